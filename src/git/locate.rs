@@ -1,0 +1,108 @@
+//! Finds the repository of a folder from a few stats, because every project in the history is looked up.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::working_copy::read_text;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Location {
+    /// The main checkout, or the bare folder: the same for all worktrees.
+    pub root: PathBuf,
+    /// The checkout that holds the folder.
+    pub worktree: PathBuf,
+    /// Where this checkout's HEAD and index are.
+    pub(super) git_dir: PathBuf,
+}
+
+/// A deleted folder belongs to the checkout around it, unless that is a dotfiles repository, which surrounds
+/// every project that was ever deleted.
+pub fn locate(folder: &Path) -> Option<Location> {
+    // Another system's path would be looked up below our working folder.
+    if !folder.is_absolute() {
+        return None;
+    }
+    let folder = without_dots(folder);
+    let location = folder.ancestors().find_map(|top| checkout_at(top).or_else(|| bare_at(top)))?;
+    (!is_home_or_root(&location.worktree) || folder.exists()).then_some(location)
+}
+
+fn checkout_at(top: &Path) -> Option<Location> {
+    let git_dir = git_dir_of(top)?;
+    let shared = read_text(&git_dir.join("commondir")).and_then(|target| follow(&git_dir, &target));
+    let root = shared.map_or_else(|| top.to_owned(), main_checkout);
+    Some(Location { root, worktree: top.to_owned(), git_dir })
+}
+
+fn bare_at(top: &Path) -> Option<Location> {
+    let is_bare = has_head(top) && top.join("objects").is_dir() && top.join("refs").is_dir() && !top.ends_with(".git");
+    is_bare.then(|| Location { root: main_checkout(top.to_owned()), worktree: top.to_owned(), git_dir: top.to_owned() })
+}
+
+fn git_dir_of(top: &Path) -> Option<PathBuf> {
+    let entry = top.join(".git");
+    if entry.metadata().ok()?.is_dir() {
+        has_head(&entry).then_some(entry)
+    } else {
+        follow(top, read_text(&entry)?.strip_prefix("gitdir:")?)
+    }
+}
+
+/// The checkout that owns a git folder: its parent, or for a submodule the one that `core.worktree` names.
+fn main_checkout(git_dir: PathBuf) -> PathBuf {
+    let parent = git_dir.parent().filter(|parent| git_dir_of(parent).as_ref() == Some(&git_dir));
+    let configured = || {
+        let config = read_text(&git_dir.join("config"))?;
+        let target = config.lines().find_map(|line| line.trim().strip_prefix("worktree = "))?;
+        Some(without_dots(&git_dir.join(target.trim_matches('"'))))
+    };
+    parent.map(Path::to_owned).or_else(configured).unwrap_or(git_dir)
+}
+
+/// Resolves a pointer to a git folder. Symbolic links are resolved only if `..` leads astray without that.
+fn follow(base: &Path, target: &str) -> Option<PathBuf> {
+    let joined = base.join(target.trim());
+    Some(without_dots(&joined))
+        .filter(|path| has_head(path))
+        .or_else(|| joined.canonicalize().ok().filter(|path| has_head(path)))
+}
+
+fn has_head(git_dir: &Path) -> bool {
+    git_dir.join("HEAD").symlink_metadata().is_ok()
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    let mut plain = PathBuf::new();
+    for component in path.components() {
+        if component == Component::ParentDir {
+            plain.pop();
+        } else {
+            plain.push(component);
+        }
+    }
+    plain
+}
+
+fn is_home_or_root(folder: &Path) -> bool {
+    let names: Vec<_> = folder.components().filter(|part| matches!(part, Component::Normal(_))).collect();
+    match names[..] {
+        [] => true,
+        [name] if name.as_os_str() == "root" => true,
+        [homes, _] if homes.as_os_str() == "home" || homes.as_os_str() == "Users" => true,
+        _ => std::env::home_dir().is_some_and(|home| home == folder),
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn homes_and_the_root_are_recognised() {
+        for folder in ["/", "/root", "/home/dev", "/Users/dev"] {
+            assert!(is_home_or_root(Path::new(folder)), "{folder}");
+        }
+        for folder in ["/srv", "/srv/shop", "/home/dev/shop"] {
+            assert!(!is_home_or_root(Path::new(folder)), "{folder}");
+        }
+    }
+}

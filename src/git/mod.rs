@@ -1,0 +1,188 @@
+//! Reads repositories: never writes to one, and never runs a program that its config names.
+//!
+//! libgit2 answers first (`library`). What it cannot read, such as reftable, SHA-256 or a sparse index, goes to the
+//! `git` program (`program`).
+
+mod library;
+mod locate;
+mod mailmap;
+mod process;
+mod program;
+mod refs;
+#[cfg(test)]
+mod tests;
+mod working_copy;
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+
+use library::Library;
+pub use locate::{Location, locate};
+use program::Program;
+use refs::{Kind, Tip};
+use working_copy::Comparison;
+
+/// History is not ordered by time when a clock was wrong. A walk back to `since` therefore goes this much further,
+const SKEW_SECONDS: i64 = 24 * 60 * 60;
+/// and then looks behind this many old commits in a row.
+const SKEW_COMMITS: u8 = 4;
+const MAX_UNPUSHED: usize = 1000;
+
+#[derive(Clone, Debug)]
+pub struct Commit {
+    pub hash: String,
+    pub subject: String,
+    /// After mailmap, like `email`.
+    pub author: String,
+    pub email: String,
+    pub authored: Timestamp,
+    pub committed: Timestamp,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum FileState {
+    /// Equals HEAD, or is left out of a sparse checkout.
+    Clean,
+    /// Modified, staged or untracked.
+    Dirty,
+    /// In HEAD, gone on disk.
+    Removed,
+    /// Neither in HEAD nor on disk.
+    Absent,
+    Ignored,
+}
+
+/// What libgit2 and the `git` program both answer. Revisions and paths have been checked by the caller.
+trait Reader {
+    fn user_email(&self) -> Result<Option<String>, String>;
+    fn tips(&self) -> Result<Vec<Tip>, String>;
+    /// At least the commits made after `horizon` (Unix seconds), each once.
+    fn history(&self, tips: &[Tip], horizon: Option<i64>) -> Result<Vec<Commit>, String>;
+    fn files(&self, hash: &str) -> Result<Vec<String>, String>;
+    fn commit(&self, revision: &str) -> Result<Option<Commit>, String>;
+    fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String>;
+    fn compare(&self, paths: &[&str]) -> Result<Comparison, String>;
+    fn content_at_head(&self, path: &str) -> Result<Option<Vec<u8>>, String>;
+    /// The hash of the commit that wrote this line of the file at HEAD.
+    fn blame(&self, path: &str, line: usize) -> Result<String, String>;
+}
+
+/// Not `Sync`: open one per thread.
+pub struct Repository {
+    worktree: PathBuf,
+    library: Option<Library>,
+    program: Program,
+}
+
+impl Repository {
+    pub fn open(location: &Location) -> Result<Repository, String> {
+        let program = Program::new(location);
+        let library = match Library::open(location) {
+            Ok(library) => Some(library),
+            Err(error) if error.code() == git2::ErrorCode::Owner => {
+                program.check().map_err(|_| "it belongs to another user; add it to git's safe.directory to read it")?;
+                None
+            }
+            Err(error) => {
+                program.check().map_err(|cause| format!("{cause} (libgit2: {})", error.message()))?;
+                None
+            }
+        };
+        Ok(Repository { worktree: location.worktree.clone(), library, program })
+    }
+
+    /// `user.email`, after mailmap.
+    pub fn user_email(&self) -> Option<String> {
+        self.read(|reader| reader.user_email()).ok().flatten()
+    }
+
+    /// The commits authored in `since..until`, newest first, from branches, remote branches, tags and detached heads.
+    pub fn commits(&self, since: Option<Timestamp>, until: Option<Timestamp>) -> Result<Vec<Commit>, String> {
+        let horizon = since.map(|since| since.as_second() - SKEW_SECONDS).filter(|&seconds| seconds > 0);
+        let mut commits = self.read(|reader| reader.history(&reader.tips()?, horizon))?;
+        commits.retain(|commit| {
+            since.is_none_or(|since| commit.authored >= since) && until.is_none_or(|until| commit.authored < until)
+        });
+        commits.sort_by_key(|commit| std::cmp::Reverse((commit.authored, commit.committed)));
+        Ok(commits)
+    }
+
+    /// The paths that a commit changed, sorted. A merge has none, and a rename gives both names.
+    pub fn files(&self, hash: &str) -> Result<Vec<String>, String> {
+        if hash.is_empty() || !hash.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+            return Err(format!("{hash:?} is not a commit hash"));
+        }
+        self.read(|reader| reader.files(hash))
+    }
+
+    /// Looks up a hash, a unique prefix or a ref. The commit need not be reachable.
+    pub fn commit(&self, revision: &str) -> Result<Option<Commit>, String> {
+        if !refs::names_one_commit(revision) {
+            return Ok(None);
+        }
+        self.read(|reader| reader.commit(revision))
+    }
+
+    /// The hashes (the newest thousand) of local commits that no remote branch has. Empty without remote branches.
+    pub fn unpushed(&self) -> Result<Vec<String>, String> {
+        self.read(|reader| {
+            let tips = reader.tips()?;
+            let of_kind = |kind| tips.iter().filter(|tip| tip.kind == kind).map(|tip| &*tip.hash).collect::<Vec<_>>();
+            let (local, remote) = (of_kind(Kind::Local), of_kind(Kind::Remote));
+            if local.is_empty() || remote.is_empty() { Ok(Vec::new()) } else { reader.difference(&local, &remote) }
+        })
+    }
+
+    /// One state for each path, which is relative to the worktree. A path that leads out of it is `Absent`.
+    pub fn file_states(&self, paths: &[String]) -> Result<Vec<FileState>, String> {
+        let paths: Vec<_> = paths.iter().map(|path| working_copy::normalize(path)).collect();
+        let inside: Vec<_> = paths.iter().flatten().map(String::as_str).collect();
+        // An empty pathspec would select every file.
+        let comparison =
+            if inside.is_empty() { Comparison::default() } else { self.read(|reader| reader.compare(&inside))? };
+        let state = |path: &str| match self.nested_repository(path) {
+            Some((nested, path)) => Ok(Repository::open(&nested)?.file_states(&[path])?[0]),
+            None => Ok(comparison.state(path, self.worktree.join(path).symlink_metadata().is_ok())),
+        };
+        paths.iter().map(|path| path.as_deref().map_or(Ok(FileState::Absent), state)).collect()
+    }
+
+    /// The commit that wrote a line (from 1) of the working file, or `None` while that line is uncommitted.
+    pub fn blame_line(&self, path: &str, line: usize) -> Result<Option<Commit>, String> {
+        let path = working_copy::normalize(path).ok_or_else(|| format!("{path:?} is outside the repository"))?;
+        let working = working_copy::read(&self.worktree.join(&path)).map_err(|error| format!("{path}: {error}"))?;
+        let lines = working.split_inclusive(|&byte| byte == b'\n').count();
+        if !(1..=lines).contains(&line) {
+            return Err(format!("{path} has no line {line}: it has {lines}"));
+        }
+        self.read(|reader| {
+            let Some(committed) = reader.content_at_head(&path)? else { return Ok(None) };
+            let Some(line) = working_copy::line_before_edits(&committed, &working, line)? else { return Ok(None) };
+            reader.commit(&reader.blame(&path, line)?)
+        })
+    }
+
+    /// The submodule or inner checkout that holds a path, and the path within it.
+    fn nested_repository(&self, path: &str) -> Option<(Location, String)> {
+        let location = locate(&self.worktree.join(path.rsplit_once('/')?.0))?;
+        let depth = location.worktree.strip_prefix(&self.worktree).ok()?.components().count();
+        let within = path.splitn(depth + 1, '/').last()?;
+        (depth > 0).then(|| (location, within.to_owned()))
+    }
+
+    fn read<T>(&self, question: impl Fn(&dyn Reader) -> Result<T, String>) -> Result<T, String> {
+        let Some(library) = &self.library else { return question(&self.program) };
+        question(library)
+            .or_else(|first| question(&self.program).map_err(|second| format!("{second} (libgit2: {first})")))
+    }
+}
+
+/// A date that cannot be represented reads as 1970, as a malformed one does in `git log`.
+fn timestamp(seconds: i64) -> Timestamp {
+    Timestamp::from_second(seconds).unwrap_or(Timestamp::UNIX_EPOCH)
+}
+
+fn lossy(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}

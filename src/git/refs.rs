@@ -1,0 +1,41 @@
+//! Which refs hold people's work.
+
+/// Branches in which tools keep snapshots. Other tools use namespaces of their own, which `NAMESPACES` leaves out.
+const CHECKPOINT_BRANCHES: &[&str] = &["entire/", "gitbutler/workspace", "gitbutler/integration", "git-annex"];
+
+const NAMESPACES: &[(&str, Kind)] =
+    &[("refs/heads/", Kind::Local), ("refs/remotes/", Kind::Remote), ("refs/tags/", Kind::Tag)];
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub(super) enum Kind {
+    /// A branch or a detached head.
+    Local,
+    Remote,
+    Tag,
+}
+
+/// Where a walk through history starts. A tag's `hash` may name any kind of object.
+pub(super) struct Tip {
+    pub hash: String,
+    pub kind: Kind,
+}
+
+/// `None` for stashes, notes and checkpoints.
+pub(super) fn kind_of(name: &str) -> Option<Kind> {
+    let (short, kind) = NAMESPACES.iter().find_map(|&(prefix, kind)| Some((name.strip_prefix(prefix)?, kind)))?;
+    let branch = match kind {
+        Kind::Local => short,
+        Kind::Remote => short.split_once('/').map_or(short, |(_remote, branch)| branch),
+        Kind::Tag => return Some(kind),
+    };
+    let is_checkpoint = |&name: &&str| if name.ends_with('/') { branch.starts_with(name) } else { branch == name };
+    (!CHECKPOINT_BRANCHES.iter().any(is_checkpoint)).then_some(kind)
+}
+
+/// Refuses options, ranges, searches and paths.
+pub(super) fn names_one_commit(revision: &str) -> bool {
+    (1..=1024).contains(&revision.len())
+        && !revision.starts_with(['-', '^'])
+        && !revision.contains("..")
+        && !revision.contains(|c: char| c.is_control() || " :{".contains(c))
+}
