@@ -1,0 +1,106 @@
+//! What the person asks for once and expects to hold from then on.
+
+use std::sync::LazyLock;
+
+use super::matcher::{Classes, Cues, Matcher, Phrases, Rule, any_holds};
+use super::sentences::{Kind, is_question, prose_lines, sentences};
+
+/// A rule or a taste, stated as such.
+const STANDING: Cues = 1;
+/// Points at the time to come.
+const HENCEFORTH: Cues = 1 << 1;
+const COMMAND: Cues = 1 << 2;
+const PROHIBITION: Cues = 1 << 3;
+/// Tells which tool or style to take.
+const CHOICE: Cues = 1 << 4;
+const CONTRAST: Cues = 1 << 5;
+const OBJECTION: Cues = 1 << 6;
+/// Holds only for the moment.
+const ONE_OFF: Cues = 1 << 7;
+/// Describes what a program does.
+const REPORT: Cues = 1 << 8;
+
+const RULES: &[Rule] = &[
+    Rule(STANDING, ONE_OFF | REPORT),
+    Rule(HENCEFORTH | COMMAND, REPORT),
+    Rule(PROHIBITION, ONE_OFF | REPORT),
+    Rule(CHOICE | CONTRAST, ONE_OFF | REPORT),
+    Rule(OBJECTION | CHOICE, ONE_OFF | REPORT),
+];
+
+const CLASSES: Classes = &[
+    (
+        "act",
+        "use run add write commit push keep put ask check make create edit modify change touch delete remove include \
+         prefer follow call test format answer reply respond speak install import mock merge rebase amend force \
+         force-push skip leave update tell show explain start name prefix sign squash deploy hardcode introduce \
+         rename refactor rewrite log print mention store expose disable bypass guess assume generate open wrap \
+         read verify lint stage pin return throw swallow catch rely apologize suggest reformat work do be avoid",
+    ),
+    ("lead", "^ , : and but"),
+];
+
+const ENGLISH: Phrases = &[
+    (
+        STANDING,
+        "^|,|: and|but? always|never ever? @act; and|but always|never @act; you should|must|will always|never; you must|should not;
+         sure|remember|need|you to|you? always|never @act; we always|never|only use|run|write|commit|push|keep|put|merge|squash;
+         i|we would? prefer _; i|we do not like|allow|use; i do not want you; i want you to always|never; i hate when|it;
+         our convention|rule|policy|style|standard is; as a rule; do not ever @act; i told|asked you to|not|never;
+         in this repo|project|codebase|repository|team ,? we use|do|keep|write|put|follow; ^ we use _; ^ prefer _;
+         ^ remember that|:; under no circumstances; ^ only ever? use|commit|push",
+    ),
+    (
+        HENCEFORTH,
+        "from now|here on; going|moving forward; in the? future ,; in future; next time; henceforth; at all times;
+         whenever|anytime you; every|each|any time you; before|after every|each|any commit|push|change|edit|pr; for all future",
+    ),
+    (COMMAND, "@lead @act; on|forward|future|time @act; you|we should|must|will|need; i want; let is; do not @act"),
+    (PROHIBITION, "^|,|: and|but? do not @act; ^|,|: dont @act; ^|,|: stop|quit|avoid @act+ing; ^ no more _"),
+    (CHOICE, "^|,|:|no|nope use|prefer|stick|keep|put|write; we use; you should use|have"),
+    (CONTRAST, "instead; rather than; , not _; use _ _? not _"),
+    (OBJECTION, "^ no|nope|wrong ,|:|use; ^ that is wrong|not; ^ not like that; i said"),
+    (ONE_OFF, "yet; for now; right now; this time|once; for the moment; for this one|task|run; do not do anything; today"),
+    (REPORT, "^ error|warning|warn|info|debug|hint|fatal|help|npm|traceback|todo|fixme :|err|warn|notice"),
+];
+
+const CHINESE: Phrases = &[
+    (
+        STANDING,
+        "一律; 永远不要; 永远别; 绝对不要; 绝不要; 千万不要; 千万别; 始终使用; 始终用; 始终保持; 总是使用; ^记住; 我喜欢; 我不喜欢; 我更喜欢; 我习惯; 我偏好;
+         统一用; 统一使用; 都要用; 必须用; 必须使用; 只能用; ^只用; 严禁; 我们约定; 我说过; 用中文回; 用英文回; 不要再; 别再; 每次都要; 都必须",
+    ),
+    (HENCEFORTH, "^以后; 以后都; 今后; 往后; 从现在开始; 从现在起; 从今以后; ^下次; 之后都; 后续都; 每次提交; 每次改; 每次修改; 提交前; 提交之前"),
+    (HENCEFORTH | COMMAND, "以后都用; 以后都要; 以后不要; 以后别; 以后请"),
+    (COMMAND, "要; 请; 先; 记得; 必须; 都; 务必"),
+    (COMMAND | CHOICE, "用"),
+    (COMMAND | PROHIBITION, "^不要; ^别; ^不许; ^不准; ^禁止"),
+    (CONTRAST, "而不是"),
+    (OBJECTION, "^不对; ^不是这样; ^错了; ^不，"),
+    (ONE_OFF, "暂时; 先不; 先别; 这次; 现在不; 再说; 不要紧; 别急; 不要急; 别担心"),
+    (REPORT, "报错; 崩溃; 都会; 总是失败; 为什么"),
+    (0, "用户; 调用; 应用; 用例; 别的; 别人; 别名; 需要; 主要; 请求"),
+];
+
+static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(CLASSES, ENGLISH, CHINESE));
+
+/// The sentences of a request that are standing instructions or corrections.
+pub fn preferences_in(request: &str) -> Vec<String> {
+    let mut words = Vec::new();
+    prose_lines(request)
+        .filter(|line| line.kind != Kind::Heading && !looks_pasted(line.text))
+        .flat_map(|line| sentences(line.text))
+        .filter(|sentence| any_holds(RULES, MATCHER.cues(sentence, &mut words)) && !is_question(sentence))
+        .map(str::to_owned)
+        .collect()
+}
+
+/// Code, a comment or a line of a log.
+fn looks_pasted(line: &str) -> bool {
+    let first_word = line.split(' ').next().unwrap_or(line);
+    let is_place_or_time =
+        first_word.is_ascii() && first_word.contains(':') && first_word.contains(|c: char| c.is_ascii_digit());
+    is_place_or_time
+        || line.starts_with(['/', '#', '[', '{', '<', '$', '=', '@', '+'])
+        || line.ends_with([';', '{', '}'])
+}
