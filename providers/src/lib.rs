@@ -1,0 +1,43 @@
+//! Reads the coding agents' private stores into one event model.
+//!
+//! This crate is internal to `session-insight` and offers no stable API. It is the only code that knows an agent's
+//! record shapes, tool names or quirks. Reading never fails: what cannot be read is noted in the [`Scan`].
+
+mod claude;
+mod codex;
+mod diff;
+mod event;
+mod files;
+mod hook;
+mod json;
+mod jsonl;
+mod needle;
+mod opencode;
+mod patch;
+pub mod paths;
+mod provider;
+mod scan;
+mod text;
+mod window;
+
+pub use diff::Diff;
+pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome, Todo, TodoStatus, Tokens};
+pub use files::read_small;
+pub use hook::{HookEvent, HookPayload};
+pub use needle::Needle;
+pub use provider::{Details, Focus, Installation, Launch, Leads, Outline, Provider, Sink, Transcript, Variables};
+pub use scan::{Scan, Tally};
+pub use text::Text;
+pub use window::Window;
+
+/// Every agent that we can read.
+pub static REGISTRY: &[&dyn Provider] = &[&claude::Claude, &codex::Codex, &opencode::OpenCode];
+
+/// The provider with this name or alias, in any letter case.
+pub fn named(name: &str) -> Option<&'static dyn Provider> {
+    let answers_to = |known: &str| known.eq_ignore_ascii_case(name.trim());
+    REGISTRY
+        .iter()
+        .copied()
+        .find(|provider| answers_to(provider.name()) || answers_to(&provider.label().replace(' ', "-")))
+}

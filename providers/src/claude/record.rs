@@ -1,0 +1,110 @@
+//! The fields of a line that we read.
+
+use crate::json::{Object, StringOrList, record};
+
+record!(#[serde(rename_all = "camelCase")] Record {
+    #[serde(rename = "type")] kind,
+    subtype, uuid, parent_uuid, timestamp, cwd, git_branch, session_id, is_sidechain, is_meta, is_compact_summary,
+    message: Object<Message<'a>>,
+    origin: Object<Origin<'a>>,
+    request_id, request_session_id,
+    forked_from: Object<Fork<'a>>,
+    is_api_error_message,
+    tool_use_result: Object<Detail<'a>>,
+    tool_denial_kind, tool_call_ended, tool_result_write_kind, user_feedback,
+    attachment: Object<Attachment<'a>>,
+    operation, content,
+    custom_title, ai_title, summary, leaf_uuid,
+    #[serde(rename = "totalCostUSD")] total_cost_usd,
+    start_time,
+});
+
+record!(Message { id, model, stop_reason, content: StringOrList<'a, Block<'a>>, usage: Object<Usage<'a>> });
+record!(Usage { input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens });
+record!(Block {
+    #[serde(rename = "type")]
+    kind,
+    text,
+    thinking,
+    id,
+    name,
+    input,
+    tool_use_id,
+    content,
+    is_error
+});
+record!(Origin { kind });
+record!(
+    #[serde(rename_all = "camelCase")]
+    Fork { session_id }
+);
+record!(
+    #[serde(rename_all = "camelCase")]
+    Attachment {
+        #[serde(rename = "type")]
+        kind,
+        command_mode,
+        prompt,
+        is_meta
+    }
+);
+
+record!(
+    /// `toolUseResult`: a second copy of the result, with a few facts that the first lacks.
+    #[serde(rename_all = "camelCase")]
+    Detail {
+        #[serde(rename = "type")] kind,
+        stdout, interrupted, return_code_interpretation, background_task_id, persisted_output_path, bash_edit_diff,
+        structured_patch, answers, plan, task, success,
+    }
+);
+
+/// Record kinds that hold nothing of a session's story, or only copies of it.
+pub const BOOKKEEPING: &[&str] = &[
+    "agent-color",
+    "agent-name",
+    "agent-setting",
+    "ai-title",
+    "api-request",
+    "api-request-blob",
+    "api-request-route",
+    "api-request-shape",
+    "atis-latch",
+    "attribution-snapshot",
+    "bridge-session",
+    "call-started",
+    "content-replacement",
+    "custom-title",
+    "declined-call",
+    "file-history-delta",
+    "file-history-snapshot",
+    "fork-context-ref",
+    "last-prompt",
+    "mode",
+    "permission-mode",
+    "pr-link",
+    "progress",
+    "relocated",
+    "summary",
+    "tag",
+    "tools-used",
+    "worktree-state",
+];
+
+impl Record<'_> {
+    pub fn is_conversation(&self) -> bool {
+        matches!(&*self.kind.str(), "user" | "assistant")
+    }
+
+    /// The other sessions that this line names as its source.
+    pub fn origins(&self, own_id: &str) -> impl Iterator<Item = String> {
+        let named = [self.forked_from.session_id, self.request_session_id, self.session_id];
+        named.into_iter().filter_map(|id| id.non_empty()).filter(move |id| id != own_id)
+    }
+
+    /// What the line shares with its copies, even where a copy is given a new `uuid`.
+    pub fn identity(&self) -> std::borrow::Cow<'_, str> {
+        let call = self.message.content.list.iter().find_map(|block| block.tool_use_id.string());
+        self.message.id.string().or(call).unwrap_or_else(|| self.uuid.str())
+    }
+}

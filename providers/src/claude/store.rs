@@ -1,0 +1,225 @@
+//! Finds the files, and presents each as a transcript.
+
+use std::collections::HashMap;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use jiff::Timestamp;
+use rayon::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::copies::{self, Inheritance};
+use super::head::Head;
+use super::titles;
+use super::translate::{self, Translator};
+use crate::json::{self, record};
+use crate::jsonl::{ENDING_BYTES, Gate, JsonlFile};
+use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript, files};
+
+/// Deep enough for `subagents/workflows/ID/agent-ID.jsonl`.
+const SUBAGENT_DEPTH: usize = 4;
+
+pub struct Store {
+    pub scan: Arc<Scan>,
+    /// The top-level sessions.
+    pub sessions: Vec<Arc<SessionFile>>,
+    /// Places in `sessions`, by the `uuid` of their first line of conversation.
+    pub by_opening: OnceLock<FxHashMap<String, Vec<usize>>>,
+    /// Generated titles of old versions: by folder, then by the `uuid` of a line in the session that they name.
+    pub summaries: HashMap<PathBuf, OnceLock<FxHashMap<String, String>>>,
+}
+
+pub struct SessionFile {
+    pub id: String,
+    pub file: JsonlFile,
+    pub role: Role,
+    /// The folder of the same name, which may hold subagents.
+    companion: Option<PathBuf>,
+    head: OnceLock<Head>,
+    pub inheritance: OnceLock<Inheritance>,
+    pub first_response: OnceLock<String>,
+    /// Hashes of what identifies each line, for its subagents to be compared with.
+    pub identities: OnceLock<FxHashSet<u64>>,
+}
+
+pub enum Role {
+    TopLevel,
+    /// With its session, where the folder tells it.
+    Subagent(Option<String>),
+}
+
+record!(
+    #[serde(rename_all = "camelCase")]
+    AgentMeta { description, parent_agent_id, tool_use_id }
+);
+
+/// What `agent-ID.meta.json` says.
+#[derive(Default)]
+pub struct Spawn {
+    pub description: Option<String>,
+    pub parent_agent: Option<String>,
+    pub has_call: bool,
+}
+
+impl SessionFile {
+    fn new(path: PathBuf, session: Option<&str>) -> Option<Self> {
+        let name = path.file_name()?.to_str()?.strip_suffix(".jsonl")?;
+        let (id, role) = match name.strip_prefix("agent-") {
+            Some(id) => (id, Role::Subagent(session.map(str::to_owned))),
+            None if session.is_none() => (name, Role::TopLevel),
+            None => return None,
+        };
+        let (head, inheritance, first_response, identities) = Default::default();
+        Some(Self {
+            id: id.to_owned(),
+            role,
+            file: JsonlFile { path },
+            companion: None,
+            head,
+            inheritance,
+            first_response,
+            identities,
+        })
+    }
+
+    pub fn is_subagent(&self) -> bool {
+        matches!(self.role, Role::Subagent(_))
+    }
+
+    pub fn head(&self, scan: &Scan) -> &Head {
+        self.head.get_or_init(|| Head::read(self, scan))
+    }
+
+    pub fn spawn(&self) -> Spawn {
+        let text = files::read_small(&self.file.path.with_extension("meta.json")).unwrap_or_default();
+        let meta: AgentMeta = json::object(&text).unwrap_or_default();
+        Spawn {
+            description: meta.description.non_empty(),
+            parent_agent: meta.parent_agent_id.non_empty(),
+            has_call: meta.tool_use_id.is_present(),
+        }
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.file.path.parent().unwrap_or(Path::new(""))
+    }
+}
+
+pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
+    let folders =
+        roots.iter().flat_map(|root| files::list(&root.join("projects"), 1, scan)).filter(|found| found.is_folder);
+    let folders: Vec<PathBuf> = folders.map(|found| found.path).collect();
+    let all: Vec<Arc<SessionFile>> =
+        folders.par_iter().flat_map_iter(|folder| in_project(folder, scan)).map(Arc::new).collect();
+    let store = Arc::new(Store {
+        scan: scan.clone(),
+        sessions: all.iter().filter(|session| !session.is_subagent()).cloned().collect(),
+        by_opening: OnceLock::new(),
+        summaries: folders.into_iter().map(|folder| (folder, OnceLock::new())).collect(),
+    });
+    all.into_iter().map(|session| Stored::boxed(&store, session)).collect()
+}
+
+fn in_project(folder: &Path, scan: &Scan) -> Vec<SessionFile> {
+    let (folders, plain): (Vec<_>, Vec<_>) =
+        files::list(folder, 1, scan).into_iter().partition(|found| found.is_folder);
+    let mut companions: HashMap<String, PathBuf> =
+        folders.into_iter().map(|found| (found.name().to_owned(), found.path)).collect();
+    let mut sessions: Vec<_> = plain.into_iter().filter_map(|found| SessionFile::new(found.path, None)).collect();
+    for session in &mut sessions {
+        session.companion = companions.remove(&session.id);
+    }
+    // What is left are subagents whose session was deleted, or moved with a worktree.
+    sessions.extend(companions.iter().flat_map(|(session, folder)| subagents_in(folder, session, scan)));
+    sessions
+}
+
+fn subagents_in(companion: &Path, session: &str, scan: &Scan) -> Vec<SessionFile> {
+    let found =
+        files::list(&companion.join("subagents"), SUBAGENT_DEPTH, scan).into_iter().filter(|found| !found.is_folder);
+    found.filter_map(|found| SessionFile::new(found.path, Some(session))).collect()
+}
+
+struct Stored {
+    store: Arc<Store>,
+    session: Arc<SessionFile>,
+}
+
+impl Stored {
+    fn boxed(store: &Arc<Store>, session: Arc<SessionFile>) -> Box<dyn Transcript> {
+        Box::new(Self { store: store.clone(), session })
+    }
+}
+
+impl Transcript for Stored {
+    fn id(&self) -> &str {
+        &self.session.id
+    }
+
+    fn path(&self) -> &Path {
+        &self.session.file.path
+    }
+
+    fn size(&self) -> u64 {
+        self.session.file.size()
+    }
+
+    fn may_have_parent(&self) -> bool {
+        self.session.is_subagent()
+    }
+
+    fn nested(&self) -> Vec<Box<dyn Transcript>> {
+        let found = self.session.companion.iter().flat_map(|folder| subagents_in(folder, self.id(), &self.store.scan));
+        found.map(|session| Self::boxed(&self.store, Arc::new(session))).collect()
+    }
+
+    fn outline(&self) -> Option<&Outline> {
+        self.session.head(&self.store.scan).outline.as_ref()
+    }
+
+    fn last_active(&self) -> Option<Timestamp> {
+        self.session.file.last_time(&self.store.scan)
+    }
+
+    fn modified(&self) -> Option<Timestamp> {
+        self.session.file.modified()
+    }
+
+    fn details(&self) -> Details {
+        let (store, session) = (&*self.store, &*self.session);
+        Details {
+            title: if session.is_subagent() { session.spawn().description } else { titles::find(store, session) },
+            branch: session.head(&store.scan).branch.clone(),
+            forked_from: copies::inheritance(store, session).origin.clone(),
+        }
+    }
+
+    fn mentions(&self, needles: &[&Needle]) -> Vec<bool> {
+        let mut found = vec![false; needles.len()];
+        self.session.file.mark(needles, &mut found, &self.store.scan);
+        found
+    }
+
+    fn read(&self, focus: &Focus, sink: Sink) {
+        let (scan, file) = (&*self.store.scan, &self.session.file);
+        let Some(outline) = self.outline() else { return };
+        let inheritance = copies::inheritance(&self.store, &self.session);
+        let is_cut = focus.ending_only && inheritance.last_line == 0;
+        let mut translator = Translator::new(outline, self.session.is_subagent(), inheritance.cost, scan, sink);
+        let mut gate = Gate::new(focus, translate::STATE_MARKS, translate::may_be_request);
+        let mut damaged = 0;
+        let lost = file.last_lines(if is_cut { ENDING_BYTES } else { u64::MAX }, scan, |line| {
+            if line.number > inheritance.last_line && gate.admits(line.bytes, translator.is_waiting()) {
+                translator.advance(gate.passed_time.take());
+                let taken = json::with_mending(line.bytes, |text| {
+                    json::object(text).map(|record| translator.take(&record, line.number))
+                });
+                damaged += u64::from(taken.is_none() && line.is_ended);
+            }
+            if translator.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        translator.finish();
+        scan.skipped(&file.path, "", lost + damaged);
+    }
+}

@@ -1,0 +1,50 @@
+//! A session's title: the person's name for it, else the generated one.
+
+use std::ops::ControlFlow;
+
+use memchr::memmem::Finder;
+use rustc_hash::FxHashMap;
+
+use super::record::Record;
+use super::store::{SessionFile, Store};
+use crate::json;
+use crate::jsonl::Line;
+
+/// Claude Code writes its title lines again as a session grows, so a large file is looked at only near its two ends.
+const END_BYTES: u64 = 512 << 10;
+
+pub fn find(store: &Store, session: &SessionFile) -> Option<String> {
+    let summaries = store.summaries.get(session.folder())?.get_or_init(|| summaries_beside(store, session));
+    let title_mark = Finder::new("-title\"");
+    let (mut named, mut generated, mut summarised) = (None, None, None);
+    let mut look = |line: &Line| {
+        if !summaries.is_empty() || title_mark.find(line.bytes).is_some() {
+            json::with_mending(line.bytes, |text| {
+                let record: Record = json::object(text)?;
+                named = record.custom_title.non_empty().or(named.take());
+                generated = record.ai_title.non_empty().or(generated.take());
+                summarised = summaries.get(&*record.uuid.str()).or(summarised);
+                Some(())
+            });
+        }
+    };
+    let is_large = session.file.size() > 2 * END_BYTES;
+    let mut seen = 0;
+    session.file.lines(&store.scan, |line| {
+        look(&line);
+        seen += line.bytes.len() as u64;
+        if is_large && seen > END_BYTES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    });
+    if is_large {
+        session.file.last_lines(END_BYTES, &store.scan, |line| {
+            look(&line);
+            ControlFlow::Continue(())
+        });
+    }
+    named.or(generated).or(summarised.cloned())
+}
+
+fn summaries_beside(store: &Store, session: &SessionFile) -> FxHashMap<String, String> {
+    let neighbours = store.sessions.iter().filter(|other| other.folder().as_os_str() == session.folder().as_os_str());
+    neighbours.flat_map(|other| other.head(&store.scan).summaries.iter().cloned()).collect()
+}

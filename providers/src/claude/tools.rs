@@ -1,0 +1,239 @@
+//! Joins a tool call to its result.
+
+use std::borrow::Cow;
+
+use super::record::{Block, Record};
+use super::words;
+use crate::event::{Emitter, Place};
+use crate::json::{self, Raw, record};
+use crate::text::{element, number_after};
+use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, Todo, TodoStatus, paths};
+
+/// Results that are flagged as errors though nothing ran.
+const REFUSALS: &[&str] = &[
+    "The user doesn't want to",
+    "Claude requested permissions",
+    "Permission to use",
+    "Permission for this",
+    " needs approval",
+    " requires approval",
+    " require approval",
+    "User rejected",
+    "Sibling tool call errored",
+    "Cancelled: parallel tool call",
+    "operation blocked by hook",
+    " hook error: ",
+    "was blocked. For security",
+];
+/// Results that are flagged as errors because the call was cut short.
+const STOPS: &[&str] = &["[Tool call interrupted", "[Request interrupted by user", "Interrupted by user"];
+const FEEDBACK_LABEL: &str = "the user said:\n";
+
+record!(Input {
+    command,
+    file_path,
+    notebook_path,
+    content,
+    old_string,
+    new_string,
+    new_source,
+    edits,
+    todos,
+    subject,
+    status,
+    plan,
+    run_in_background,
+    #[serde(rename = "taskId")]
+    task_id,
+});
+record!(
+    #[serde(rename_all = "camelCase")]
+    ShellEdits { files, changed_files, created_files, deleted_files }
+);
+record!(
+    #[serde(rename_all = "camelCase")]
+    ShellEdit { file_path, hunks }
+);
+record!(Task { id });
+
+/// A call whose result has not come yet.
+pub struct Pending {
+    pub id: String,
+    pub place: Place<'static>,
+    pub name: String,
+    pub input: String,
+    pub folder: String,
+    pub is_in_background: bool,
+}
+
+/// The list that `TaskCreate` and `TaskUpdate` build up.
+#[derive(Default)]
+pub struct Tasks {
+    ids: Vec<String>,
+    todos: Vec<Todo>,
+}
+
+impl Pending {
+    /// Emits the call, unless its result only says that it goes on in the background.
+    pub fn settle(&mut self, result: &Block, record: &Record, place: &Place, tasks: &mut Tasks, out: &mut Emitter) {
+        let input: Input = json::object(&self.input).unwrap_or_default();
+        let detail = &*record.tool_use_result;
+        if result.is_error.is_true() {
+            return self.fail(&input, &Text::output(result.content).get(), record, place, out);
+        }
+        let mut call = self.call(&input, Outcome::Succeeded, Text::output(result.content));
+        match call.action {
+            Action::Shell { .. } if detail.background_task_id.is_present() || input.run_in_background.is_true() => {
+                self.is_in_background = true;
+                return;
+            }
+            Action::Shell { .. } => {
+                let code = detail.return_code_interpretation.is_present().into();
+                call.outcome = if detail.interrupted.is_true() { Outcome::Stopped } else { Outcome::Exited(code) };
+                call.changes = shell_changes(detail.bash_edit_diff.object());
+                if detail.persisted_output_path.is_present() {
+                    call.output = Text::output(detail.stdout);
+                }
+            }
+            Action::Edit if self.name == "Write" => {
+                let kind = detail.kind.string().or(record.tool_result_write_kind.string());
+                let is_new =
+                    kind.map_or_else(|| call.output.get().starts_with("File created"), |kind| kind == "create");
+                for change in &mut call.changes {
+                    if is_new {
+                        change.kind = ChangeKind::Created;
+                    } else if detail.structured_patch.is_present() {
+                        change.diff = Diff::hunks(detail.structured_patch);
+                    }
+                }
+            }
+            _ => {}
+        }
+        out.emit(&self.place, Kind::Call(call));
+        match self.name.as_str() {
+            "TodoWrite" => out.emit(&self.place, Kind::Todos(&crate::event::todos(input.todos))),
+            "TaskCreate" | "TaskUpdate" if detail.success.json() != "false" => {
+                let created = detail.task.object::<Task>().id.key();
+                let created =
+                    number_after::<u64>(&result.content.text(), "Task #").map_or(created, |id| id.to_string().into());
+                if tasks.apply(&input, (self.name == "TaskCreate").then_some(&created)) {
+                    out.emit(&self.place, Kind::Todos(&tasks.todos));
+                }
+            }
+            "AskUserQuestion" => {
+                for (question, answer) in detail.answers.members() {
+                    out.emit(place, Kind::Answer { question: &question, answer: &answer.str() });
+                }
+            }
+            "ExitPlanMode" | "exit_plan_mode" => {
+                if let Some(plan) = detail.plan.non_empty().or(input.plan.non_empty()) {
+                    out.emit(place, Kind::Plan(&plan));
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn fail(&self, input: &Input, text: &str, record: &Record, place: &Place, out: &mut Emitter) {
+        let (first_line, rest) = text.split_once('\n').unwrap_or((text, ""));
+        let code = first_line.strip_prefix("Exit code ").and_then(|code| code.trim().parse().ok());
+        let is_stopped = STOPS.iter().any(|stop| first_line.starts_with(stop) || rest.starts_with(stop));
+        let rejection = element(text, "tool_use_error");
+        let (outcome, output) = match code {
+            _ if is_stopped || record.tool_call_ended.is_present() => (Outcome::Stopped, ""),
+            Some(_) if rest.starts_with("Command timed out") => (Outcome::TimedOut, rest),
+            Some(code) => (Outcome::Exited(code), rest),
+            None if record.tool_denial_kind.is_present()
+                || REFUSALS.iter().any(|refusal| first_line.contains(refusal)) =>
+            {
+                (Outcome::Refused, "")
+            }
+            None if first_line.starts_with("Command timed out") => (Outcome::TimedOut, text),
+            None => (Outcome::Failed, rejection.unwrap_or(text)),
+        };
+        let mut call = self.call(input, outcome, Text::plain(output));
+        let never_started =
+            outcome == Outcome::Failed && (rejection.is_some() || text.starts_with("InputValidationError"));
+        if never_started && matches!(call.action, Action::Shell { .. }) {
+            call.action = Action::Other { arguments: &self.input };
+        }
+        out.emit(&self.place, Kind::Call(call));
+        let feedback = record
+            .user_feedback
+            .string()
+            .or_else(|| text.split_once(FEEDBACK_LABEL).map(|(_, said)| Cow::Borrowed(said)));
+        if outcome == Outcome::Refused
+            && let Some(words::Words::Typed(said)) = feedback.map(|said| words::classify(&said))
+        {
+            out.emit(place, Kind::Request(&said));
+        }
+    }
+
+    /// Emits a call that gets no ordinary result.
+    pub fn end(&self, outcome: Outcome, output: &str, out: &mut Emitter) {
+        let input: Input = json::object(&self.input).unwrap_or_default();
+        out.emit(&self.place, Kind::Call(self.call(&input, outcome, Text::plain(output))));
+    }
+
+    fn call<'a>(&'a self, input: &Input<'a>, outcome: Outcome, output: Text<'a>) -> Call<'a> {
+        let path =
+            input.file_path.string().or(input.notebook_path.string()).map(|path| paths::resolve(&self.folder, &path));
+        let mut changes = Vec::new();
+        let action = match (self.name.as_str(), path, input.command.string()) {
+            ("Bash" | "PowerShell", _, Some(command)) => Action::Shell { command, folder: Cow::Borrowed(&self.folder) },
+            ("Read" | "NotebookRead", Some(path), _) => Action::Read { path },
+            ("Write" | "Edit" | "MultiEdit" | "NotebookEdit", Some(path), _) => {
+                changes.push(edit(path, input));
+                Action::Edit
+            }
+            ("AskUserQuestion" | "ExitPlanMode", ..) => Action::Question,
+            _ => Action::Other { arguments: &self.input },
+        };
+        Call { tool: &self.name, action, outcome, output, changes }
+    }
+}
+
+fn edit<'a>(path: String, input: &Input<'a>) -> Change<'a> {
+    let steps: Vec<Input> = input.edits.list();
+    let creates = steps.first().unwrap_or(input).old_string.json() == "\"\"";
+    let pair = |step: &Input<'a>| {
+        let new = [step.new_string, step.content, step.new_source].into_iter().find(|new| new.is_present());
+        (Text::stored(step.old_string), Text::stored(new.unwrap_or_default()))
+    };
+    let diff = Diff::replacements(if steps.is_empty() { vec![pair(input)] } else { steps.iter().map(pair).collect() });
+    Change { path, kind: if creates { ChangeKind::Created } else { ChangeKind::Modified }, diff }
+}
+
+fn shell_changes(edits: ShellEdits) -> Vec<Change> {
+    let files: Vec<ShellEdit> = edits.files.list();
+    let (created, deleted) = (edits.created_files.items(), edits.deleted_files.items());
+    let change = |path: Raw| {
+        let lists = |paths: &[Raw]| paths.iter().any(|listed| listed.json() == path.json());
+        let kinds = [(&created, ChangeKind::Created), (&deleted, ChangeKind::Deleted)];
+        let kind = kinds.into_iter().find(|(paths, _)| lists(paths)).map_or(ChangeKind::Modified, |(_, kind)| kind);
+        let hunks = files.iter().find(|file| file.file_path.json() == path.json()).map(|file| Diff::hunks(file.hunks));
+        Change { path: paths::normalize(&path.str()), kind, diff: hunks.unwrap_or_default() }
+    };
+    edits.changed_files.items().into_iter().map(change).collect()
+}
+
+impl Tasks {
+    /// Creates the task with the id `created`, or else updates one. False if there is no such task.
+    fn apply(&mut self, input: &Input, created: Option<&str>) -> bool {
+        if let Some(id) = created {
+            self.ids.push(id.to_owned());
+            self.todos.push(Todo { content: input.subject.str().into(), status: TodoStatus::Pending });
+            return true;
+        }
+        let Some(place) = self.ids.iter().rposition(|id| *id == input.task_id.key()) else { return false };
+        if let Some(subject) = input.subject.non_empty() {
+            self.todos[place].content = subject;
+        }
+        match input.status.string().as_deref() {
+            Some("deleted") => drop((self.ids.remove(place), self.todos.remove(place))),
+            Some(status) => self.todos[place].status = TodoStatus::named(status),
+            None => {}
+        }
+        true
+    }
+}

@@ -1,0 +1,117 @@
+//! What a rollout's first records say.
+
+use std::ops::ControlFlow;
+
+use jiff::Timestamp;
+
+use super::record::{Envelope, Payload};
+use super::store::Thread;
+use crate::json::{Object, record};
+use crate::text::element;
+use crate::{Outline, Scan, paths};
+
+/// Where there is no `cwd` in the header, one of the first messages has it.
+const MAX_HEAD_RECORDS: u64 = 12;
+const SHORT_HEAD_BYTES: usize = 2 << 10;
+
+#[derive(Default)]
+pub struct Head {
+    folder: Option<String>,
+    pub opened: Option<Timestamp>,
+    parent_id: Option<String>,
+    pub is_subagent: bool,
+    pub task_name: Option<String>,
+    pub branch: Option<String>,
+    pub forked_from: Option<String>,
+    /// The thread whose header follows this one's, when history was copied.
+    pub copied_from: Option<String>,
+    pub own_start_ordinal: Option<u64>,
+    pub has_envelope: bool,
+    /// Whether each command is stored as an event when it ends.
+    pub is_paginated: bool,
+}
+
+record!(Origin { subagent: Object<Subagent<'a>> });
+record!(Subagent { thread_spawn: Object<Spawn<'a>> });
+record!(Spawn { parent_thread_id, agent_path });
+record!(Git { branch });
+
+impl Head {
+    pub fn read(thread: &Thread, scan: &Scan) -> Self {
+        let mut head = Self::default();
+        let mut has_header = false;
+        thread.each_record(scan, |record, number| {
+            let payload = &*record.payload;
+            if record.kind() != "session_meta" {
+                let context = || element(&payload.content.text(), "cwd").map(str::to_owned);
+                head.folder = head.folder.take().or_else(|| payload.cwd.non_empty()).or_else(context);
+                head.opened = head.opened.or(record.timestamp.time());
+                head.has_envelope |= !record.is_bare;
+            } else if !std::mem::replace(&mut has_header, true) {
+                head = Self::from_header(record);
+                return ControlFlow::Continue(());
+            } else {
+                head.copied_from = payload.id.non_empty().filter(|id| *id != thread.id);
+            }
+            if head.folder.is_some() || number >= MAX_HEAD_RECORDS {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        });
+        head
+    }
+
+    fn from_header(record: &Envelope) -> Self {
+        let header: &Payload = &record.payload;
+        let origin: Origin = header.source.object();
+        let spawn = &*origin.subagent.thread_spawn;
+        Self {
+            folder: header.cwd.non_empty(),
+            opened: header.timestamp.time().or(record.timestamp.time()),
+            parent_id: header.parent_thread_id.non_empty().or(spawn.parent_thread_id.non_empty()),
+            is_subagent: header.source.json().contains("\"subagent\"") || header.parent_thread_id.is_present(),
+            task_name: spawn.agent_path.non_empty().map(|path| paths::name(&path).replace('_', " ")),
+            branch: header.git.object::<Git>().branch.non_empty(),
+            forked_from: header.forked_from_id.non_empty(),
+            copied_from: None,
+            own_start_ordinal: header.subagent_history_start_ordinal.number(),
+            has_envelope: !record.is_bare,
+            is_paginated: header.history_mode.str() == "paginated",
+        }
+    }
+
+    fn outline(&self) -> Option<Outline> {
+        Some(Outline {
+            folder: self.folder.clone().unwrap_or_default(),
+            opened: self.opened?,
+            parent_id: self.parent_id.clone(),
+        })
+    }
+}
+
+pub fn outline(thread: &Thread, scan: &Scan) -> Option<Outline> {
+    short_outline(thread).or_else(|| thread.head(scan).outline()).or_else(|| {
+        let file = &thread.files[0];
+        let mut ended_lines = 0;
+        let lost = file.lines(scan, |line| {
+            ended_lines += u64::from(line.is_ended);
+            ControlFlow::Continue(())
+        });
+        scan.skipped(&file.path, "", lost + ended_lines);
+        None
+    })
+}
+
+/// The header is mostly the model's instructions, tens of kilobytes of them, and what we need comes before those.
+fn short_outline(thread: &Thread) -> Option<Outline> {
+    let mut buffer = [0; SHORT_HEAD_BYTES];
+    let opening = thread.files[0].opening(&mut buffer);
+    let cut = memchr::memmem::find(opening, b"\"base_instructions\"")?;
+    let closed = format!("{}\"cut\":0}}}}", std::str::from_utf8(&opening[..cut]).ok()?);
+    let record = Envelope::parse(&closed).filter(|record| record.kind() == "session_meta")?;
+    let head = Head::from_header(&record);
+    let is_complete =
+        head.folder.is_some() && record.payload.source.is_present() && head.is_subagent == head.parent_id.is_some();
+    head.outline().filter(|_| is_complete)
+}

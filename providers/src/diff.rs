@@ -1,0 +1,92 @@
+//! What an edit changed, in whichever form the store has it.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use similar::{ChangeTag, TextDiff};
+
+use crate::json::{Raw, record};
+use crate::text::Text;
+
+/// After this long the comparison settles for a diff that is right but not the shortest.
+const COMPARISON_LIMIT: Duration = Duration::from_millis(200);
+
+#[derive(Default)]
+pub struct Diff<'a>(Form<'a>);
+
+#[derive(Default)]
+enum Form<'a> {
+    #[default]
+    Unknown,
+    Replacements(Vec<(Text<'a>, Text<'a>)>),
+    Unified(Text<'a>),
+    /// A list of objects with `lines`.
+    Hunks(Raw<'a>),
+}
+
+record!(Hunk { lines });
+
+impl<'a> Diff<'a> {
+    pub(crate) fn replacements(pairs: Vec<(Text<'a>, Text<'a>)>) -> Self {
+        Self(Form::Replacements(pairs))
+    }
+
+    pub(crate) fn added(content: Text<'a>) -> Self {
+        Self::replacements(vec![(Text::default(), content)])
+    }
+
+    pub(crate) fn removed(content: Text<'a>) -> Self {
+        Self::replacements(vec![(content, Text::default())])
+    }
+
+    pub(crate) fn unified(text: Text<'a>) -> Self {
+        Self(Form::Unified(text))
+    }
+
+    pub(crate) fn hunks(list: Raw<'a>) -> Self {
+        Self(Form::Hunks(list))
+    }
+
+    /// The removed and added lines, each with its `-` or `+` and a line break. `None` where the store has no diff.
+    pub fn lines(&self) -> Option<String> {
+        let mut changed = String::new();
+        match &self.0 {
+            Form::Unknown => return None,
+            Form::Replacements(pairs) => {
+                pairs.iter().for_each(|(old, new)| compare(&old.get(), &new.get(), &mut changed))
+            }
+            Form::Unified(text) => {
+                let text = text.get();
+                let has_header = ["Index:", "--- ", "diff "].iter().any(|start| text.starts_with(start));
+                let body = text.lines().skip_while(|line| has_header && !line.starts_with("@@"));
+                body.for_each(|line| keep_if_changed(line, &mut changed));
+            }
+            Form::Hunks(list) => {
+                let lines = list.list::<Hunk>().into_iter().flat_map(|hunk| hunk.lines.items());
+                lines.for_each(|line| keep_if_changed(&line.str(), &mut changed));
+            }
+        }
+        Some(changed)
+    }
+}
+
+fn keep_if_changed(line: &str, changed: &mut String) {
+    if line.starts_with(['+', '-']) {
+        changed.extend([line, "\n"]);
+    }
+}
+
+fn compare(old: &str, new: &str, changed: &mut String) {
+    fn ended(text: &str) -> Cow<'_, str> {
+        if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n").into() }
+    }
+    let (old, new) = (ended(old), ended(new));
+    for change in TextDiff::configure().timeout(COMPARISON_LIMIT).diff_lines(&*old, &*new).iter_all_changes() {
+        let sign = match change.tag() {
+            ChangeTag::Equal => continue,
+            ChangeTag::Delete => "-",
+            ChangeTag::Insert => "+",
+        };
+        changed.extend([sign, change.value().trim_end_matches(['\r', '\n']), "\n"]);
+    }
+}

@@ -1,0 +1,76 @@
+//! Finding and opening files without trusting what is there.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::Scan;
+
+/// The most that is read of a file that must be held whole: settings, notes, one JSON record.
+const MAX_SMALL_BYTES: u64 = 128 << 20;
+
+/// A regular file or a folder, with links followed.
+pub struct Found {
+    pub path: PathBuf,
+    pub is_folder: bool,
+}
+
+impl Found {
+    pub fn name(&self) -> &str {
+        self.path.file_name().and_then(|name| name.to_str()).unwrap_or("")
+    }
+}
+
+/// What lies in `folder`, down to `depth`, in no order. A missing folder is empty. Pipes and devices are left out,
+/// as opening one can block.
+pub fn list(folder: &Path, depth: usize, scan: &Scan) -> Vec<Found> {
+    let mut found = Vec::new();
+    for entry in WalkDir::new(folder).follow_links(true).min_depth(1).max_depth(depth) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() || entry.file_type().is_file() => {
+                found.push(Found { is_folder: entry.file_type().is_dir(), path: entry.into_path() });
+            }
+            Ok(entry) => scan.unreadable(entry.path(), "not a regular file"),
+            Err(error) => match error.io_error() {
+                Some(cause) if cause.kind() != ErrorKind::NotFound => {
+                    scan.unreadable(error.path().unwrap_or(folder), cause)
+                }
+                // Gone, or a link back to a folder that is being read anyway.
+                _ => {}
+            },
+        }
+    }
+    found
+}
+
+/// A whole regular file as text.
+pub fn read_small(path: &Path) -> io::Result<String> {
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    if metadata.len() > MAX_SMALL_BYTES {
+        return Err(io::Error::other(format!("larger than the limit of {} MiB", MAX_SMALL_BYTES >> 20)));
+    }
+    let mut bytes = Vec::new();
+    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
+    decoder
+        .utf8_passthru(true)
+        .strip_bom(true)
+        .build(File::open(path)?.take(MAX_SMALL_BYTES))
+        .read_to_end(&mut bytes)?;
+    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
+
+/// Whether a settings file holds every one of the words.
+pub fn holds(path: &Path, words: &[&str]) -> bool {
+    read_small(path).is_ok_and(|text| words.iter().all(|word| text.contains(word)))
+}
+
+/// Whether JSON or TOML settings name our binary as a server's command. A project with our name does not count.
+pub fn registers_us(path: &Path) -> bool {
+    let command = regex::Regex::new(r#"command"?\s*[:=][\s\[]*["'][^"'\n]*session-insight(\.exe)?["']"#);
+    read_small(path).is_ok_and(|text| command.is_ok_and(|command| command.is_match(&text)))
+}

@@ -1,0 +1,94 @@
+//! The hook protocol that Claude Code and Codex share.
+
+use serde_json::{Value, json};
+
+use crate::json::{self, Object, Raw, record};
+use crate::text::number_after;
+use crate::{Launch, Outcome};
+
+/// The agent stops a hook after this long; we give up well before.
+const TIMEOUT_SECONDS: u32 = 5;
+
+pub struct HookPayload {
+    name: String,
+    pub session_id: String,
+    pub folder: String,
+    pub event: HookEvent,
+}
+
+pub enum HookEvent {
+    /// `is_fresh` unless the session is resumed or has just been compacted.
+    SessionStart {
+        is_fresh: bool,
+    },
+    CommandEnded {
+        command: String,
+        output: String,
+        outcome: Outcome,
+    },
+}
+
+record!(Payload {
+    hook_event_name, session_id, cwd, source, tool_name, tool_input: Object<Input<'a>>, tool_response, error, is_interrupt
+});
+record!(Input { command });
+record!(
+    #[serde(rename_all = "camelCase")]
+    Response { stdout, stderr, return_code_interpretation, background_task_id }
+);
+
+impl HookPayload {
+    /// `None` for anything that calls for no answer.
+    pub fn parse(bytes: &[u8]) -> Option<Self> {
+        json::with_mending(bytes, |text| {
+            let payload: Payload = json::object(text)?;
+            let name = payload.hook_event_name.str().into_owned();
+            let is_shell = payload.tool_name.str() == "Bash" && !payload.is_interrupt.is_true();
+            let command = payload.tool_input.command.str().into_owned();
+            let event = match name.as_str() {
+                "SessionStart" => {
+                    HookEvent::SessionStart { is_fresh: !matches!(&*payload.source.str(), "resume" | "compact") }
+                }
+                "PostToolUse" if is_shell => ended(command, payload.tool_response)?,
+                "PostToolUseFailure" if is_shell => failed(command, &payload.error.str()),
+                _ => return None,
+            };
+            Some(Self { name, session_id: payload.session_id.str().into(), folder: payload.cwd.str().into(), event })
+        })
+    }
+
+    /// What the hook prints to add `context` to the conversation.
+    pub fn reply(&self, context: &str) -> String {
+        json!({"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": context}}).to_string()
+    }
+}
+
+fn ended(command: String, response: Raw) -> Option<HookEvent> {
+    // Codex sends the bare output, whatever the exit code was. Claude Code sends an object, and only on success.
+    if let Some(output) = response.string() {
+        return Some(HookEvent::CommandEnded { command, output: output.into(), outcome: Outcome::Unknown });
+    }
+    let response: Response = response.object();
+    let output = format!("{}\n{}", response.stdout.str(), response.stderr.str());
+    let outcome = Outcome::Exited(response.return_code_interpretation.is_present().into());
+    (!response.background_task_id.is_present()).then_some(HookEvent::CommandEnded { command, output, outcome })
+}
+
+fn failed(command: String, error: &str) -> HookEvent {
+    let (first, rest) = error.split_once('\n').unwrap_or((error, ""));
+    let (output, outcome) = match number_after(first, "Exit code ") {
+        Some(code) => (rest, Outcome::Exited(code)),
+        None => (error, Outcome::Failed),
+    };
+    HookEvent::CommandEnded { command, output: output.into(), outcome }
+}
+
+/// The settings that run `hook AGENT` at session start and on the agent's events that follow a command.
+pub(crate) fn settings(launch: &Launch, agent: &str, command_events: &[&str]) -> String {
+    let hooks = json!([{"type": "command", "command": format!("{} hook {agent}", launch.shell_line), "timeout": TIMEOUT_SECONDS}]);
+    let mut events = json!({"SessionStart": [{"hooks": hooks}]});
+    for event in command_events {
+        events[event] = json!([{"matcher": "Bash", "hooks": hooks}]);
+    }
+    format!("{:#}", Value::from_iter([("hooks", events)]))
+}

@@ -1,0 +1,108 @@
+//! JSON Lines files that may be huge, compressed, damaged or still growing.
+
+mod gate;
+mod lines;
+mod source;
+
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+pub use gate::Gate;
+pub use lines::Line;
+use source::Source;
+
+use crate::json::{self, record};
+use crate::needle::MAX_MATCH_BYTES;
+use crate::{Needle, Scan};
+
+/// Enough of a file's end to hold its last turn's closing records.
+pub const ENDING_BYTES: u64 = 256 << 10;
+/// Times step back, so the last record alone does not tell when a file ends.
+const TAIL_RECORDS: usize = 4;
+const FIRST_TAIL_BYTES: u64 = 4 << 10;
+const PIECE_BYTES: usize = 96 << 10;
+
+record!(Stamp { timestamp });
+
+pub struct JsonlFile {
+    pub path: PathBuf,
+}
+
+impl JsonlFile {
+    pub fn size(&self) -> u64 {
+        self.path.metadata().map_or(0, |metadata| metadata.len())
+    }
+
+    pub fn modified(&self) -> Option<Timestamp> {
+        self.path.metadata().and_then(|metadata| metadata.modified()).ok()?.try_into().ok()
+    }
+
+    /// Visits each line that is not blank, and returns how many were lost before they could be visited.
+    pub fn lines(&self, scan: &Scan, visit: impl FnMut(Line) -> ControlFlow<()>) -> u64 {
+        self.last_lines(u64::MAX, scan, visit)
+    }
+
+    /// As [`Self::lines`], for the lines that lie whole within the last `bytes`. They are numbered from there.
+    pub fn last_lines(&self, bytes: u64, scan: &Scan, visit: impl FnMut(Line) -> ControlFlow<()>) -> u64 {
+        let read = Source::open(&self.path, bytes).and_then(|source| lines::split(source, scan, visit));
+        read.unwrap_or_else(|error| report(&self.path, &error, scan))
+    }
+
+    /// The file's first bytes, as they are stored.
+    pub fn opening<'b>(&self, buffer: &'b mut [u8]) -> &'b [u8] {
+        let read = Source::open(&self.path, u64::MAX).and_then(|mut source| source.read(buffer));
+        &buffer[..read.unwrap_or(0)]
+    }
+
+    /// The newest `timestamp` among the last few records.
+    pub fn last_time(&self, scan: &Scan) -> Option<Timestamp> {
+        let mut bytes = FIRST_TAIL_BYTES;
+        loop {
+            let mut times = [None; TAIL_RECORDS];
+            let source = Source::open(&self.path, bytes).map_err(|error| report(&self.path, &error, scan)).ok()?;
+            let is_whole = !source.starts_midway;
+            let read = lines::split(source, scan, |line| {
+                if let Some(at) =
+                    json::with_mending(line.bytes, |text| Some(json::object::<Stamp>(text)?.timestamp.time())).flatten()
+                {
+                    times.rotate_left(1);
+                    times[TAIL_RECORDS - 1] = Some(at);
+                }
+                ControlFlow::Continue(())
+            });
+            let newest = times.into_iter().flatten().max();
+            if newest.is_some() || is_whole || read.is_err() {
+                return newest;
+            }
+            bytes = bytes.saturating_mul(8);
+        }
+    }
+
+    /// Marks the needles that the file holds.
+    pub fn mark(&self, needles: &[&Needle], found: &mut [bool], scan: &Scan) {
+        let mut search = |buffer: &mut Vec<u8>| {
+            let mut source = Source::open(&self.path, u64::MAX)?;
+            buffer.resize(PIECE_BYTES, 0);
+            let mut kept = 0;
+            loop {
+                let filled = kept + source.read(&mut buffer[kept..])?;
+                if filled == kept || Needle::mark(needles, &buffer[..filled], found) || scan.is_stopped() {
+                    return Ok(0);
+                }
+                kept = filled.min(MAX_MATCH_BYTES);
+                buffer.copy_within(filled - kept..filled, 0);
+            }
+        };
+        lines::with_buffer(&mut search).unwrap_or_else(|error| report(&self.path, &error, scan));
+    }
+}
+
+fn report(path: &Path, error: &std::io::Error, scan: &Scan) -> u64 {
+    // Agents delete, move and compress their files while we read.
+    if error.kind() != std::io::ErrorKind::NotFound {
+        scan.unreadable(path, error);
+    }
+    0
+}

@@ -1,0 +1,292 @@
+//! Finds the sessions of every generation, and presents each once as a transcript.
+
+use std::collections::HashSet;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::database::Database;
+use super::rows::{self, Schema};
+use super::translate::Translator;
+use super::tree;
+use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript, files};
+
+/// A message's parts are taken to begin within this long of it.
+pub const MAX_MESSAGE_SPAN: SignedDuration = SignedDuration::from_hours(6);
+const ENDING_MESSAGES: usize = 8;
+/// Counting a session's bytes would mean reading them.
+const TYPICAL_MESSAGE_BYTES: u64 = 8 << 10;
+const PLACEHOLDER_TITLES: &[&str] = &["New session - ", "Child session - "];
+
+pub struct Header {
+    pub id: String,
+    pub parent_id: Option<String>,
+    pub directory: String,
+    pub title: Option<String>,
+    pub version: String,
+    /// This message and all later ones were undone.
+    pub reverted_from: Option<String>,
+    pub created: i64,
+    pub fork_of: Option<String>,
+    pub is_second_generation: bool,
+}
+
+pub struct Listed {
+    pub id: String,
+    pub created: i64,
+    pub shelf: Shelf,
+}
+
+pub enum Shelf {
+    /// A 1.x message, whose parts are kept apart.
+    Message,
+    /// A 2.x row of this type, which holds its parts.
+    Row(String),
+}
+
+enum Keeper {
+    Tables(Box<Database>, Schema),
+    Tree(PathBuf),
+}
+
+/// One database or tree.
+struct Store {
+    scan: Arc<Scan>,
+    keeper: Keeper,
+    headers: Vec<Header>,
+}
+
+type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> ControlFlow<()>;
+
+pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
+    let mut transcripts: Vec<Box<dyn Transcript>> = Vec::new();
+    let mut seen_databases = HashSet::new();
+    for root in roots {
+        let mut databases = if root.is_file() { vec![root.clone()] } else { databases_in(root, scan) };
+        databases.retain(|path| seen_databases.insert(path.clone()));
+        let mut stores: Vec<Store> = databases.iter().filter_map(|path| Store::of_database(path, scan)).collect();
+        // A tree that was imported stays behind, stale.
+        let imported: HashSet<&str> =
+            stores.iter().flat_map(|store| &store.headers).map(|header| &*header.id).collect();
+        let storage = root.join("storage");
+        let mut headers = if storage.is_dir() { tree::headers(&storage, scan) } else { Vec::new() };
+        headers.retain(|header| !imported.contains(&*header.id));
+        stores.push(Store { scan: scan.clone(), keeper: Keeper::Tree(storage), headers });
+        for store in stores.into_iter().map(Arc::new) {
+            transcripts.extend((0..store.headers.len()).map(|place| Stored::boxed(&store, place)));
+        }
+    }
+    transcripts
+}
+
+fn databases_in(folder: &Path, scan: &Scan) -> Vec<PathBuf> {
+    let is_database = |found: &files::Found| {
+        !found.is_folder && found.name().starts_with("opencode") && found.name().ends_with(".db")
+    };
+    files::list(folder, 1, scan).into_iter().filter(is_database).map(|found| found.path).collect()
+}
+
+impl Store {
+    fn of_database(path: &Path, scan: &Arc<Scan>) -> Option<Self> {
+        let database = Database::open(path).map_err(|error| scan.unreadable(path, error)).ok()?;
+        let Some((schema, mut headers)) = database.with(scan, rows::headers)? else {
+            scan.unreadable(path, "it has none of the tables that we know");
+            return None;
+        };
+        let mut seen = HashSet::new();
+        headers.retain(|header| seen.insert(header.id.clone()));
+        Some(Self { scan: scan.clone(), keeper: Keeper::Tables(Box::new(database), schema), headers })
+    }
+
+    fn messages(&self, header: &Header) -> Vec<Listed> {
+        match &self.keeper {
+            Keeper::Tables(database, schema) => {
+                database.with(&self.scan, |sql| rows::messages(sql, *schema, header)).unwrap_or_default()
+            }
+            Keeper::Tree(storage) => tree::messages(storage, header, &self.scan),
+        }
+    }
+
+    fn has_message_at(&self, header: &Header, created: i64) -> bool {
+        match &self.keeper {
+            Keeper::Tables(database, schema) => {
+                database.with(&self.scan, |sql| rows::has_message_at(sql, *schema, &header.id, created)) == Some(true)
+            }
+            Keeper::Tree(_) => self.messages(header).iter().any(|message| message.created == created),
+        }
+    }
+}
+
+struct Stored {
+    store: Arc<Store>,
+    place: usize,
+    outline: Outline,
+    extent: OnceLock<(Option<i64>, u64)>,
+}
+
+impl Stored {
+    fn boxed(store: &Arc<Store>, place: usize) -> Box<dyn Transcript> {
+        let header = &store.headers[place];
+        let opened = Timestamp::from_millisecond(header.created).unwrap_or_default();
+        let outline = Outline { folder: header.directory.clone(), opened, parent_id: header.parent_id.clone() };
+        Box::new(Self { store: store.clone(), place, outline, extent: OnceLock::new() })
+    }
+
+    fn header(&self) -> &Header {
+        &self.store.headers[self.place]
+    }
+
+    fn extent(&self) -> (Option<i64>, u64) {
+        *self.extent.get_or_init(|| match &self.store.keeper {
+            Keeper::Tables(database, schema) => {
+                database.with(&self.store.scan, |sql| rows::extent(sql, *schema, self.id())).unwrap_or_default()
+            }
+            Keeper::Tree(_) => {
+                let messages = self.store.messages(self.header());
+                (messages.last().map(|message| message.created), messages.len() as u64)
+            }
+        })
+    }
+
+    /// How many messages a fork copied, and from where. Copies keep their times, so they are older than their session,
+    /// and the origin is the session that holds the last of them as its own.
+    fn inheritance(&self, messages: &[Listed]) -> (usize, Option<String>) {
+        let header = self.header();
+        let older = &messages[..messages.iter().take_while(|message| message.created < header.created).count()];
+        let owner = |message: &Listed| {
+            let could_own = |other: &&Header| other.created <= message.created && other.directory == header.directory;
+            self.store.headers.iter().filter(could_own).find(|other| self.store.has_message_at(other, message.created))
+        };
+        let origin = header
+            .fork_of
+            .clone()
+            .or_else(|| Some(older.last().and_then(owner).or_else(|| older.first().and_then(owner))?.id.clone()));
+        let is_marked = header.title.as_ref().is_some_and(|title| title.contains("(fork #"));
+        (if origin.is_some() || is_marked { older.len() } else { 0 }, origin)
+    }
+
+    /// Gives `work` a way to fetch a message's record (`false`) or its parts (`true`).
+    fn fetching(&self, work: impl FnOnce(&mut dyn FnMut(&Listed, bool, Visit))) {
+        let scan = &*self.store.scan;
+        match &self.store.keeper {
+            Keeper::Tree(storage) => work(&mut |message, wants_parts, visit| {
+                if wants_parts {
+                    tree::each_part(storage, &message.id, scan, visit);
+                } else if let Some(text) = tree::message(storage, self.id(), &message.id, scan) {
+                    let _ = visit(text.as_bytes());
+                }
+            }),
+            Keeper::Tables(database, _) => drop(database.with(scan, |sql| {
+                let mut result = Ok(());
+                work(&mut |message, wants_parts, visit| {
+                    let query = match message.shelf {
+                        Shelf::Row(_) => rows::ROW,
+                        Shelf::Message if wants_parts => rows::PARTS_OF_MESSAGE,
+                        Shelf::Message => rows::MESSAGE,
+                    };
+                    if result.is_ok() {
+                        result = rows::each(sql, query, &message.id, visit);
+                    }
+                });
+                result
+            })),
+        }
+    }
+}
+
+impl Transcript for Stored {
+    fn id(&self) -> &str {
+        &self.header().id
+    }
+
+    fn path(&self) -> &Path {
+        match &self.store.keeper {
+            Keeper::Tables(database, _) => &database.path,
+            Keeper::Tree(storage) => storage,
+        }
+    }
+
+    fn size(&self) -> u64 {
+        self.extent().1 * TYPICAL_MESSAGE_BYTES
+    }
+
+    fn may_have_parent(&self) -> bool {
+        self.outline.parent_id.is_some()
+    }
+
+    fn outline(&self) -> Option<&Outline> {
+        Some(&self.outline)
+    }
+
+    fn last_active(&self) -> Option<Timestamp> {
+        Timestamp::from_millisecond(self.extent().0?).ok()
+    }
+
+    fn details(&self) -> Details {
+        let title = self
+            .header()
+            .title
+            .clone()
+            .filter(|title| !PLACEHOLDER_TITLES.iter().any(|start| title.starts_with(start)));
+        Details { title, branch: None, forked_from: self.inheritance(&self.store.messages(self.header())).1 }
+    }
+
+    fn mentions(&self, needles: &[&Needle]) -> Vec<bool> {
+        let scan = &*self.store.scan;
+        let mut found = vec![false; needles.len()];
+        let mut look = |bytes: &[u8]| {
+            if Needle::mark(needles, bytes, &mut found) || scan.is_stopped() {
+                ControlFlow::Break(())
+            } else {
+                ControlFlow::Continue(())
+            }
+        };
+        let _ = look(self.header().title.as_deref().unwrap_or("").as_bytes());
+        match &self.store.keeper {
+            Keeper::Tables(database, schema) => {
+                database.with(scan, |sql| {
+                    rows::all_text(*schema).try_for_each(|query| rows::each(sql, query, self.id(), &mut look))
+                });
+            }
+            Keeper::Tree(storage) => {
+                self.store
+                    .messages(self.header())
+                    .iter()
+                    .for_each(|message| tree::each_part(storage, &message.id, scan, &mut look));
+            }
+        }
+        found
+    }
+
+    fn read(&self, focus: &Focus, sink: Sink) {
+        let (scan, header) = (&*self.store.scan, self.header());
+        let messages = self.store.messages(header);
+        let reverted = messages
+            .iter()
+            .position(|message| Some(&message.id) == header.reverted_from.as_ref())
+            .unwrap_or(messages.len());
+        let first = self.inheritance(&messages).0.max(if focus.ending_only {
+            reverted.saturating_sub(ENDING_MESSAGES)
+        } else {
+            0
+        });
+        let window = focus.window.widened(MAX_MESSAGE_SPAN);
+        let mut translator = Translator::new(header, focus.leads, scan, sink);
+        self.fetching(|fetch| {
+            for (number, message) in messages.iter().enumerate().skip(first) {
+                let at = Timestamp::from_millisecond(message.created).unwrap_or(self.outline.opened);
+                if translator.is_done() || scan.is_stopped() {
+                    break;
+                }
+                if window.contains(at) {
+                    translator.message(message, number as u64, at, number >= reverted, &mut |wants_parts, visit| {
+                        fetch(message, wants_parts, visit)
+                    });
+                }
+            }
+        });
+        scan.skipped(self.path(), self.id(), translator.damaged);
+    }
+}

@@ -1,0 +1,212 @@
+//! Turns messages and their parts into events.
+
+use std::ops::ControlFlow;
+
+use jiff::Timestamp;
+
+use super::record::{BOOKKEEPING, Message, Part};
+use super::store::{Header, Listed, MAX_MESSAGE_SPAN, Shelf};
+use super::tools;
+use crate::event::{Emitter, Place};
+use crate::{Kind, Leads, Scan, Sink, Text, Tokens, json};
+
+/// A message's parts share this many indexes.
+const INDEXES_PER_MESSAGE: u64 = 100;
+const TYPED_COMMAND: &str = "The following tool was executed by the user";
+/// From this version on, `output` leaves out reasoning. Only migrated rows, which lose their `total`, need it.
+const REASONING_APART_SINCE: [u32; 2] = [1, 4];
+
+/// Fetches the message's own record (`false`) or each of its parts (`true`).
+type Fetch<'f> = &'f mut dyn FnMut(bool, &mut dyn FnMut(&[u8]) -> ControlFlow<()>);
+
+pub struct Translator<'s> {
+    out: Emitter<'s>,
+    scan: &'s Scan,
+    header: &'s Header,
+    leads: Option<Leads<'s>>,
+    /// The next message only holds a command that the person typed.
+    follows_typed_command: bool,
+    pub damaged: u64,
+}
+
+/// What a message's own record says about its parts and its end.
+#[derive(Default)]
+struct Frame {
+    is_user: bool,
+    is_silent: bool,
+    is_interim: bool,
+    closing: Option<Closing>,
+    typed: Vec<String>,
+}
+
+enum Closing {
+    TurnEnd,
+    Interrupt,
+    ApiError(String),
+}
+
+impl<'s> Translator<'s> {
+    pub fn new(header: &'s Header, leads: Option<Leads<'s>>, scan: &'s Scan, sink: Sink<'s>) -> Self {
+        Self { out: Emitter::new(sink), scan, header, leads, follows_typed_command: false, damaged: 0 }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.out.is_done
+    }
+
+    /// A reverted message was undone, but its tokens were spent.
+    pub fn message(&mut self, listed: &Listed, number: u64, at: Timestamp, is_reverted: bool, fetch: Fetch) {
+        let mut place =
+            Place { index: number * INDEXES_PER_MESSAGE, at, record: listed.id.as_str().into(), inline_agent: None };
+        let mut frame = None;
+        fetch(false, &mut |bytes| {
+            frame = json::with_mending(bytes, |text| {
+                self.open(&json::object(text)?, &listed.shelf, is_reverted, &mut place)
+            });
+            self.damaged += u64::from(frame.is_none());
+            ControlFlow::Break(())
+        });
+        let Some(mut frame) = frame.filter(|_| !is_reverted) else { return };
+        let wants_parts =
+            self.leads.is_none_or(|leads| if frame.is_user { leads.requests } else { leads.calls.is_some() });
+        if matches!(listed.shelf, Shelf::Message) && !frame.is_silent && wants_parts {
+            fetch(true, &mut |bytes| {
+                if frame.is_user || self.leads.and_then(|leads| leads.calls).is_none_or(|needle| needle.is_in(bytes)) {
+                    let taken = json::with_mending(bytes, |text| {
+                        json::object(text).map(|part| self.part(&part, &mut frame, &mut place))
+                    });
+                    self.damaged += u64::from(taken.is_none());
+                }
+                ControlFlow::Continue(())
+            });
+        }
+        if !frame.typed.is_empty() {
+            let text = frame.typed.join("\n");
+            self.out
+                .emit(&place, if self.header.parent_id.is_some() { Kind::Brief(&text) } else { Kind::Request(&text) });
+        }
+        place.index = (number + 1) * INDEXES_PER_MESSAGE - 1;
+        match frame.closing {
+            Some(Closing::TurnEnd) => self.out.emit(&place, Kind::TurnEnd),
+            Some(Closing::Interrupt) => self.out.emit(&place, Kind::Interrupt),
+            Some(Closing::ApiError(message)) => self.out.emit(&place, Kind::ApiError(&message)),
+            None => {}
+        }
+    }
+
+    /// `None` for a record that is of no kind at all.
+    fn open(&mut self, message: &Message, shelf: &Shelf, is_reverted: bool, place: &mut Place) -> Option<Frame> {
+        let kind = match shelf {
+            Shelf::Row(kind) => kind.into(),
+            Shelf::Message => message.role.string()?,
+        };
+        let is_typed_command = std::mem::take(&mut self.follows_typed_command);
+        let mut frame = Frame::default();
+        match &*kind {
+            "user" => {
+                frame.is_user = true;
+                frame.typed.extend(message.text.non_empty().map(|text| as_typed(&text)));
+            }
+            "assistant" if is_typed_command => frame.is_silent = true,
+            "assistant" => {
+                self.count(message, place);
+                frame.is_silent = message.summary.is_true() || is_reverted;
+                frame.is_interim = message.finish.str() == "tool-calls";
+                frame.closing =
+                    closing(message).filter(|closing| !frame.is_silent || !matches!(closing, Closing::TurnEnd));
+                if !frame.is_silent {
+                    message.content.list().iter().for_each(|part| self.part(part, &mut frame, place));
+                }
+            }
+            "compaction" => {
+                self.count(message, place);
+                self.out.emit(place, Kind::Compaction);
+            }
+            // A failure is already on the response that failed.
+            "idle" if message.outcome.str() == "interrupted" => frame.closing = Some(Closing::Interrupt),
+            "idle" => {}
+            kind => self.pass_over(kind),
+        }
+        Some(frame)
+    }
+
+    fn part(&mut self, part: &Part, frame: &mut Frame, place: &mut Place) {
+        let kind = part.kind.str();
+        if matches!(&*kind, "text" | "reasoning" | "tool")
+            && place.index % INDEXES_PER_MESSAGE < INDEXES_PER_MESSAGE - 2
+        {
+            place.index += 1;
+        }
+        let started =
+            [part.state.time.start, part.time.start, part.time.created].into_iter().find_map(|time| time.time());
+        let at =
+            started.filter(|at| *at > place.at && at.duration_since(place.at) < MAX_MESSAGE_SPAN).unwrap_or(place.at);
+        let place = &Place { at, record: (&*place.record).into(), inline_agent: None, index: place.index };
+        match &*kind {
+            "text" if part.synthetic.is_true() || part.ignored.is_true() => {
+                self.follows_typed_command |= frame.is_user && part.text.str().starts_with(TYPED_COMMAND);
+            }
+            "text" if frame.is_user => frame.typed.extend(part.text.non_empty().map(|text| as_typed(&text))),
+            "text" => self.out.emit(place, Kind::Message { text: Text::stored(part.text), interim: frame.is_interim }),
+            "reasoning" => self.out.emit(place, Kind::Reasoning(Text::stored(part.text))),
+            "tool" => tools::emit(part, &self.header.directory, place, &mut self.out),
+            "subtask" => frame.typed.extend(part.command.non_empty().map(|command| format!("/{command}"))),
+            "compaction" => self.out.emit(place, Kind::Compaction),
+            kind => self.pass_over(kind),
+        }
+    }
+
+    fn pass_over(&self, kind: &str) {
+        if !BOOKKEEPING.contains(&kind) {
+            self.scan.unknown_kind(kind);
+        }
+    }
+
+    fn count(&mut self, message: &Message, place: &Place) {
+        let counts = &*message.tokens;
+        let mut tokens = Tokens {
+            input: counts.input.number(),
+            cache_read: counts.cache.read.number(),
+            cache_write: counts.cache.write.number(),
+            output: counts.output.number(),
+        };
+        let version =
+            || self.header.version.split('.').take(2).map(|part| part.parse().unwrap_or(u32::MAX)).collect::<Vec<_>>();
+        // A message that 2.x wrote itself has a `rawFinish`; one that it migrated follows its session.
+        let is_old =
+            || !message.raw_finish.is_present() && (vec![0, 1]..REASONING_APART_SINCE.to_vec()).contains(&version());
+        let holds_reasoning = counts.total.number().map_or_else(is_old, |total: u64| total == tokens.total());
+        if !holds_reasoning {
+            tokens += Tokens { output: counts.reasoning.number(), ..Tokens::default() };
+        }
+        if !tokens.is_unknown() {
+            let model = message.model_id.string().unwrap_or_else(|| message.model.id.str());
+            self.out.emit(place, Kind::Usage { model: &model, tokens });
+        }
+        // OpenCode writes 0 when it does not know the price.
+        if let Some(cost) = message.cost.number::<f64>().filter(|cost| *cost > 0.0 && cost.is_finite()) {
+            self.out.emit(place, Kind::Cost(cost));
+        }
+    }
+}
+
+fn closing(message: &Message) -> Option<Closing> {
+    let error = &*message.error;
+    match error.name.string().or(error.kind.string()) {
+        Some(name) if matches!(&*name, "MessageAbortedError" | "aborted") => Some(Closing::Interrupt),
+        Some(name) => {
+            Some(Closing::ApiError(error.data.message.string().or(error.message.string()).unwrap_or(name).into_owned()))
+        }
+        None => (message.finish.str() == "stop").then_some(Closing::TurnEnd),
+    }
+}
+
+/// `opencode run "a b"` stores its argument with added quotes and escapes.
+fn as_typed(text: &str) -> String {
+    let text = text.trim();
+    let inner = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"'));
+    match inner.filter(|inner| inner.contains(' ') && !inner.replace("\\\"", "").contains('"')) {
+        Some(inner) => inner.replace("\\\"", "\""),
+        None => text.to_owned(),
+    }
+}

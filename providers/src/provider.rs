@@ -1,0 +1,124 @@
+//! What an agent's reader must offer.
+
+use std::ffi::OsString;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use jiff::Timestamp;
+
+use crate::{Event, Needle, Scan, Window};
+
+/// Looks up an environment variable; an empty one counts as unset.
+pub type Variables<'a> = &'a dyn Fn(&str) -> Option<OsString>;
+
+/// Takes events, and may end the read early.
+pub type Sink<'a> = &'a mut dyn FnMut(&Event) -> ControlFlow<()>;
+
+pub trait Provider: Sync {
+    /// The value of `source`.
+    fn name(&self) -> &'static str;
+    /// The agent's name as its makers write it.
+    fn label(&self) -> &'static str;
+    /// Where the agent keeps its history for the user with this home.
+    fn roots(&self, home: &Path, variables: Variables) -> Vec<PathBuf>;
+    /// Lists transcripts by name, reading as little as it can. One session may be found more than once.
+    fn discover(&self, roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>;
+    /// The words that continue a session when its id is appended.
+    fn resume_command(&self) -> &'static str;
+    /// Parts of a path that mark the agent's own working files, which are never project work.
+    fn own_folders(&self) -> &'static [&'static str];
+    /// Whether an MCP client's name is this agent's.
+    fn is_client(&self, client: &str) -> bool {
+        client.to_ascii_lowercase().contains(self.name())
+    }
+    /// The settings that register us with the agent, for a person to paste.
+    fn setup(&self, launch: &Launch) -> String;
+    /// What the agent's settings say about us and about its history.
+    fn installation(&self, home: &Path, roots: &[PathBuf], variables: Variables) -> Installation;
+    /// Markdown lists in which the agent keeps its own memory of a repository.
+    fn memory_files(&self, _roots: &[PathBuf], _repository: &str) -> Vec<PathBuf> {
+        Vec::new()
+    }
+}
+
+/// One session's stored history.
+pub trait Transcript: Send + Sync {
+    fn id(&self) -> &str;
+    /// The file or database that holds it.
+    fn path(&self) -> &Path;
+    /// Its size in bytes, or an estimate; it orders work.
+    fn size(&self) -> u64;
+    /// False when the name alone shows that it has no parent.
+    fn may_have_parent(&self) -> bool {
+        true
+    }
+    /// Subagents that are stored beneath this session and so were not discovered with it.
+    fn nested(&self) -> Vec<Box<dyn Transcript>> {
+        Vec::new()
+    }
+    /// What the head says. `None` for a file that holds no session.
+    fn outline(&self) -> Option<&Outline>;
+    /// The newest time in the tail.
+    fn last_active(&self) -> Option<Timestamp>;
+    /// When the file system says that it was last written: never proof that it is old.
+    fn modified(&self) -> Option<Timestamp> {
+        None
+    }
+    fn details(&self) -> Details;
+    /// For each needle, whether the stored bytes may hold it. Never false for text that an event holds.
+    fn mentions(&self, needles: &[&Needle]) -> Vec<bool>;
+    /// Emits the session's own events: at least those in focus, and perhaps others.
+    fn read(&self, focus: &Focus, sink: Sink);
+}
+
+pub struct Outline {
+    /// The folder where the session started, as recorded.
+    pub folder: String,
+    /// Not after the session's first event, though it may be that of copied history.
+    pub opened: Timestamp,
+    pub parent_id: Option<String>,
+}
+
+#[derive(Default)]
+pub struct Details {
+    /// The person's name for the session, else the agent's.
+    pub title: Option<String>,
+    pub branch: Option<String>,
+    pub forked_from: Option<String>,
+}
+
+/// The part of a session that a reader needs, so that the rest can be passed over without being parsed.
+#[derive(Clone, Copy, Default)]
+pub struct Focus<'a> {
+    pub window: Window,
+    pub leads: Option<Leads<'a>>,
+    /// Only how the session ends matters; indexes may then be wrong.
+    pub ending_only: bool,
+}
+
+/// The only events that a reader needs.
+#[derive(Clone, Copy, Default)]
+pub struct Leads<'a> {
+    pub requests: bool,
+    /// Calls whose name or arguments hold this.
+    pub calls: Option<&'a Needle>,
+}
+
+/// How an agent should start us.
+pub struct Launch {
+    pub program: String,
+    /// Flags that come before the subcommand.
+    pub flags: Vec<String>,
+    /// The program and its flags, quoted for a shell.
+    pub shell_line: String,
+}
+
+#[derive(Default)]
+pub struct Installation {
+    pub is_registered: bool,
+    /// `None` for an agent that has no hooks of ours.
+    pub has_hooks: Option<bool>,
+    /// Why sessions may be missing, and what to do.
+    pub advice: Vec<String>,
+}

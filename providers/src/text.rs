@@ -1,0 +1,71 @@
+//! Text that is decoded only if a reader asks for it. Most tool output never is.
+
+use std::borrow::Cow;
+
+use crate::json::Raw;
+
+pub struct Text<'a>(Form<'a>);
+
+enum Form<'a> {
+    Plain(Cow<'a, str>),
+    Stored(Raw<'a>),
+    /// A tool's output, to which agents append reminders for the model.
+    Output(Raw<'a>),
+}
+
+impl<'a> Text<'a> {
+    pub(crate) fn plain(text: impl Into<Cow<'a, str>>) -> Self {
+        Self(Form::Plain(text.into()))
+    }
+
+    pub(crate) fn stored(raw: Raw<'a>) -> Self {
+        Self(Form::Stored(raw))
+    }
+
+    pub(crate) fn output(raw: Raw<'a>) -> Self {
+        Self(Form::Output(raw))
+    }
+
+    pub fn get(&self) -> Cow<'_, str> {
+        match &self.0 {
+            Form::Plain(text) => Cow::Borrowed(text),
+            Form::Stored(raw) => raw.text(),
+            Form::Output(raw) => without_element(raw.text(), "system-reminder"),
+        }
+    }
+}
+
+impl Default for Text<'_> {
+    fn default() -> Self {
+        Self::plain("")
+    }
+}
+
+/// What stands between `<tag>` and `</tag>`.
+pub(crate) fn element<'t>(text: &'t str, tag: &str) -> Option<&'t str> {
+    let (_, rest) = text.split_once(&format!("<{tag}>"))?;
+    rest.split_once(&format!("</{tag}>")).map(|(inner, _)| inner)
+}
+
+/// The text without any `<tag>…</tag>`.
+pub(crate) fn without_element<'t>(text: Cow<'t, str>, tag: &str) -> Cow<'t, str> {
+    if memchr::memmem::find(text.as_bytes(), tag.as_bytes()).is_none() {
+        return text;
+    }
+    let (open, close) = (format!("<{tag}>"), format!("</{tag}>"));
+    let (mut kept, mut rest) = (String::new(), &*text);
+    while let Some((before, inner)) = rest.split_once(&open)
+        && let Some((_, after)) = inner.split_once(&close)
+    {
+        kept.push_str(before);
+        rest = after;
+    }
+    Cow::Owned(kept + rest)
+}
+
+/// The whole number that directly follows `label`.
+pub(crate) fn number_after<N: std::str::FromStr>(text: &str, label: &str) -> Option<N> {
+    let (_, rest) = text.split_once(label)?;
+    let end = rest.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(rest.len());
+    rest[..end].parse().ok()
+}
