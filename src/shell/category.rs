@@ -75,7 +75,9 @@ pub(super) fn purpose(step: &Step) -> Purpose {
     let category = match kind {
         _ if step.program.is_empty() => return set_up(step),
         Some(Kind::SetUp) => return set_up(step),
-        _ if asks_for_help(step) => Category::Explore,
+        Some(Kind::Interpreter) if step.args.len() > 1 => interpreted(step),
+        // The program still has to start, which can fail.
+        _ if asks_for_help(step) => return Purpose { only_looks: false, ..Category::Explore.into() },
         Some(Kind::VersionControl) => return version_control(step),
         Some(Kind::Always(Category::Explore)) => look(step),
         Some(Kind::Always(category)) => exception(step).unwrap_or(category),

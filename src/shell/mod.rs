@@ -15,7 +15,6 @@ mod words;
 use std::borrow::Cow;
 
 pub use category::Category;
-use category::Weight;
 pub use effects::Effect;
 pub use run_key::RunKey;
 use step::Step;
@@ -69,9 +68,9 @@ impl Script {
         !self.steps.is_empty() && self.steps.iter().all(|step| step.purpose.only_looks || step.is_filter)
     }
 
-    /// Whether a step prints stored text, such as a file or a log, next to whatever else the line prints.
+    /// Whether a step prints the text of a file or of history, next to whatever else the line prints.
     pub fn quotes_text(&self) -> bool {
-        self.steps.iter().any(|step| step.purpose.only_looks && step.purpose.weight > Weight::SetUp && !step.is_piped)
+        self.steps.iter().any(|step| step.purpose.only_looks && !step.is_piped && programs::quotes_text(step))
     }
 
     /// Whether `code` may be a step's way to answer "no": `grep` without a match, `diff` with one, `test -f`.
@@ -82,6 +81,11 @@ impl Script {
     /// The program that gives the line its purpose, in lower case and without folder or launcher.
     pub fn main_program(&self) -> Option<&str> {
         self.main_step().map(|step| step.program.as_str())
+    }
+
+    /// The main program, if it speaks for itself: not a task runner, an interpreter or the project's own program.
+    pub fn main_tool(&self) -> Option<&str> {
+        self.main_step().filter(|step| programs::speaks_for_itself(step)).map(|step| step.program.as_str())
     }
 
     /// The first of the weightiest steps.

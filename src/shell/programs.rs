@@ -144,7 +144,7 @@ const TASK_WORDS: &[(Category, &str)] = &[
 const ANSWERS: &[(&str, &[i32])] = &[
     // 123 is how `xargs` passes on a `grep` without a match.
     ("grep egrep fgrep zgrep rg ag ack ast-grep findstr", &[1, 123]),
-    ("diff cmp test [ [[ which where type command hash pgrep pkill pidof killall lsof fuser ps printenv false", &[1]),
+    ("diff cmp test [ [[ which where type command hash pgrep pkill pidof killall lsof fuser ps printenv", &[1]),
 ];
 
 pub(super) fn kind(program: &str) -> Option<Kind> {
@@ -169,5 +169,20 @@ pub(super) fn answers_with(step: &Step, code: i32) -> bool {
         "systemctl" => code == 3, // the unit is not running
         "npm" | "pnpm" | "yarn" => code == 1 && step.args.first().is_some_and(|arg| arg.text == "outdated"),
         program => ANSWERS.iter().any(|(names, codes)| codes.contains(&code) && is_among(program, names)),
+    }
+}
+
+pub(super) fn quotes_text(step: &Step) -> bool {
+    match step.program.as_str() {
+        "git" => git::subcommand(step).is_some_and(|(name, _)| is_among(name, "log show diff grep blame")),
+        program => is_among(program, "cat bat head tail nl sed awk grep egrep rg jq gh journalctl get-content"),
+    }
+}
+
+pub(super) fn speaks_for_itself(step: &Step) -> bool {
+    match kind(&step.program) {
+        Some(Always(_) | VersionControl) => true,
+        Some(BySubcommand(_)) => step.purpose.category != Run,
+        Some(SetUp | Interpreter | TaskRunner(_)) | None => false,
     }
 }

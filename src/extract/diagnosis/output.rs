@@ -1,0 +1,99 @@
+//! A program's output as plain lines: bounded in size, without colours and without the prefixes of log multiplexers.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::pattern::Anchored;
+
+/// Causes stand near the start or near the end; the middle of a longer output is not read.
+const EDGE_BYTES: usize = 48 * 1024;
+const MAX_LINE_BYTES: usize = 600;
+
+/// What BuildKit, Compose, turbo, pnpm and concurrently put before each line of the program that they run.
+const PREFIXED: &str = "?# #.# {*} || %-# | {*} || %:build: {*} || %:test: {*} || %:lint: {*} || %:typecheck: {*} || \
+    %/% build: {*} || %/% test: {*} || %/% lint: {*} || %/% typecheck: {*} || [#] {%Error*}";
+
+pub(super) struct Output {
+    text: String,
+    lines: Vec<Range<usize>>,
+}
+
+impl Output {
+    pub fn new(raw: &str) -> Output {
+        let mut output = Output { text: String::with_capacity(raw.len().min(2 * EDGE_BYTES)), lines: Vec::new() };
+        for line in edges(raw).into_iter().flat_map(str::lines) {
+            let start = output.text.len();
+            // A progress bar redraws its line; the last drawing is what stays on screen.
+            let line = line.trim_end_matches('\r').rsplit('\r').next().unwrap_or(line);
+            push_plain(&mut output.text, line);
+            output.text.truncate(output.text.floor_char_boundary(start + MAX_LINE_BYTES));
+            output.lines.push(start..output.text.len());
+            output.text.push('\n');
+        }
+        output.drop_prefixes();
+        output
+    }
+
+    fn drop_prefixes(&mut self) {
+        static PREFIXES: LazyLock<Vec<Anchored>> = LazyLock::new(|| Anchored::all(PREFIXED));
+        let found: Vec<_> =
+            self.find(&PREFIXES).into_iter().map(|(index, rest)| (index, rest.concat().len())).collect();
+        for (index, kept) in found {
+            let length = self.line(index).trim_ascii_end().len();
+            self.lines[index].start += length - kept;
+        }
+    }
+
+    pub fn len(&self) -> usize {
+        self.lines.len()
+    }
+
+    /// Empty beyond the end.
+    pub fn line(&self, index: usize) -> &str {
+        self.lines.get(index).and_then(|range| self.text.get(range.clone())).unwrap_or("")
+    }
+
+    /// The lines that match one of `patterns`, in order, with their captures.
+    pub fn find(&self, patterns: &[Anchored]) -> Vec<(usize, Vec<&str>)> {
+        let mut found = Vec::new();
+        for pattern in patterns {
+            let mut from = 0;
+            while let Some(offset) = self.text.as_bytes().get(from..).and_then(|rest| pattern.anchor.find(rest)) {
+                let index = self.lines.partition_point(|line| line.end < from + offset);
+                let Some(line) = self.lines.get(index) else { break };
+                found.extend(pattern.captures(self.line(index)).map(|captures| (index, captures)));
+                from = line.end + 1;
+            }
+        }
+        found.sort_by_key(|&(index, _)| index);
+        found.dedup_by_key(|&mut (index, _)| index);
+        found
+    }
+}
+
+fn edges(raw: &str) -> [&str; 2] {
+    if raw.len() <= 2 * EDGE_BYTES {
+        return [raw, ""];
+    }
+    let head = &raw[..raw.floor_char_boundary(EDGE_BYTES)];
+    let tail = &raw[raw.ceil_char_boundary(raw.len() - EDGE_BYTES)..];
+    [head.rsplit_once('\n').map_or(head, |(whole, _)| whole), tail.split_once('\n').map_or(tail, |(_, whole)| whole)]
+}
+
+/// Appends `line` without its escape sequences and control characters.
+fn push_plain(text: &mut String, mut line: &str) {
+    while let Some(control) = line.bytes().position(|byte| byte.is_ascii_control() && byte != b'\t') {
+        text.push_str(&line[..control]);
+        let rest = &line[control + 1..];
+        let length = match line.as_bytes()[control..] {
+            [0x1b, b'[', ..] => rest[1..].find(|c| ('@'..='~').contains(&c)).map_or(rest.len(), |last| last + 2),
+            // A hyperlink or a title, up to its terminator, which the next round removes.
+            [0x1b, b']', ..] => rest.find(['\x07', '\x1b']).unwrap_or(rest.len()),
+            [0x1b, b'(' | b')', ..] => 2,
+            [0x1b, ..] => 1,
+            _ => 0,
+        };
+        line = &rest[rest.ceil_char_boundary(length)..];
+    }
+    text.push_str(line);
+}

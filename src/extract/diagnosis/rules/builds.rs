@@ -1,0 +1,54 @@
+//! Compilers, linkers, type checkers, linters and bundlers.
+
+use super::Reach::{Paragraph, Section};
+use super::{Rule, rule};
+
+const JAVA_SYMBOL: &[&str] = &["*symbol: {*}"];
+
+pub(super) const DIAGNOSTICS: &[Rule] = &[
+    // Linkers come first, because their drivers add a vaguer error of their own.
+    rule("ld", "*{undefined reference to *} || *{multiple definition of %}; * || *ld*: {cannot find -l%}: *"),
+    rule("ld", "*ld*: {cannot find -l%} || *ld*: error: {undefined symbol: *} || ld: {library *not found*}"),
+    rule("ld", "{Undefined symbols} for architecture *").then(Paragraph, &["{%}, referenced from:"]),
+    // Rust: a message that quotes no name is told apart by the label under the code.
+    rule("rustc", "$error[E#]: {*`*} || %.rs:#:#: error[E#]: {*`*}: * || %.rs:#:#: error*: {*}"),
+    rule("rustc", "$error[E#]: {*}").then(Paragraph, &["| *^ {*}"]),
+    rule("rustc", "$error: {*}").needs(Paragraph, &["--> %:#:#"]),
+    rule("go", "%.go:#:#: {*} || vet: %.go:#:#: {*} || %.go:#: {syntax error*}"),
+    rule("tsc", "*error {TS#: *}"),
+    rule("dotnet", "*: error {@#: *} [%proj*] || *: error {@#: *} || *: fatal error {@#: *}"),
+    // JVM
+    rule("javac", "%.java:#: error: {cannot find symbol} || [ERROR] %.java:[#,#] {cannot find symbol}")
+        .then(Paragraph, JAVA_SYMBOL),
+    rule("javac", "%.java:#: error: {*} || [ERROR] %.java:[#,#] {*}"),
+    rule("kotlinc", "e: %.kt*:#:# {*} || e: %.kt*: (#, #): {*} || %.kt:#:#: error: {*}"),
+    rule("scalac", "[error] %.scala:#:#: {*}"),
+    // Python
+    rule("mypy", "%.py:#: error: {*} || %.py:#:#: error: {*} || %.pyi:#: error: {*}"),
+    rule("pyright", "%:#:# - error: {*}"),
+    rule("ruff", "%.py:#:#: {@#} [?] {*} || %.py:#:#: {@# *} || %.py:#:#: {@#: *} || %.py:#:#: {invalid-syntax: *}"),
+    rule("ruff", "${@#} [?] {*} || ${@# *} || ${invalid-syntax: *}").needs(Paragraph, &["--> %:#:#"]),
+    rule("ty", "$error[{%}]: {*}").needs(Paragraph, &["--> %:#:#"]),
+    rule("python format", "{Would reformat}: % || {would reformat} %"),
+    // JavaScript
+    rule("eslint", "#:# error {*} || #:# Error: {*} || %: line #, col #, Error - {*} ({%})"),
+    rule("biome", "%:#:# {lint/%} *━ || %:#:# {parse} *━ || % {format} *━").needs(Section, &["× {*} || ✖ {*}"]),
+    rule("oxlint", "× {%(%): *} || x {%(%): *}"),
+    rule("prettier", "[error] %: {%Error: *} (#:#) || [warn] {Code style issues found} in *"),
+    rule("esbuild", "✘ [ERROR] {*} || X [ERROR] {*} || %:#:#: ERROR: {*}"),
+    rule("vite", "*{Rollup failed to resolve import %} from * || *{Failed to resolve import %} from *"),
+    rule("vite", "*%: {\"%\" is not exported by} * || {Could not resolve \"%\"} from *"),
+    rule("vite", "error during build:").needs(Paragraph, &["{*}"]),
+    rule("webpack", "{Module not found: *} in '*' || {Module not found: *} || $Type error: {*}"),
+    // Others
+    rule("cmake", "CMake Error at *:").then(Paragraph, &["{*}", "{*}"]),
+    rule("cmake", "CMake Error: {*}"),
+    rule("php", "PHP {Parse error: *} || {Parse error: *} in % on line #"),
+    rule("ruby", "%.rb:#: {syntax error*}"),
+    rule("rubocop", "%.rb:#:#: @: [Correctable] {*} || %.rb:#:#: @: {*}"),
+    rule("shellcheck", "*^ {SC# (error): *} || *^-* {SC# (error): *} || %:#:#: error: {*} [SC#]"),
+    rule("elixir", "?? (CompileError) %:#: {*}"),
+    rule("dart", "%.dart:#:#: Error: {*} || error • {*} • % • %"),
+    // GCC, Clang, and the many compilers that copy their format
+    rule("cc", "%:#: error: {*} [-W%] || %:#: error: {*}; did you mean * || %:#: fatal error: {*} || %:#: error: {*}"),
+];
