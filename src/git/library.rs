@@ -187,6 +187,7 @@ impl Reader for Library {
 
     fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String> {
         let mut walk = self.repository.revwalk().map_err(message)?;
+        walk.set_sorting(git2::Sort::TIME).map_err(message)?;
         for hash in reached_from {
             walk.push(id(hash)?).map_err(message)?;
         }

@@ -1,0 +1,3 @@
+mod fixture;
+mod history;
+mod layouts;
