@@ -4,9 +4,10 @@
 //! either looks a bounded distance or hides what it has read, which keeps the whole linear. Spans begin and end at
 //! ASCII bytes, so they never split a character.
 
+mod assignments;
 mod blocks;
 mod keys;
-mod named;
+mod names;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -34,7 +35,7 @@ const RULES: &[(&[&str], Rule)] = &[
     (&["bearer "], transport::bearer),
     (&["cookie"], transport::cookie),
     (&[" -u", " -p", " -a", " -b", "--user", "-user "], transport::short_flag),
-    (named::STEMS, named::assignment),
+    (names::STEMS, assignments::named_value),
 ];
 
 struct Scanner {

@@ -80,7 +80,7 @@ pub(super) fn authorization(text: &[u8], name: Span) -> Option<Span> {
 
 pub(super) fn bearer(text: &[u8], word: Span) -> Option<Span> {
     let value = Value::at(text, word.end, b"")?;
-    let is_token = value.head.len() >= 12 && has_digit(value.head) && !value.is_quoted();
+    let is_token = value.head.len() >= 12 && has_digit(value.head) && !value.is_quoted() && !value.mentions("://");
     (is_token && !value.is_placeholder() && !value.is_expression()).then(|| value.span())
 }
 
@@ -123,11 +123,14 @@ pub(super) fn short_flag(text: &[u8], hit: Span) -> Option<Span> {
         let is_attached = !matches!(text.get(end)?, b' ' | b'=');
         // `-P` is a port, except to SQL Server's client.
         let programs = if text[start..].starts_with(b"-P") { &["sqlcmd"] } else { programs };
-        if is_attached && flag.len() > 2 || !is_run_by(text, start, programs) {
+        if is_attached && flag.len() > 2 {
             return None;
         }
         let value = Value::at(text, end + usize::from(!is_attached), b"")?;
-        let is_literal = !value.is_placeholder() && !value.head.starts_with(b"-");
+        let is_literal = !value.is_placeholder();
+        if value.head.starts_with(b"-") || !is_run_by(text, start, programs) {
+            return None;
+        }
         match argument {
             Argument::Attached => (is_attached && is_literal).then(|| value.span()),
             Argument::Whole => is_literal.then(|| value.span()),
@@ -147,7 +150,7 @@ fn is_run_by(text: &[u8], flag: usize, programs: &[&str]) -> bool {
     let earlier = &text[flag.saturating_sub(400)..flag];
     let ends_command = |pair: &[u8]| matches!(pair, b"&&" | b"| " | b"; ") || pair[1] == b'\n' && pair[0] != b'\\';
     let command = &earlier[earlier.windows(2).rposition(ends_command).map_or(0, |at| at + 2)..];
-    let mut words = command.split(|byte| b" \t\n\"'`(".contains(byte)).rev();
+    let mut words = command.split(|byte| b" \t\n\"'`(".contains(byte)).rev().take(32);
     // After `sshpass … ssh`, `-p` is a port again.
     let program = words.find_map(|word| {
         let name = word.rsplit(|&byte| byte == b'/').next()?;

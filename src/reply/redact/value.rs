@@ -5,47 +5,12 @@ use super::{MASK, Span, ends_with, is_one_of, run_end, run_start};
 /// A value is judged by this many bytes, and read to its end only once it is to be hidden.
 const JUDGED_BYTES: usize = 128;
 
+#[rustfmt::skip]
 const KEYWORDS: &[&str] = &[
-    "true",
-    "false",
-    "yes",
-    "no",
-    "on",
-    "off",
-    "null",
-    "nil",
-    "none",
-    "undefined",
-    "empty",
-    "required",
-    "optional",
-    "string",
-    "str",
-    "bytes",
-    "text",
-    "int",
-    "number",
-    "bool",
-    "boolean",
-    "any",
-    "unknown",
-    "object",
-    "await",
-    "new",
-    "missing",
-    "invalid",
-    "expired",
-    "incorrect",
-    "include",
-    "omit",
-    "same-origin",
-    "inherit",
-    "read",
-    "write",
-    "redacted",
-    "hidden",
-    "bearer",
-    "basic",
+    "true", "false", "yes", "no", "on", "off", "null", "nil", "none", "undefined", "empty", "required", "optional",
+    "string", "str", "bytes", "text", "int", "number", "bool", "boolean", "any", "unknown", "object", "await", "new",
+    "missing", "invalid", "expired", "incorrect", "include", "omit", "same-origin", "inherit", "read", "write",
+    "redacted", "hidden", "bearer", "basic",
 ];
 const TYPE_ENDINGS: &[&str] = &["String", "Str", "Array", "Bytes", "Token", "Key", "Credentials", "Type"];
 
@@ -92,7 +57,7 @@ impl<'a> Value<'a> {
             at += 1 + usize::from(is_escape);
         }
         // Closing punctuation belongs to the code or sentence around the value.
-        if self.is_quoted() { at } else { run_start(text, at, at - self.start, |byte| b",;.)]}".contains(&byte)) }
+        if self.is_quoted() { at } else { run_start(text, at, at - self.start, |byte| b",;:.)]}".contains(&byte)) }
     }
 
     pub fn span(&self) -> Span {
@@ -111,8 +76,10 @@ impl<'a> Value<'a> {
     pub fn is_placeholder(&self) -> bool {
         let head = self.head;
         let is_reference = match head {
-            [b'$', b'0'..=b'9', _, b'$', ..] => false,
-            [b'$' | b'<' | b'{' | b'[' | b'(', ..] | [b'%', b's' | b'v' | b'(', ..] | [b'%', .., b'%'] => true,
+            [b'$', b'{' | b'(', ..] => true,
+            // Unlike the hash `$2b$…` or the password `$up3r!`.
+            [b'$', name @ ..] => name.iter().all(|&byte| is_in_identifier(byte) || b":/.-".contains(&byte)),
+            [b'<' | b'{' | b'[' | b'(', ..] | [b'%', b's' | b'v' | b'(', ..] | [b'%', .., b'%'] => true,
             [b'#', b'{', ..] | [b'\\', b'$', ..] | [b' ', ..] => true,
             [b'/', ..] | [b'.' | b'~', b'/', ..] | [b'.', b'.', ..] => !is_generated(head),
             _ => false,
@@ -136,14 +103,21 @@ impl<'a> Value<'a> {
         if self.is_quoted() || name.first().is_none_or(u8::is_ascii_digit) || is_generated(name) {
             return false;
         }
+        let is_member = |part: &[u8]| !part.first().is_some_and(u8::is_ascii_digit) && !is_generated(part);
         match head[end..] {
-            [b'(' | b'[' | b'<' | b'{', ..] | [b':', b':', ..] | [b'-', b'>', ..] | [b'?' | b'!', b'.' | b'(', ..] => {
-                true
-            }
-            [b'.', ..] => head[end..].split(|&byte| byte == b'.').all(|part| !has_digit(part) || part.contains(&b'(')),
+            [b'(' | b'[' | b'<' | b'{', ..] | [b':', b':', ..] | [b'-', b'>', ..] => true,
+            [b'?' | b'!', b'.' | b'(' | b'[', ..] => true,
+            [b'.', ..] => head[end..].split(|&byte| byte == b'.').all(is_member),
             [] => start > 0 && !has_digit(name) || TYPE_ENDINGS.iter().any(|ending| name.ends_with(ending.as_bytes())),
             _ => false,
         }
+    }
+
+    /// An expression that could not be a password with a bracket or a dot in it.
+    pub fn is_call(&self) -> bool {
+        let opens = self.head.iter().any(|byte| b"([".contains(byte));
+        let closes = self.following().first().is_some_and(|byte| b"\"')]".contains(byte)) || self.head.contains(&b')');
+        self.is_expression() && (opens && closes || self.mentions(".env."))
     }
 
     pub fn mentions(&self, word: &str) -> bool {
