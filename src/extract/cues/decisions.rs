@@ -31,6 +31,10 @@ const CHORE: Cues = 1 << 12;
 const FAULT: Cues = 1 << 13;
 /// As a heading, announces a list of decisions.
 const TITLE: Cues = 1 << 14;
+/// The speaker is looking into something.
+const INQUIRY: Cues = 1 << 15;
+/// The speaker says what they are doing, whatever it is.
+const NARRATION: Cues = 1 << 16;
 
 const RULES: &[Rule] = &[
     Rule(CHOSE, OPEN),
@@ -38,9 +42,10 @@ const RULES: &[Rule] = &[
     Rule(STANCE, OPEN | HEDGE | CHORE),
     Rule(INTENT | CONTRAST, OPEN | HEDGE | CHORE),
     Rule(INTENT | REASON, OPEN | HEDGE | CHORE),
-    Rule(EDIT | CONTRAST, OPEN | HEDGE | CHORE),
-    Rule(CHANGE | CONTRAST, OPEN | HEDGE | CHORE | FAULT),
-    Rule(CHANGE | REASON, OPEN | HEDGE | CHORE | FAULT),
+    Rule(EDIT | CONTRAST, OPEN | HEDGE | CHORE | INQUIRY),
+    Rule(CHANGE | CONTRAST, OPEN | HEDGE | CHORE | FAULT | INQUIRY),
+    Rule(CHANGE | REASON, OPEN | HEDGE | CHORE | FAULT | INQUIRY),
+    Rule(CONTRAST | REASON, OPEN | HEDGE | CHORE | FAULT | INQUIRY | NARRATION),
     Rule(ON_PURPOSE, OPEN | HEDGE),
 ];
 
@@ -50,10 +55,12 @@ const CLASSES: Classes = &[
     (
         "design",
         "use reuse keep leave switch replace move make add drop remove store put split extract wrap treat adopt \
-         introduce implement build pass return expose inline merge rename pin cache skip avoid defer swap convert route \
-         rely handle limit cap gate guard derive compute embed map model centralize consolidate separate isolate \
+         introduce implement build pass return expose inline merge rename pin cache skip avoid defer swap convert \
+         route rely handle limit cap gate guard derive compute embed map model centralize consolidate separate isolate \
          preserve restrict reject require enforce default fall migrate vendor delete disable set thread inject scope \
-         normalize persist emit send serialize encode retain delegate hardcode override extend revert narrow stick",
+         normalize persist emit send serialize encode retain delegate hardcode override extend revert narrow stick \
+         fold group honor prefer surface warn bump raise lower lock batch queue stream mock stub bundle share hoist \
+         promote deprecate generate register filter validate parse load resolve attach track record stop allow",
     ),
     ("edit", "change update edit write rewrite create fix patch refactor do go take define apply call wire simplify"),
     (
@@ -63,13 +70,15 @@ const CLASSES: Classes = &[
     ),
     (
         "way",
-        "fix solution approach option way design choice path route strategy alternative remedy workaround move call pattern",
+        "fix solution approach option way design choice path route strategy alternative remedy workaround \
+         move call pattern",
     ),
     (
         "best",
         "right correct proper best better cleanest cleaner simplest simpler safest safer safe easiest minimal smallest \
          real pragmatic robust preferred idiomatic sensible practical reliable straightforward clean simple",
     ),
+    ("fitting", "right correct proper best better cleanest cleaner safest safer simplest"),
     ("better", "better cleaner simpler safer easier best simplest cleanest safest preferable clearer"),
     (
         "benefit",
@@ -85,51 +94,64 @@ const CLASSES: Classes = &[
 const ENGLISH: Phrases = &[
     (
         CHOSE,
-        "@we|^|,|:|and|so have? decided|chose|chosen|opted|elected _ _; @we have? settled|landed|agreed|standardized on _;
-         @we|^ went|picked with|for _; @we have? picked|selected * over|because|since|rather|instead;
-         @we will|am|are go|going|stick|sticking|stay|staying|opt|opting with|for _; @we will|am|are choose|choosing _;
-         let me|is go|stick|stay with _; ^|so|: going|sticking|opting with|for _; @we have? ruled out _;
-         @we are|am going to go|stick with _; ^ the|my|our|final|design|key? decision : _ _;
+        "@we|^|,|:|and|so have? decided|chose|chosen|opted|elected _ _;
+         @we have? settled|landed|agreed|standardized on _; @we|^ went|picked with|for _;
+         @we have? picked|selected * over|because|since|rather|instead;
+         @we will|am|are go|going|stick|sticking|stay|staying|opt|opting with|for _;
+         @we will|am|are choose|choosing _; let me|is go|stick|stay with _; ^|so|: going|sticking|opting with|for _;
+         @we have? ruled out _; @we are|am going to go|stick with _; ^ the|my|our|final|design|key? decision : _ _;
          the|my|our decision is|was to _; was|were|been chosen|picked because|over|since|for;
          ^ chosen|selected @way : _; @we have? rejected * because|since|as; @we agreed to|that _",
     ),
     (
         VERDICT,
         "fix|solution|remedy|workaround here? is|was to _ _; @best @way * is|was to? _ _ _ _;
-         @best @way would|will be to _ _; @best @way here? : _ _ _; the fix|solution is|was * : _ _ _;
-         ^ the fix|solution : _ _ _; the|my|our approach|design|strategy is|was to _ _;
-         is|still|remains the right|correct|proper|best|better|cleanest|safest|simplest|safer|cleaner @way|fit|place|layer|tool;
-         is|^ @better to @design|@edit _; makes more|most sense to @design; is a better fit|choice;
+         @best @way would|will be to _ _; @best @way here? : _ _ _; @best @way that|which|for|here .. : _ _ _;
+         @best @way for|to|here|that .. is to _ _; @best thing|change is to _ _;
+         ^ fix|solution|approach : @design|@edit _ _; the fix|solution is|was * : _ _ _; ^ the fix|solution : _ _ _;
+         the|my|our approach|design|strategy is|was to _ _;
+         is|still|remains the @fitting @way|fit|place|layer|tool;
+         is @better to _ _; ^ @better to @design|@edit _; makes more|most sense to @design; is a better fit|choice;
          is|are not worth it|the|adding|doing; the fix|solution is|was @design+ing _",
     ),
     (
         INTENT,
         "@we @will now|instead|only|still|not? @design; @we am|are now|instead|only|still|not? @design+ing;
          @we am|are not? going to @design; @we have? now|instead|only? @design+ed; let me|is instead? @design;
-         @we want|need|prefer|plan to @design; @we would rather @design|not; @we can @design * instead|rather;
-         ^ instead , @we|let",
+         @we want|need|prefer|plan to @design; @we want .. to @design|stay|live|be; @we would rather @design|not;
+         @we can @design * instead|rather; ^ instead , @we|let",
     ),
     (
         STANCE,
-        "@we will leave|keep it|that|this|them|those|these; @we will|have|am|are? leave|leaving|left|keep|keeping|kept * as-is|alone|unchanged|untouched|separate|out;
+        "@we will leave|keep it|that|this|them|those|these;
+         @we will|have|am|are? leave|leaving|left|keep|keeping|kept * as-is|alone|unchanged|untouched|separate|out;
          @we will|have|am|are? leave|leaving|left|keep|keeping|kept * as is; @we will|am|are treat|treating * as;
          @we will not @design|touch|change|support; @we am|are not @design+ing|touching|changing;
          @we am|are not going to @design|touch|change; @we will|am|are|have? switch|switching|switched * from * to;
          @we will|am|are|let do|take|taking|use|implement|implementing option|approach a|b|c|1|2|3;
-         let me|is do|take|use|implement option|approach a|b|c|1|2|3; @we will|am|are take|taking the * path|route|approach",
+         let me|is do|take|use|implement option|approach a|b|c|1|2|3;
+         @we will|am|are take|taking the * path|route|approach;
+         stays|stay|remains|remain in|on|with|as .. should|because|since;
+         should stay|remain|live in|on|with|as|inside|outside; @we will|am|are|have? defer|deferring|deferred _;
+         is|are out of scope",
     ),
     (
         CHANGE,
-        "^|: @design|@design+ed _; ^ @design+ing * instead|rather; now @design+s _; should|must|will be|stay|live|remain _ * rather|instead;
-         belongs in|to|on; is|are now @design+ed",
+        "^|: @design|@design+ed _; ^ @design+ing * instead|rather; now @design+s _;
+         should|must|will be|stay|live|remain _ * rather|instead; belongs|stays|lives|goes in|to|on|into;
+         is|are now @design+ed; now _ .. instead|rather;
+         should|must|will mostly|only|always|never|not|still? @design; should|must|will be @design+ed;
+         explicitly|directly instead|rather; ^ by @design+ing; ^ in|for * , @design",
     ),
     (EDIT, "@we @will @edit; @we am|are @edit+ing; @we have? @edit+ed; let me|is @edit"),
     (CONTRAST, "instead; rather than; , not _; in favor|favour|place of; as opposed to; would rather"),
     (
         REASON,
-        "because; since _; otherwise; so that|the|it|they|we|both|all|there|a|each|every|no|only|this|its|callers|users|nothing;
-         so _ is|are|can|stay|stays|does|do|will|never|still; so i do not; to avoid|prevent|keep|preserve; avoiding|keeping;
-         which|this|that @benefit+s; which is * @better|more; ^|, so|therefore @we will|am|are|should; that way",
+        "because; since _; otherwise;
+         so that|the|it|they|we|both|all|there|a|each|every|no|only|this|its|callers|users|nothing;
+         so _ is|are|can|stay|stays|does|do|will|never|still; so i do not; to avoid|prevent|keep|preserve;
+         avoiding|keeping; which|this|that @benefit+s; avoids|prevents _; so .. stay|stays|cannot|never;
+         which is * @better|more; ^|, so|therefore @we will|am|are|should; that way",
     ),
     (
         ON_PURPOSE,
@@ -144,42 +166,74 @@ const ENGLISH: Phrases = &[
     (EXPLAINS, "^ since"),
     (
         OPEN,
-        "whether; have|has not yet? decided|chosen; if|once|when|until|unless you|@we have? decided|chose|want|prefer|like|agree;
-         do you; would you; want me to; let me know; should @we _; up to you; your call; ^ if|unless",
+        "whether; have|has not yet? decided|chosen;
+         if|once|when|until|unless you|@we have? decided|chose|want|prefer|like|agree; do you; would you;
+         want me to; let me know; should @we _; up to you; your call; ^ if|unless",
     ),
     (
         HEDGE,
-        "might|maybe|perhaps|possibly|potentially|either|alternatively|options; @we could|may; one|another option|approach|way|possibility;
-         ^ option _ :; not sure; @we will|me try",
+        "might|maybe|perhaps|possibly|potentially|either|alternatively|options; @we could|may;
+         one|another option|approach|way|possibility; ^ option _ :; not sure; @we will|me try",
     ),
     (
         CHORE,
-        "@design|@design+ing|@edit|@edit+ing to|the|a|my|this? _? @chore; so i|we can @inspect|inspect; to @inspect what|whether|if|why|where|how|which;
-         use|using * to @inspect; make|making sure; make|making the? changes|change|edits|edit; move|moving|moved on|to|onto;
-         keep|keeping going|digging|looking|watching|polling|waiting|you|an; take|taking a * look; going to @inspect; go|going through|ahead|back;
-         than|of guessing|assuming|guess|assume|speculating; different|simpler|another approach; do|doing a|one|another * check|pass|search|review",
+        "@design|@design+ing|@edit|@edit+ing to|the|a|my|this? _? @chore; so i|we can @inspect|inspect;
+         to @inspect what|whether|if|why|where|how|which; use|using * to @inspect; make|making sure;
+         make|making the? changes|change|edits|edit; move|moving|moved on|to|onto;
+         keep|keeping going|digging|looking|watching|polling|waiting|you|an; take|taking a * look;
+         going to @inspect; go|going through|ahead|back; than|of guessing|assuming|guess|assume|speculating;
+         use|try|take a? different|simpler|another approach; @better to @inspect;
+         do|doing a|one|another * check|pass|search|review",
     ),
     (
         FAULT,
-        "fails|failing|failed|bug|wrong|incorrectly|mistakenly|broken|crashes|expected; the issue|problem|error|cause is|was",
+        "fails|failing|failed|bug|wrong|incorrectly|mistakenly|broken|crashes|expected;
+         the issue|problem|error|cause is|was",
     ),
+    (
+        INQUIRY,
+        "@we|let will|am|are|me|is|should|need|want? to? @inspect|@inspect+ing; seems|appears|looks|likely|probably",
+    ),
+    (NARRATION, "i am|will; let me"),
     (TITLE, "^ key|design|technical|architecture|architectural? design? decisions|decision|choices"),
 ];
 
 const CHINESE: Phrases = &[
     (
         CHOSE,
-        "决定; 最终采用; 最终选; 最后选; 最终方案; 选用; 选定; 敲定; 定为; 改用; 我选择; 我们选择; 我选了; 选择了; 我采用; 我们采用; 确定用;
-         确定采用; 确定使用; 采用方案; 选方案; 选择方案; 就用; 还是用; 还是选; 放弃; 弃用了; 沿用; 权衡之后; 权衡后",
+        "^决定; 我决定; 我们决定; 最终决定; 最后决定; 已决定; 所以决定; 因此决定; 后决定; 决定用; 决定采用; 决定不;
+         决定把; 决定改; 决定先; 最终采用; 最终选; 最后选; 最终方案; 选用; 选定; 敲定; 定为; 改用; 我选择; 我们选择;
+         我选了; 选择了; 我采用; 我们采用; 确定用; 确定采用; 确定使用; 采用方案; 选方案; 选择方案; 就用; 还是用;
+         还是选; 放弃; 弃用了; 沿用; 权衡之后; 权衡后",
     ),
-    (0, "决定了; 决定性; 决定着; 来决定; 选择器; 用户; 调用; 作用; 引用; 应用; 用例; 占用; 费用; 不用担心; 系统一"),
+    (0, "决定了; 决定性; 决定用哪; 选择器; 用户; 调用; 作用; 引用; 应用; 用例; 占用; 费用; 不用担心; 系统一"),
     (VERDICT, "方案是; 方案定; 做法是; 办法是; 解决方法是; 修复方法是; 修复方式是; 更合适; 更稳妥; 结论是用"),
-    (STANCE, "不引入; 不打算; 暂不; 保持不变; 保持现状; 一律; 统一用; 统一使用; 统一放; 统一走; 统一由; 统一改; 没必要"),
-    (CHANGE, "采用; 选择; 用; 改为; 改成; 换成; 放在; 放到; 存在本地; 存到; 统一; 保留; 保持; 拆成; 拆分; 抽成; 抽到; 移到; 合并; 去掉; 封装; 交给; 只做; 只支持; 固定"),
-    (CONTRAST, "而不是; 而非; 而不用; 不再; 不用; 不要; 不做; 不走; 不放; 不使用; 不采用; 代替; 替代; 取代"),
-    (REASON, "因为; 由于; 避免; 否则; 这样; 以免; 为了; 以便; 便于; 理由; 考虑到; 省得; 免得"),
+    (
+        STANCE,
+        "不引入; 不打算; 暂不; 保持不变; 保持现状; 一律; 统一用; 统一使用; 统一放; 统一走; 统一由; 统一改; 没必要;
+         先保留; 继续用; 继续使用; 就放在; 先不做; 不再支持; 不再使用; 就够了; 即可满足",
+    ),
+    (
+        CHANGE,
+        "采用; 选择; 用; 改为; 改成; 换成; 放在; 放到; 存在本地; 存到; 统一; 保留; 保持; 拆成; 拆分; 抽成; 抽到;
+         移到; 合并; 去掉; 封装; 交给; 只做; 只支持; 固定",
+    ),
+    (
+        CONTRAST,
+        "而不是; 而非; 而不用; 不再; 不用; 不要; 不做; 不走; 不放; 不使用; 不采用; 不删; 不改; 不动; 不加; 代替;
+         替代; 取代",
+    ),
+    (
+        REASON,
+        "因为; 由于; 避免; 否则; 这样; 以免; 为了; 以便; 便于; 理由; 考虑到; 省得; 免得; 所以; 因此; 太重; 太复杂;
+         更简单; 方便; 保证",
+    ),
     (EXPLAINS | REASON, "^原因是; ^理由是; ^好处是; ^这样做; ^这样可以; ^这样就; ^这是因为"),
-    (OPEN, "是否; 要不要; 还没决定; 尚未决定; 没有决定; 未决定; 再决定; 你决定; 您决定; 你来决定; 需要决定; 才能决定; 待定; ^如果; 你希望; 你想; 请确认; 取决于"),
+    (
+        OPEN,
+        "是否; 要不要; 还没决定; 尚未决定; 没有决定; 未决定; 再决定; 你决定; 您决定; 你来决定; 需要决定; 才能决定;
+         待定; ^如果; 你希望; 你想; 请确认; 取决于",
+    ),
     (HEDGE, "可能; 也许; 或许; 或者; 可以考虑; 也可以; 两种; 两个方案; 几种; 试试; 不确定"),
     (CHORE, "让我; 看一下; 看看; 先看; 查看; 检查一下; 确认一下; 跑一下; 跑一遍; 排查; 搜索一下"),
     (FAULT, "报错; 失败; 导致; 发现; 问题是; 问题在; 问题出在; 错误是; 误用; 用的是; 用了"),

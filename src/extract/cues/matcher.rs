@@ -9,7 +9,7 @@
 //! | `@name` | a word of that class; `@name+ing`, `+ed` and `+s` inflect it |
 //! | `to?` | the slot, or nothing |
 //! | `_` | any word; inline code and quoted text count as one |
-//! | `*` | up to four words |
+//! | `*`, `..` | up to four words, and up to twelve, within one clause |
 //! | `^` `,` `:` | the start of the sentence, a comma, and a colon, semicolon or dash |
 //!
 //! Contractions are spelled out ("I won't" is `i will not`) and `FILLERS` are dropped.
@@ -40,7 +40,6 @@ const SPELLED_OUT: &[(&str, &str)] = &[
     ("don", "do"), ("doesn", "does"), ("didn", "did"), ("won", "will"), ("isn", "is"), ("aren", "are"),
     ("shouldn", "should"), ("wouldn", "would"), ("haven", "have"), ("mustn", "must"),
 ];
-const MAX_GAP: usize = 4;
 
 type Word = u16;
 const UNKNOWN: Word = 0;
@@ -57,7 +56,8 @@ enum Slot {
         optional: bool,
     },
     Any,
-    Gap,
+    /// Up to this many words.
+    Gap(usize),
 }
 
 #[derive(Default)]
@@ -86,7 +86,9 @@ impl Matcher {
         for (cue, phrase) in each_phrase(english) {
             let mut slots = phrase.split_ascii_whitespace().map(|slot| match slot {
                 "_" => Slot::Any,
-                "*" => Slot::Gap,
+                "_?" => Slot::Gap(1),
+                "*" => Slot::Gap(4),
+                ".." => Slot::Gap(12),
                 _ => {
                     let choices = slot.trim_end_matches('?');
                     let set = *known_sets.entry(choices).or_insert_with(|| matcher.add_set(choices, classes));
@@ -151,8 +153,8 @@ impl Matcher {
                     || optional && self.continues(later, words)
             }
             Slot::Any => words.first().is_some_and(is_word) && self.continues(later, &words[1..]),
-            Slot::Gap => {
-                let longest = words.iter().take(MAX_GAP).take_while(|word| is_word(word)).count();
+            Slot::Gap(most) => {
+                let longest = words.iter().take(most).take_while(|word| is_word(word)).count();
                 (0..=longest).any(|length| self.continues(later, &words[length..]))
             }
         }

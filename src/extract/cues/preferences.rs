@@ -43,9 +43,10 @@ const CLASSES: Classes = &[
 const ENGLISH: Phrases = &[
     (
         STANDING,
-        "^|,|: and|but? always|never ever? @act; and|but always|never @act; you should|must|will always|never; you must|should not;
-         sure|remember|need|you to|you? always|never @act; we always|never|only use|run|write|commit|push|keep|put|merge|squash;
-         i|we would? prefer _; i|we do not like|allow|use; i do not want you; i want you to always|never; i hate when|it;
+        "^|,|: and|but? always|never ever? @act; and|but always @act; you should|must|will always|never;
+         you must|should not; sure|remember|need|you to|you? always|never @act;
+         we always|never|only use|run|write|commit|push|keep|put|merge|squash; i|we would? prefer _;
+         i|we do not like|allow|use; i do not want you; i want you to always|never; i hate when|it;
          our convention|rule|policy|style|standard is; as a rule; do not ever @act; i told|asked you to|not|never;
          in this repo|project|codebase|repository|team ,? we use|do|keep|write|put|follow; ^ we use _; ^ prefer _;
          ^ remember that|:; under no circumstances; ^ only ever? use|commit|push",
@@ -53,24 +54,33 @@ const ENGLISH: Phrases = &[
     (
         HENCEFORTH,
         "from now|here on; going|moving forward; in the? future ,; in future; next time; henceforth; at all times;
-         whenever|anytime you; every|each|any time you; before|after every|each|any commit|push|change|edit|pr; for all future",
+         whenever|anytime you; every|each|any time you; before|after every|each|any commit|push|change|edit|pr;
+         for all future",
     ),
     (COMMAND, "@lead @act; on|forward|future|time @act; you|we should|must|will|need; i want; let is; do not @act"),
     (PROHIBITION, "^|,|: and|but? do not @act; ^|,|: dont @act; ^|,|: stop|quit|avoid @act+ing; ^ no more _"),
     (CHOICE, "^|,|:|no|nope use|prefer|stick|keep|put|write; we use; you should use|have"),
     (CONTRAST, "instead; rather than; , not _; use _ _? not _"),
     (OBJECTION, "^ no|nope|wrong ,|:|use; ^ that is wrong|not; ^ not like that; i said"),
-    (ONE_OFF, "yet; for now; right now; this time|once; for the moment; for this one|task|run; do not do anything; today"),
+    (
+        ONE_OFF,
+        "yet; for now; right now; this time|once; for the moment; for this one|task|run; do not do anything; today",
+    ),
     (REPORT, "^ error|warning|warn|info|debug|hint|fatal|help|npm|traceback|todo|fixme :|err|warn|notice"),
 ];
 
 const CHINESE: Phrases = &[
     (
         STANDING,
-        "一律; 永远不要; 永远别; 绝对不要; 绝不要; 千万不要; 千万别; 始终使用; 始终用; 始终保持; 总是使用; ^记住; 我喜欢; 我不喜欢; 我更喜欢; 我习惯; 我偏好;
-         统一用; 统一使用; 都要用; 必须用; 必须使用; 只能用; ^只用; 严禁; 我们约定; 我说过; 用中文回; 用英文回; 不要再; 别再; 每次都要; 都必须",
+        "一律; 永远不要; 永远别; 绝对不要; 绝不要; 千万不要; 千万别; 始终使用; 始终用; 始终保持; 总是使用; ^记住;
+         我喜欢; 我不喜欢; 我更喜欢; 我习惯; 我偏好; 统一用; 统一使用; 都要用; 必须用; 必须使用; 只能用; ^只用;
+         严禁; 我们约定; 我说过; 用中文回; 用英文回; 不要再; 别再; 每次都要; 都必须",
     ),
-    (HENCEFORTH, "^以后; 以后都; 今后; 往后; 从现在开始; 从现在起; 从今以后; ^下次; 之后都; 后续都; 每次提交; 每次改; 每次修改; 提交前; 提交之前"),
+    (
+        HENCEFORTH,
+        "^以后; 以后都; 今后; 往后; 从现在开始; 从现在起; 从今以后; ^下次; 之后都; 后续都; 每次提交; 每次改;
+         每次修改; 提交前; 提交之前",
+    ),
     (HENCEFORTH | COMMAND, "以后都用; 以后都要; 以后不要; 以后别; 以后请"),
     (COMMAND, "要; 请; 先; 记得; 必须; 都; 务必"),
     (COMMAND | CHOICE, "用"),
