@@ -41,6 +41,16 @@ const SPELLED_OUT: &[(&str, &str)] = &[
     ("shouldn", "should"), ("wouldn", "would"), ("haven", "have"), ("mustn", "must"),
 ];
 
+static IN_WORD: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut byte = 0u8;
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || matches!(byte, b'-' | b'_' | b'/');
+        byte += 1;
+    }
+    table
+};
+
 type Word = u16;
 const UNKNOWN: Word = 0;
 const START: Word = 1;
@@ -60,10 +70,31 @@ enum Slot {
     Gap(usize),
 }
 
+/// One bit for each word.
+#[derive(Default)]
+struct WordSet(Vec<u64>);
+
+impl WordSet {
+    fn insert(&mut self, word: Word) {
+        let block = usize::from(word / 64);
+        self.0.resize(self.0.len().max(block + 1), 0);
+        self.0[block] |= 1 << (word % 64);
+    }
+
+    fn contains(&self, word: Word) -> bool {
+        self.0.get(usize::from(word / 64)).is_some_and(|block| block >> (word % 64) & 1 == 1)
+    }
+
+    fn iter(&self) -> impl Iterator<Item = usize> {
+        let blocks = self.0.iter().enumerate().filter(|&(_, &block)| block != 0);
+        blocks.flat_map(|(at, block)| (0..64).filter(move |bit| block >> bit & 1 == 1).map(move |bit| at * 64 + bit))
+    }
+}
+
 #[derive(Default)]
 pub(super) struct Matcher {
     words: FxHashMap<u128, Word>,
-    sets: Vec<Vec<Word>>,
+    sets: Vec<WordSet>,
     /// The cue of each phrase, and its slots after the first.
     phrases: Vec<(Cues, Vec<Slot>)>,
     /// By word, the phrases that can begin with it.
@@ -99,8 +130,8 @@ impl Matcher {
                 unreachable!("the phrase {phrase:?} must begin with a word");
             };
             let rest = slots.collect();
-            for &word in &matcher.sets[set] {
-                matcher.begun_by[usize::from(word)].push(matcher.phrases.len());
+            for word in matcher.sets[set].iter() {
+                matcher.begun_by[word].push(matcher.phrases.len());
             }
             matcher.phrases.push((cue, rest));
         }
@@ -115,14 +146,14 @@ impl Matcher {
     }
 
     fn add_set(&mut self, choices: &str, classes: Classes) -> usize {
-        let mut set = Vec::new();
+        let mut set = WordSet::default();
         for choice in choices.split('|') {
             let (name, ending) = choice.split_once('+').unwrap_or((choice, ""));
             let words = name.strip_prefix('@').map_or(name, |name| {
                 classes.iter().find(|(class, _)| *class == name).expect("phrases name only known classes").1
             });
             for word in words.split_ascii_whitespace() {
-                set.push(self.intern(inflect(word, ending)));
+                set.insert(self.intern(inflect(word, ending)));
             }
         }
         self.sets.push(set);
@@ -149,7 +180,7 @@ impl Matcher {
         let is_word = |word: &Word| !matches!(*word, COMMA | COLON);
         match slot {
             Slot::OneOf { set, optional } => {
-                words.first().is_some_and(|word| self.sets[set].contains(word)) && self.continues(later, &words[1..])
+                words.first().is_some_and(|&word| self.sets[set].contains(word)) && self.continues(later, &words[1..])
                     || optional && self.continues(later, words)
             }
             Slot::Any => words.first().is_some_and(is_word) && self.continues(later, &words[1..]),
@@ -169,9 +200,14 @@ impl Matcher {
             let (word, length) = match rest {
                 [b' ', ..] => (FILLER, 1),
                 _ if first.is_ascii_alphanumeric() => {
-                    let in_word = |byte: &&u8| byte.is_ascii_alphanumeric() || b"-_/".contains(byte);
-                    let length = rest.iter().take_while(in_word).count();
-                    (self.words.get(&key(rest[..length].iter().copied())).copied().unwrap_or(UNKNOWN), length)
+                    let mut length = 0;
+                    let bytes = rest.iter().copied().take_while(|&byte| IN_WORD[usize::from(byte)]);
+                    let key = key(bytes.inspect(|_| length += 1));
+                    // Taking the space along saves a turn of the loop.
+                    (
+                        self.words.get(&key).copied().unwrap_or(UNKNOWN),
+                        length + usize::from(rest.get(length) == Some(&b' ')),
+                    )
                 }
                 [b'`' | b'"', inner @ ..] => (UNKNOWN, memchr::memchr(first, inner).map_or(1, |end| end + 2)),
                 [b',', ..] => (COMMA, 1),
