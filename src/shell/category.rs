@@ -88,11 +88,8 @@ pub(super) fn purpose(step: &Step) -> Purpose {
         None => return Purpose { weight: Weight::Inspect, ..Category::Other.into() },
     };
     let mut purpose = Purpose::from(category);
-    purpose.only_looks |= match category {
-        Category::Debug => is_among(&step.program, LOG_READERS),
-        Category::Deploy => step.args.iter().take(4).any(|arg| arg.text == "logs"),
-        _ => false,
-    };
+    purpose.only_looks |= matches!(category, Category::Debug | Category::Deploy)
+        && (is_among(&step.program, LOG_READERS) || step.args.iter().take(4).any(|arg| arg.text == "logs"));
     purpose
 }
 

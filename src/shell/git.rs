@@ -71,13 +71,6 @@ fn api_call_writes(endpoint: &str, args: &[Word]) -> bool {
     mentions("POST PUT PATCH DELETE") || (has_flag(args, "-f -F --field --raw-field --input") && !mentions("GET"))
 }
 
-/// Whether exit code 1 means "no" or "they differ".
-pub(super) fn asks_a_question(step: &Step) -> bool {
-    subcommand(step).is_some_and(|(name, _)| {
-        is_among(name, "grep diff diff-index diff-files check-ignore merge-base show-ref rev-parse cat-file config")
-    })
-}
-
 pub(super) fn makes_commit(step: &Step) -> bool {
     is_among(&step.program, "git jj")
         && subcommand(step).is_some_and(|(name, args)| match name {

@@ -74,8 +74,10 @@ impl Script {
     }
 
     /// Whether `code` may be a step's way to answer "no": `grep` without a match, `diff` with one, `test -f`.
-    pub fn may_answer_with(&self, code: i32) -> bool {
-        self.steps.iter().any(|step| !step.is_masked && programs::answers_with(step, code))
+    pub fn may_answer_with(&self, code: i32, printed_something: bool) -> bool {
+        // In `test -f x && make`, any output shows that the question was answered with "yes".
+        let last_work = self.steps.iter().rposition(Step::does_work).filter(|_| printed_something);
+        self.steps[last_work.unwrap_or(0)..].iter().any(|step| !step.is_masked && programs::answers_with(step, code))
     }
 
     /// The program that gives the line its purpose, in lower case and without folder or launcher.

@@ -27,7 +27,8 @@ const PROGRAMS: &[(Kind, &str)] = &[
     (
         SetUp,
         "cd pushd popd export unset set source . echo printf sleep true false : exit return wait read local declare \
-         trap shopt alias umask ulimit clear yes seq tee xargs break continue disown deactivate set-location write-host \
+         trap shopt alias umask ulimit clear yes seq tee xargs break continue disown deactivate set-location \
+         write-host \
          write-output start-sleep out-null",
     ),
     (VersionControl, "git gh jj glab hg svn gt tig git-lfs"),
@@ -140,11 +141,25 @@ const TASK_WORDS: &[(Category, &str)] = &[
     ),
 ];
 
-/// Programs whose exit code is an answer, and the codes that are.
-const ANSWERS: &[(&str, &[i32])] = &[
-    // 123 is how `xargs` passes on a `grep` without a match.
-    ("grep egrep fgrep zgrep rg ag ack ast-grep findstr", &[1, 123]),
-    ("diff cmp test [ [[ which where type command hash pgrep pkill pidof killall lsof fuser ps printenv", &[1]),
+/// Programs whose exit code is an answer, the arguments that make it one (if any are needed), and the code.
+const ANSWERS: &[(&str, &str, i32)] = &[
+    ("grep egrep fgrep zgrep rg ag ack ast-grep findstr diff cmp test [ [[ expr", "", 1),
+    ("which whereis where type command hash printenv pgrep pkill pidof killall lsof fuser ps", "", 1),
+    // How `xargs` passes on a `grep` without a match.
+    ("grep egrep fgrep rg", "", 123),
+    (
+        "git",
+        "grep diff diff-index diff-files check-ignore merge-base show-ref rev-parse symbolic-ref cat-file config",
+        1,
+    ),
+    ("gh", "checks", 8),
+    ("jq yq", "-e --exit-status", 1),
+    ("kill", "-0", 1),
+    ("nc", "-z -zv -vz", 1),
+    ("npm pnpm yarn", "outdated", 1),
+    ("kubectl", "diff", 1),
+    ("terraform tofu", "-detailed-exitcode", 2),
+    ("systemctl", "status is-active", 3),
 ];
 
 pub(super) fn kind(program: &str) -> Option<Kind> {
@@ -162,14 +177,8 @@ fn index<T: Copy>(table: &[(T, &'static str)]) -> FxHashMap<&'static str, T> {
 }
 
 pub(super) fn answers_with(step: &Step, code: i32) -> bool {
-    match step.program.as_str() {
-        "git" => code == 1 && git::asks_a_question(step),
-        "gh" => code == 8, // checks are still pending
-        "jq" => code == 1 && step.has_flag("-e --exit-status"),
-        "systemctl" => code == 3, // the unit is not running
-        "npm" | "pnpm" | "yarn" => code == 1 && step.args.first().is_some_and(|arg| arg.text == "outdated"),
-        program => ANSWERS.iter().any(|(names, codes)| codes.contains(&code) && is_among(program, names)),
-    }
+    let is_given = |words: &str| words.is_empty() || step.args.iter().any(|arg| is_among(&arg.text, words));
+    ANSWERS.iter().any(|&(names, words, answer)| answer == code && is_among(&step.program, names) && is_given(words))
 }
 
 pub(super) fn quotes_text(step: &Step) -> bool {

@@ -9,8 +9,9 @@ use super::step::{Step, Word, operands, resolve, short_flags};
 use super::words::{PendingHeredoc, ends_word};
 use super::{is_among, launchers};
 
-/// What follows the point where a line nests deeper than this is left unread.
+/// A line is left unread from the point where it nests deeper, or has more steps, than this.
 const MAX_DEPTH: usize = 24;
+const MAX_STEPS: usize = 2048;
 
 /// Programs that are asked a question, so that what follows their `&&` is conditional.
 const GUARDS: &str = "test [ [[ grep rg which command type diff cmp pgrep";
@@ -304,6 +305,9 @@ impl<'a> Splitter<'a> {
             heredoc.step = Some(self.steps.len());
         }
         self.steps.push(step);
+        if self.steps.len() >= MAX_STEPS {
+            self.rest = "";
+        }
     }
 
     fn follow_builtin(&mut self, step: &Step) {

@@ -42,10 +42,6 @@ impl Step {
     pub fn does_work(&self) -> bool {
         self.purpose.weight > Weight::Chore && !self.is_filter
     }
-
-    pub fn has_flag(&self, flags: &str) -> bool {
-        has_flag(&self.args, flags)
-    }
 }
 
 /// Whether one of `flags` is given, alone or as `--flag=value`.

@@ -34,14 +34,17 @@ const CUES: &[&[&str]] = &[
         "required",
         "timed out",
         "does not",
-        "nothing to",
+        "nothing to commit",
+        "added to commit",
     ],
     &["fail", "abort", "killed", "失败"],
 ];
 
 /// Lines that hold a cue, or end an output, without saying anything about the cause.
-const UNTELLING: &str = "at * || * 0 errors* || * 0 failed* || 0 errors* || ✓* || ✔* || PASS* || ok * || *... ok || > * || \
-    ? * || Compiling * || npm notice* || npm warn* || *A complete log of this run* || Node.js v* || ?sage: * || \
+const UNTELLING: &str = "at * || * 0 errors* || * 0 failed* || 0 errors* || ✓* || ✔* || PASS* || ok * || \
+    *... ok || > * || \
+    | * || # | * || Compiling * || npm notice* || npm warn* || *A complete log of this run* || Node.js v* || \
+    ?sage: * || \
     Try '* || For more information* || hint: *";
 
 pub(super) struct Cause<'a> {
@@ -62,20 +65,25 @@ impl<'a> Cause<'a> {
     }
 }
 
-/// The cause according to the first rule that matches on a line for which `admits(kind, line)` holds.
-pub(super) fn by_rule(output: &Output, admits: impl Fn(Kind, usize) -> bool) -> Option<Cause<'_>> {
+pub(super) fn by_rule(output: &Output) -> Option<Cause<'_>> {
+    by_rule_from(output, |_| Some(0))
+}
+
+/// Tries each kind of rule from the line that `first_line` gives for it, or not at all.
+pub(super) fn by_rule_from(output: &Output, first_line: impl Fn(Kind) -> Option<usize>) -> Option<Cause<'_>> {
     static RULES: LazyLock<Vec<(Kind, &Rule, Vec<Anchored>)>> = LazyLock::new(|| {
         let anchored = |kind, rule: &'static Rule| (kind, rule, Anchored::all(rule.line));
         GROUPS.iter().flat_map(|&(kind, rules)| rules.iter().map(move |rule| anchored(kind, rule))).collect()
     });
-    RULES.iter().filter(|(kind, ..)| admits(*kind, usize::MAX)).find_map(|(kind, rule, patterns)| {
+    RULES.iter().find_map(|(kind, rule, patterns)| {
+        let first_line = first_line(*kind)?;
         let mut hits = output.find(patterns);
         if rule.takes_last {
             hits.reverse();
         }
         // A race report calls itself a warning.
         let is_cause = |index| rule.tool == "sanitizer" || !pattern::matches(NEVER_A_CAUSE, output.line(index));
-        let hits = hits.into_iter().filter(|&(index, _)| admits(*kind, index) && is_cause(index));
+        let hits = hits.into_iter().filter(|&(index, _)| index >= first_line && is_cause(index));
         hits.take(MAX_TRIES_PER_RULE).find_map(|(start, identity)| {
             let lines = if identity.is_empty() { Vec::new() } else { vec![start] };
             with_details(output, rule, Cause { kind: Some(*kind), tool: rule.tool, start, lines, identity })
@@ -109,6 +117,9 @@ fn with_details<'a>(output: &'a Output, rule: &Rule, mut cause: Cause<'a>) -> Op
             None => break,
         }
     }
+    if rule.details.is_empty() && matches!(cause.kind, Some(Kind::Crash | Kind::Generic)) {
+        return Some(continued(output, cause));
+    }
     (!cause.lines.is_empty()).then_some(cause)
 }
 
@@ -117,23 +128,20 @@ fn first_mention(output: &Output, cause: &Cause) -> usize {
     (0..cause.start).find(mentions).unwrap_or(0)
 }
 
-fn telling_lines(output: &Output) -> impl DoubleEndedIterator<Item = usize> {
-    (0..output.len()).filter(|&index| is_telling(output.line(index)))
-}
-
 fn is_telling(line: &str) -> bool {
     line.contains(char::is_alphanumeric) && !pattern::matches(UNTELLING, line) && !pattern::matches(NEVER_A_CAUSE, line)
 }
 
+/// The rank of the most telling cue in the line, 0 being the best.
+pub(super) fn cue_rank(line: &str) -> Option<usize> {
+    let lowered = line.to_ascii_lowercase();
+    CUES.iter().position(|cues| cues.iter().any(|cue| lowered.contains(cue))).filter(|_| is_telling(line))
+}
+
 /// For a known failure in an unknown format: the first line with the most telling kind of word.
 pub(super) fn by_cue(output: &Output) -> Option<Cause<'_>> {
-    let strength = |index: usize| {
-        let line = output.line(index).to_ascii_lowercase();
-        let strength = CUES.iter().position(|cues| cues.iter().any(|cue| line.contains(cue)))?;
-        is_telling(output.line(index)).then_some((strength, index))
-    };
-    let (_, index) = (0..output.len()).filter_map(strength).min()?;
-    Some(continued(output, index))
+    let (_, index) = (0..output.len()).filter_map(|index| Some((cue_rank(output.line(index))?, index))).min()?;
+    Some(continued(output, Cause::whole_line(output, index)))
 }
 
 pub(super) fn first_line(output: &Output) -> Option<Cause<'_>> {
@@ -142,12 +150,12 @@ pub(super) fn first_line(output: &Output) -> Option<Cause<'_>> {
 }
 
 pub(super) fn last_line(output: &Output) -> Option<Cause<'_>> {
-    telling_lines(output).next_back().map(|index| Cause::whole_line(output, index))
+    line_above(output, output.len())
 }
 
 /// A line that ends with a colon has its point on the next one.
-fn continued(output: &Output, index: usize) -> Cause<'_> {
-    let mut cause = Cause::whole_line(output, index);
+fn continued<'a>(output: &'a Output, mut cause: Cause<'a>) -> Cause<'a> {
+    let index = cause.start;
     if output.line(index).trim_end().ends_with(':')
         && let Some(next) = (index + 1..output.len()).take(2).find(|&next| is_telling(output.line(next)))
     {
@@ -157,6 +165,6 @@ fn continued(output: &Output, index: usize) -> Cause<'_> {
     cause
 }
 
-pub(super) fn line_above<'a>(output: &'a Output, cause: &Cause) -> Option<Cause<'a>> {
-    (0..cause.start).rfind(|&index| is_telling(output.line(index))).map(|index| Cause::whole_line(output, index))
+pub(super) fn line_above(output: &Output, line: usize) -> Option<Cause<'_>> {
+    (0..line).rfind(|&index| is_telling(output.line(index))).map(|index| Cause::whole_line(output, index))
 }

@@ -1,10 +1,13 @@
 //! Reduces an error to the words that are the same wherever and whenever it happens.
 
+use std::cmp::Reverse;
+
 use sha2::{Digest, Sha256};
 
 use super::pattern;
 use crate::shell::is_among;
 
+const QUOTES: [char; 5] = ['\'', '"', '`', '‘', '’'];
 const FINGERPRINT_BYTES: usize = 6;
 const MIN_LITERAL_BYTES: usize = 4;
 
@@ -15,22 +18,32 @@ const BEFORE_PASSING_NUMBER: &str = "line Line lines column col char character p
 const BEFORE_PLACE: &str = "in at from by of";
 const UNITS_OF_TIME: &str = "ns us µs ms s sec secs seconds milliseconds";
 /// Advice that depends on the version of the tool or on the names nearby.
-const ADVICE: &[&str] = &["Did you mean", "did you mean", "(first use in this function)", "(os error "];
+const ADVICE: &[&str] = &[
+    "Did you mean",
+    "did you mean",
+    "(first use in this function)",
+    "(os error ",
+    "Note: your current",
+    "Current working directory",
+];
 /// Too frequent in transcripts to narrow a search.
-const COMMON_WORDS: &str = "error failed cannot found expected undefined module named directory assertion assert called \
-    value result unwrap command function variable property properties reading object attribute defined unexpected";
+const COMMON_WORDS: &str = "error failed cannot found expected undefined module named directory assertion assert \
+    called \
+    value result unwrap command function variable property properties reading object attribute defined unexpected \
+    equality strictly imported missing target syntax runtime current statement requirement uncaught";
 
 /// The stable words of `parts`. Each is a slice of the output, so that any of them can serve as the literal.
 pub(super) fn stable_words<'a>(parts: &[&'a str]) -> Vec<&'a str> {
     let mut kept = Vec::new();
     for part in parts {
         let end = ADVICE.iter().filter_map(|advice| part.find(advice)).min().unwrap_or(part.len());
-        let words: Vec<&str> = part[..end].split_whitespace().map(bare).collect();
+        let words: Vec<&str> =
+            part[..end].split_whitespace().filter(|word| !word.starts_with("(/")).map(bare).collect();
         for (index, &word) in words.iter().enumerate() {
             let before = index.checked_sub(1).map_or("", |before| words[before]);
             let after = words.get(index + 1).copied().unwrap_or("");
             if !is_passing(before, word, after) && !is_place(before, word, after) {
-                kept.extend(without_folder(word).split(['\'', '"', '`', '‘', '’']).filter(|piece| !piece.is_empty()));
+                kept.extend(without_folder(word).split(QUOTES).filter(|piece| !piece.is_empty()));
             }
         }
     }
@@ -130,20 +143,25 @@ pub(super) fn hash(tool: &str, words: &[&str]) -> String {
 }
 
 /// The rarest-looking name among `words`. It is a single one because colour codes can stand between any two.
-pub(super) fn literal(words: &[&str], raw_output: &str) -> Option<String> {
+pub(super) fn literal(words: &[&str], identity: &[&str], raw_output: &str) -> Option<String> {
     let names = words.iter().flat_map(|word| word.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
     let mut names: Vec<&str> = names.filter(|name| name.len() >= MIN_LITERAL_BYTES).collect();
-    names.sort_by_cached_key(|name| std::cmp::Reverse(rarity(name)));
+    let is_quoted = |name: &str| {
+        let follows_quote = |part: &&str| part.match_indices(name).any(|(at, _)| part[..at].ends_with(QUOTES));
+        identity.iter().any(follows_quote)
+    };
+    names.sort_by_cached_key(|name| Reverse(rarity(name, is_quoted(name))));
     names.into_iter().find(|name| raw_output.contains(name)).map(str::to_owned)
 }
 
-fn rarity(name: &str) -> usize {
+fn rarity(name: &str, is_quoted: bool) -> usize {
     if is_among(&name.to_ascii_lowercase(), COMMON_WORDS) {
         0
     } else if name.ends_with("Error") || name.ends_with("Exception") {
-        name.len() / 3
+        name.len() / 4
     } else {
         let is_identifier = name.chars().skip(1).any(|c| !c.is_ascii_lowercase());
-        name.len() + if is_identifier { 8 } else { 0 }
+        // What a message quotes or spells like code is the project's own, and the rest is the tool's.
+        name.len() + 8 * usize::from(is_identifier) + 24 * usize::from(is_quoted)
     }
 }

@@ -52,11 +52,16 @@ pub fn diagnose_command(script: &Script, output: &str, exit: Exit) -> Option<Dia
         Exit::Code(code) => Some(code),
         Exit::Failed => None,
     };
-    let is_answer = match code {
-        Some(code) => CUT_SHORT.contains(&code) || script.may_answer_with(code),
-        None => output.trim().is_empty() && script.may_answer_with(1),
+    let printed_something = !output.trim().is_empty();
+    let may_be_fine = match code {
+        Some(code) => CUT_SHORT.contains(&code) || script.may_answer_with(code, printed_something),
+        None => !printed_something && script.may_answer_with(1, false),
     };
-    if is_answer { judge_by_output(script, output) } else { Some(explain_failure(script, output, code)) }
+    let complains = || output.lines().take(1).chain(output.lines().next_back()).any(|line| is_complaint(script, line));
+    if may_be_fine && !(script.only_looks() && complains()) {
+        return judge_by_output(script, output);
+    }
+    Some(explain_failure(script, output, code))
 }
 
 /// Describes a known failure that is no command. `origin` is `edit`, `api` or the name of a tool.
@@ -67,7 +72,7 @@ pub fn diagnose_text(origin: &str, text: &str) -> Diagnosis {
     let cause = if matches!(origin, "edit" | "api") {
         cause::first_line(&output)
     } else {
-        cause::by_rule(&output, |_, _| true).or_else(|| cause::by_cue(&output)).or_else(|| cause::first_line(&output))
+        cause::by_rule(&output).or_else(|| cause::by_cue(&output)).or_else(|| cause::first_line(&output))
     };
     match cause {
         Some(cause) => report::describe(&output, &cause, origin, text),
@@ -102,10 +107,17 @@ fn shows_stored_text(script: &Script) -> bool {
     script.only_looks() || (script.quotes_text() && matches!(script.category(), Category::Other | Category::Debug))
 }
 
-/// Whether the line is one of the command's own programs saying that it could not do its job.
+/// Whether the line is one of the command's own programs saying that it could not do its job, or being missed.
 fn is_complaint(script: &Script, line: &str) -> bool {
+    if line.contains("not found")
+        && let Some(program) = pattern::captures(rules::MISSING_PROGRAM, line)
+    {
+        return script.runs_program(&program.concat());
+    }
     line.split_once(": ").is_some_and(|(speaker, rest)| match speaker {
         "fatal" => script.runs_program("git"),
+        "parse error" => script.runs_program("jq"),
+        "Expecting value" => script.runs_program("json.tool"),
         "which" => false,
         _ => script.runs_program(speaker) && !rest.starts_with("warning") && !rest.ends_with("binary file matches"),
     })
@@ -113,28 +125,38 @@ fn is_complaint(script: &Script, line: &str) -> bool {
 
 /// The cause of a failure that the output itself proves.
 fn evident_cause<'a>(script: &Script, output: &'a Output) -> Option<Cause<'a>> {
-    if let Some(summary) = summary::failure(output) {
-        return cause::by_rule(output, |_, _| true).or_else(|| Some(Cause::whole_line(output, summary)));
+    let category = script.category();
+    let quotes_text = script.quotes_text();
+    // A response, a diff or a commit message can hold any compiler's or runner's words.
+    let shows_foreign_text = category == Category::Network || (category == Category::Git && quotes_text);
+    if let Some(summary) = summary::failure(output).filter(|_| !shows_foreign_text) {
+        return cause::by_rule(output).or_else(|| Some(Cause::whole_line(output, summary)));
     }
     let passed_at = summary::success(output);
-    let quotes_text = script.quotes_text();
-    let shows_a_response = script.category() == Category::Network;
-    let cause = cause::by_rule(output, |kind, line| match kind {
-        Kind::Tool | Kind::Trailer => passed_at.is_none_or(|passed| line > passed),
-        _ if shows_a_response => false,
-        Kind::Generic if quotes_text => false,
+    let after_pass = passed_at.map_or(0, |line| line + 1);
+    // A suite's buffered logging can come out after its summary.
+    let trusts_any_words = !quotes_text && passed_at.is_none_or(|line| summary::is_about_the_build(output.line(line)));
+    let by_rule = cause::by_rule_from(output, |kind| match kind {
+        Kind::Tool | Kind::Trailer => Some(after_pass),
+        _ if shows_foreign_text => None,
         // A compiler's error stands even if another step passed later; anything else was logged by a passing run.
-        Kind::Build => true,
-        Kind::Test | Kind::Crash | Kind::Generic => passed_at.is_none_or(|passed| line > passed),
-    })?;
-    Some(better_than_trailer(output, cause))
+        Kind::Build => Some(0),
+        Kind::Test | Kind::Crash => Some(after_pass),
+        Kind::Generic => trusts_any_words.then_some(after_pass),
+    });
+    by_rule.map(|cause| better_than_trailer(output, cause)).or_else(|| {
+        let complains = |line| is_complaint(script, line) && cause::cue_rank(line).is_some();
+        let line =
+            trusts_any_words.then(|| (after_pass..output.len()).find(|&line| complains(output.line(line))))??;
+        Some(Cause::whole_line(output, line))
+    })
 }
 
 fn explain_failure(script: &Script, raw: &str, code: Option<i32>) -> Diagnosis {
     let output = Output::new(raw);
     let complaint = || (0..output.len()).find(|&line| is_complaint(script, output.line(line)));
     let own_words_from = if shows_stored_text(script) { complaint().unwrap_or(0) } else { 0 };
-    let cause = cause::by_rule(&output, |_, line| line >= own_words_from)
+    let cause = cause::by_rule_from(&output, |_| Some(own_words_from))
         .map(|cause| better_than_trailer(&output, cause))
         .or_else(|| complaint().map(|line| Cause::whole_line(&output, line)))
         .or_else(|| cause::by_cue(&output));
@@ -158,10 +180,12 @@ fn better_than_trailer<'a>(output: &'a Output, cause: Cause<'a>) -> Cause<'a> {
     }
     cause::by_cue(output)
         .filter(|cue| cue.start < cause.start)
-        .or_else(|| cause::line_above(output, &cause))
+        .or_else(|| cause::line_above(output, cause.start))
         .unwrap_or(cause)
 }
 
 fn describe(script: &Script, output: &Output, cause: &Cause, raw: &str) -> Diagnosis {
-    report::describe(output, cause, script.main_tool().unwrap_or(""), raw)
+    // A line that begins with its program's name needs no other to go with it.
+    let is_signed = cause.kind.is_none() && is_complaint(script, output.line(cause.start));
+    report::describe(output, cause, script.main_tool().filter(|_| !is_signed).unwrap_or(""), raw)
 }

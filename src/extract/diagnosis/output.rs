@@ -10,8 +10,9 @@ const EDGE_BYTES: usize = 48 * 1024;
 const MAX_LINE_BYTES: usize = 600;
 
 /// What BuildKit, Compose, turbo, pnpm and concurrently put before each line of the program that they run.
-const PREFIXED: &str = "?# #.# {*} || %-# | {*} || %:build: {*} || %:test: {*} || %:lint: {*} || %:typecheck: {*} || \
-    %/% build: {*} || %/% test: {*} || %/% lint: {*} || %/% typecheck: {*} || [#] {%Error*}";
+/// The blank after it is matched with `?`, which leaves the line its indentation.
+const PREFIXED: &str = "?# #.#?{*} || %-# |?{*} || %:build:?{*} || %:test:?{*} || %:lint:?{*} || %:typecheck:?{*} || \
+    %/% build:?{*} || %/% test:?{*} || %/% lint:?{*} || %/% typecheck:?{*} || [#] {%Error*}";
 
 pub(super) struct Output {
     text: String,

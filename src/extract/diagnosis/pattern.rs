@@ -5,7 +5,7 @@
 //! | Sign | Matches |
 //! |---|---|
 //! | `*` | anything, as little as possible |
-//! | `%` | one or more characters without a blank, as few as possible |
+//! | `%` | one or more characters without a blank, as many as possible |
 //! | `?` | one character |
 //! | `#` | a number |
 //! | `+` | a number above zero |
@@ -82,8 +82,15 @@ impl Matcher<'_> {
                     self.marks.push(at);
                     continue;
                 }
-                b'*' => return self.accepts_from_any(pattern, at, self.line.len()),
-                b'%' => return self.accepts_from_any(pattern, at + 1, at + run(|byte| !byte.is_ascii_whitespace())),
+                b'*' if pattern.iter().all(|&sign| sign == b'}') => {
+                    at = self.line.len();
+                    continue;
+                }
+                b'*' => return self.accepts_from_any(pattern, at..=self.line.len()),
+                b'%' => {
+                    let end_of_word = at + run(|byte| !byte.is_ascii_whitespace());
+                    return self.accepts_from_any(pattern, (at + 1..=end_of_word).rev());
+                }
                 b'?' => self.line.get(at..).and_then(|rest| rest.chars().next()).map_or(0, char::len_utf8),
                 b'+' if rest.first() == Some(&b'0') => 0,
                 b'#' | b'+' => run(u8::is_ascii_digit),
@@ -99,11 +106,11 @@ impl Matcher<'_> {
         at == self.line.len()
     }
 
-    fn accepts_from_any(&mut self, pattern: &[u8], first: usize, last: usize) -> bool {
+    fn accepts_from_any(&mut self, pattern: &[u8], starts: impl Iterator<Item = usize>) -> bool {
         let marks = self.marks.len();
         let next = pattern.iter().find(|sign| !matches!(sign, b'{' | b'}'));
         let literal = next.filter(|&&sign| sign != b' ' && !SIGNS.contains(&char::from(sign)));
-        for at in if next.is_none() { first.max(last) } else { first }..=last {
+        for at in starts {
             if literal.is_some_and(|byte| self.line.as_bytes().get(at) != Some(byte)) || !self.line.is_char_boundary(at)
             {
                 continue;

@@ -22,6 +22,7 @@ const FOREIGN_PATHS: &[&str] = &[
     "/pkg/mod/",
     "/gems/",
     "node:",
+    "libsanitizer",
     "<",
 ];
 
@@ -38,7 +39,7 @@ pub(super) fn describe(output: &Output, cause: &Cause, program: &str, raw_output
         context: context(output, cause),
         fingerprint: fingerprint::hash(if cause.tool.is_empty() { program } else { cause.tool }, &words),
         related_file: related_file(output, cause),
-        literal: fingerprint::literal(&words, raw_output),
+        literal: fingerprint::literal(&words, &identity, raw_output),
     }
 }
 
@@ -60,7 +61,7 @@ fn message(output: &Output, cause: &Cause) -> String {
         let label = pattern::captures("| *^ {*} || E {*}", line);
         label.map_or_else(|| line.trim_end_matches([':', '─', '━', ' ']).to_owned(), |label| label.concat())
     };
-    let message = lines.into_iter().map(tidy).collect::<Vec<_>>().join(": ");
+    let message = lines.into_iter().map(tidy).collect::<Vec<_>>().join(" — ");
     // A long path in front must not push the cause out.
     let cause_at = cause.identity.first().and_then(|words| message.find(words)).unwrap_or(0);
     if message.len() > MAX_MESSAGE_BYTES && cause_at > MAX_MESSAGE_BYTES / 3 {
@@ -108,11 +109,16 @@ fn related_file(output: &Output, cause: &Cause) -> Option<String> {
 }
 
 fn file_in(line: &str) -> Option<&str> {
+    if line.trim_start().starts_with("at java.") {
+        return None;
+    }
     let named = pattern::captures(
-        "File \"{*}\", line #* || FAILED {%}::* || FAIL {%.%} > * || ${/%.%} || * at {%} line #*",
+        "File \"{*}\", line #* || FAILED {%}::* || FAIL {%.%} > * || ${/%.%} || * at {%} line #* || \
+         * in {%} on line # || {%.sh}: line #: *",
         line,
     );
-    let file = named.and_then(|captures| captures.first().copied()).or_else(|| {
+    let named = named.and_then(|captures| captures.first().copied());
+    let file = named.map(|file| fingerprint::split_position(file).unwrap_or(file)).or_else(|| {
         let words = line.split_whitespace().map(|word| word.trim_start_matches(['(', '[', '\'', '"']));
         let file = words.filter_map(fingerprint::split_position).next()?;
         // A Java frame reads `at shop.Cart.total(Cart.java:9)`.

@@ -7,6 +7,8 @@ mod builds;
 mod programs;
 mod test_runners;
 
+pub(super) use programs::MISSING_PROGRAM;
+
 /// In order of precedence.
 pub(super) const GROUPS: &[(Kind, &[Rule])] = &[
     (Kind::Test, test_runners::FAILED_TESTS),
@@ -78,7 +80,12 @@ impl Rule {
 pub(super) const NEVER_A_CAUSE: &str = "*unittest.loader._FailedTest* || _* ERROR collecting * || ● Console || \
     ● Test suite failed to run || ● Validation * || ● Deprecation * || ✖ failing tests: || ✖ # problem* || \
     *: warning: * || *: note: * || warning* || Warning* || WARN* || %Warning: * || *(ignored) || not ok * ? TODO* || \
-    not ok # - /* || ✖ /* || error: could not compile * || error: aborting due to * || error: test failed, to rerun* || \
+    not ok # - /* || ✖ /* || error: could not compile * || error: aborting due to * || \
+    error: test failed, to rerun* || \
     error: # target* failed: || error: test run failed || *error: ld returned # exit status || \
     *error: linker command failed * || error: script \"*\" exited with * || error Command failed with exit code * || \
-    Error: Process completed with exit code * || %: Entering directory * || %: Leaving directory * || Exit code #";
+    Error: Process completed with exit code * || %: Entering directory * || %: Leaving directory * || \
+    Exit code # || %|%Error: * || \
+    ERROR: usage: * || [ERROR] Tests run: * || %.go:#:#: can inline * || %.go:#:#: inlining call * || \
+    %.go:#:#: * to heap* || %.go:#:#: * does not escape || Use of uninitialized value * || Wide character in * || \
+    Argument * isn't numeric * || Name * used only once: * || * variable % masks earlier declaration *";

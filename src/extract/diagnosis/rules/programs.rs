@@ -3,6 +3,10 @@
 use super::Reach::{Paragraph, Section};
 use super::{Rule, rule};
 
+/// As bash, dash and zsh word it.
+pub const MISSING_PROGRAM: &str = "%: *: {%}: command not found || %: {%}: command not found || \
+    {%}: command not found || %: #: {%}: not found || %: command not found: {%}";
+
 pub(super) const CRASHES: &[Rule] = &[
     rule("sanitizer", "*==ERROR: {%Sanitizer: %} on * || *==ERROR: {%Sanitizer: *} || SUMMARY: {%Sanitizer: %} *"),
     rule("sanitizer", "%:#:#: {runtime error: *} || $WARNING: {DATA RACE} || WARNING: {ThreadSanitizer: *} (pid=#)"),
@@ -10,17 +14,22 @@ pub(super) const CRASHES: &[Rule] = &[
     rule("panic", "thread '*' *panicked at '{*}', %:#:# || thread '*' *{has overflowed its stack}"),
     rule("panic", "thread '*' *panicked at *").needs(Paragraph, &["{*}", "{left: *}", "{right: *}"]),
     rule("go", "$panic: {*} [recovered* || $panic: {*} || $fatal error: {*}"),
+    // An assertion without a message is told by its source.
+    rule("exception", "{assert *}").last().needs(Paragraph, &["${AssertionError}"]),
     // Of chained exceptions, the last one ended the program.
     rule("exception", "File \"*\", line #*").last().needs(Paragraph, &["${%: *} || ${%}"]),
     rule("exception", "$E {%Error: *}"),
+    rule("java", "Error: {Could not find or load main class *} || Error: {Unable to access jarfile *}"),
+    rule("exception", "Exception in thread \"*\" {*}").then(Section, &["$Caused by: {*}"]),
     rule("exception", "$Caused by: {%.%Exception*} || $Caused by: {%.%Error*}").last(),
-    rule("exception", "Exception in thread \"*\" {*} || Unhandled exception. {*} || ?? {(%Error) *}"),
+    rule("exception", "Unhandled exception. {*} || ?? {(%Error) *}"),
     rule("exception", "PHP Fatal error: {*} || Fatal error: {*} || %.swift:#: Fatal error: {*}"),
     rule("exception", "%:#:in *': {* (%)} || %:#:in *': {*}"),
     rule("exception", "terminate called after throwing an instance of {*}").then(Paragraph, &["what(): {*}"]),
     rule("exception", "%: %:#: *: {Assertion * failed}. || {Assertion failed: *}, function *"),
     // Values follow the first line of Node's assertion errors.
-    rule("exception", "{AssertionError [%]: *:}").then(Section, &["{*}"]),
+    rule("exception", "{AssertionError [%]: *:}").then(Section, &["{*}", "? {*}", "? {*}"]),
+    rule("exception", "${% [*Error]: *}"),
     rule(
         "exception",
         "${%Error: *} || ${%Error [%]: *} || ${Error [%]: *} || ${%Exception: *} || *Uncaught {%Error: *} || \
@@ -28,15 +37,19 @@ pub(super) const CRASHES: &[Rule] = &[
     ),
     rule("exception", "{%Error: *} || {Error: *}").needs(Paragraph, &["at *:#:#*"]),
     rule("exception", "{Cannot find module '%'} from '*'"),
-    rule("perl", "{Can't locate % in ?INC}* || {*} at %.p? line #. || {*} at %.p? line #, * || {*} at -e line #*"),
+    rule(
+        "perl",
+        "{Can't locate % in ?INC}* || {*} at %.p? line #. || {*} at %.p? line #, * || {*} at -e line #* || \
+         {*} at %.t line #.",
+    ),
     rule("lua", "lua%: %:#: {*} || lua: %:#: {*}"),
 ];
 
 pub(super) const TOOL_ERRORS: &[Rule] = &[
-    // Shells: bash, dash and zsh word a missing program differently.
-    rule("shell", "%: line #: {%}: command not found || %: {%}: command not found || %: #: {%}: not found"),
-    rule("shell", "%: command not found: {%} || {%}: command not found || '{%}' is not recognized as *"),
-    rule("shell", "*The term '{%}' is not recognized * || %: eval: line #: {%}: command not found"),
+    rule("signal", "%: line #: # {%}*(core dumped)* || %: line #: # {Segmentation} fault* || %: line #: # {Killed} *"),
+    rule("signal", "%: line #: # {Aborted} * || %: line #: # {Floating} point * || %: line #: # {Bus} error *"),
+    rule("shell", MISSING_PROGRAM),
+    rule("shell", "'{%}' is not recognized as * || *The term '{%}' is not recognized *"),
     rule("shell", "%: line #: {*} || %sh: -c: line #: {*} || %: eval: line #: {*} || %.sh: #: {*} || sh: #: {*}"),
     rule("shell", "bash: {*} || /bin/bash: {*} || zsh:#: {*} || zsh: {*} || (eval):#: {*} || (eval):{%}:#: {*}"),
     // Package managers and task runners
@@ -46,10 +59,10 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
     rule("npm", "npm error {Missing script: *} || npm ERR? {Missing script: *} || npm % {could not determine *}"),
     rule("npm", "npm error code {E%} || npm ERR? code {E%}")
         .needs(Paragraph, &["npm % syscall * || npm % path * || npm % {*}"]),
-    rule(
-        "pnpm",
-        "*{ERR_PNPM_NO_% *} || *{ERR_PNPM_FETCH% *} || *{ERR_PNPM_OUTDATED% *} || *{Command \"%\" not found}*",
-    ),
+    rule("pnpm", "*{ERR_PNPM_NO_% *} || *{ERR_PNPM_FETCH% *} || *{ERR_PNPM_OUTDATED% *}"),
+    rule("pnpm", "Error: {ERR_PNPM_%}").then(Section, &["× {*}"]),
+    rule("pnpm", "ERR_PNPM_% {Command \"%\" not found}"),
+    rule("yarn", "error {Command \"%\" not found}. || Usage Error: {*} || error {Couldn't find *}"),
     rule("pip", "ERROR: {Could not find a version that satisfies the requirement %}*"),
     rule(
         "pip",
@@ -70,13 +83,24 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
     rule("make", "%: ??? {*}. Stop. || %: ??? {No rule to make target *}"),
     rule("gradle", "? What went wrong:").needs(Paragraph, &["Execution failed for task * || {*}", "> {*}"]),
     rule("maven", "[ERROR] Failed to execute goal *on project %: {*} || [ERROR] {*} -> [Help #]"),
-    rule("java", "Error: {Could not find or load main class *} || Error: {Unable to access jarfile *}"),
     // Git
     rule("git", "{CONFLICT (%): Merge conflict} in * || {CONFLICT (*):} * || ? {[rejected]} * -> % {(*)}"),
     rule("git", "? {[remote rejected]} * -> % {(*)} || %: {Permission denied (publickey*} || remote: {*not found.}"),
-    rule("git", "error: {Your local changes *} || error: {pathspec *} || error: {src refspec *} || git: {*}. See *"),
-    rule("git", "error: {The following untracked *} || error: {patch failed}: * || {Author identity unknown}"),
+    rule(
+        "git",
+        "error: {Your local changes *} by %: || error: {pathspec *} || error: {src refspec *} || git: {*}. See *",
+    ),
+    rule("git", "error: {The following untracked *} by %: || error: {patch failed}: * || {Author identity unknown}"),
     rule("git", "$fatal: {*}"),
+    rule(
+        "git",
+        "merge: {* not something we can merge} || {The following paths are ignored} by * || {No stash entries *}",
+    ),
+    rule(
+        "git",
+        "{There is no tracking information} * || error: {cannot % with rebase: *} || error: {failed to push} *",
+    ),
+    rule("patch", "patch: ???? {*} || {Hunk} ?# {FAILED} at #*"),
     // Networks, containers, clouds
     rule("curl", "*curl: {(#) *} after # ms* || *curl: {(#) *}"),
     rule("ssh", "ssh: {*} || {Host key verification failed.}"),
@@ -96,7 +120,11 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
     rule("postgres", "$ERROR: {*}").needs(Paragraph, &["LINE #: * || DETAIL: *"]),
     rule("mysql", "ERROR {# (%)} at line #: {*} || ERROR {# (%): *}"),
     rule("redis", "(error) {*} || {Could not connect to Redis *}"),
-    rule("jq", "jq: error (at *): {*} || jq: error: {*} at <top-level>* || jq: error: {*} || *{parse error: *}"),
+    rule(
+        "jq",
+        "jq: error (at *): {*} || jq: error: {*} at <top-level>* || jq: error: {*} || jq: {parse error: *} || \
+         ${parse error: *}",
+    ),
     rule("python json", "{Expecting *}: line # column # (char #) || {Extra data}: line # column # (char #)"),
     rule("sed", "sed: -e expression ?#, char #: {*}"),
     rule("timeout", "{Command timed out}* || {command timed out}*"),
@@ -105,15 +133,16 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
 pub(super) const GENERIC_ERRORS: &[Rule] = &[
     rule(
         "",
-        "$error: {*} || $Error: {*} || $ERROR: {*} || $FATAL: {*} || $Fatal: {*} || $error {*} || $FATAL ERROR: {*}",
+        "$error: {*} || $Error: {*} || $ERROR: {*} || $FATAL: {*} || $Fatal: {*} || $error {@*} || $FATAL ERROR: {*}",
     )
-    .then(Paragraph, &["Caused by: {*}"]),
+    .then(Section, &["Caused by:", "{*}"]),
     rule("", "%: error: {*} || %: fatal error: {*} || %: fatal: {*} || %: ERROR: {*}"),
     // The C library's words for an error number, after the program's name or alone.
     rule(
         "libc",
         "${%: *No such file or directory*} || ${%: *Permission denied*} || ${%: *Is a directory} || \
-         ${%: *Not a directory} || ${%: *File exists} || ${%: *Directory not empty} || ${%: *Operation not permitted} || \
+         ${%: *Not a directory} || ${%: *File exists} || ${%: *Directory not empty} || \
+         ${%: *Operation not permitted} || \
          ${%: *No space left on device} || ${%: *Read-only file system} || ${%: *Connection refused} || \
          ${%: *ddress already in use}",
     ),
@@ -122,7 +151,7 @@ pub(super) const GENERIC_ERRORS: &[Rule] = &[
 ];
 
 pub(super) const TRAILERS: &[Rule] = &[
-    rule("signal", "*{Segmentation fault}* || *{Bus error}* || {Aborted} (core dumped) || *{Illegal instruction}*"),
+    rule("signal", "*{Segmentation} fault* || {Bus} error* || {Aborted} (core dumped) || {Floating} point exception*"),
     rule("", "%: ??? [*] {Error #} || $exit status {+} || *ELIFECYCLE* {failed}* || npm error {Lifecycle script *}"),
     rule(
         "",

@@ -12,13 +12,14 @@ pub(super) const FAILED_TESTS: &[Rule] = &[
     rule("libtest", "---- {%} stdout ----").needs(Section, RUST_PANIC),
     rule("libtest", "---- {%} stdout ----").then(Paragraph, &["{*}"]),
     rule("libtest", "thread '{%::%}' *panicked at *").then(Paragraph, &["{*}", "{left: *}", "{right: *}"]),
-    rule("libtest", "test {%} ... FAILED || test {% - *} ... FAILED || FAIL [ *s] * {%}").then(Around, RUST_PANIC),
+    rule("libtest", "test {%} ... FAILED || test % - {%} (line #) ... FAILED || FAIL [ *s] * {%}")
+        .then(Around, RUST_PANIC),
     rule("go test", "--- FAIL: {%} (*)")
         .then(Around, &["%.go:#: {*} || Error: {*} || {panic: *} [recovered* || {panic: *}"]),
     rule("pytest", "__% ERROR at % of {%} __% || __% {test*} __% || __% {Test*} __% || _ {test*} _")
-        .needs(Section, &["$E {*}"]),
+        .needs(Section, &["$E {*} || ${%Error: *}"]),
     // The summary is cut to the width of the terminal.
-    rule("pytest", "$FAILED %::{%} - *...").needs(Around, &["$E {*} || %.py:#: {*}"]),
+    rule("pytest", "$FAILED %::{*} - *...").needs(Around, &["$E {*} || %.py:#: {% *}"]),
     rule("pytest", "$FAILED %::{*} - {*} || $ERROR %::{*} - {*} || $FAILED %::{*} || %.py::{*} FAILED*"),
     rule("unittest", "$FAIL: {%} (%)* || $ERROR: {%} (%)*")
         .then(Section, &["${%Error: *} || ${%Exception: *} || ${%Error} || ${%.%: *}"]),
@@ -29,7 +30,7 @@ pub(super) const FAILED_TESTS: &[Rule] = &[
     rule("playwright", "#) *%:#:# › {*} ─* || #) *%:#:# › {*}").then(Section, &[THROWN, EXPECTED, RECEIVED]),
     rule("bun test", "(fail) {*} [%s] || (fail) {*}").then(Around, &["error: {*}", EXPECTED, RECEIVED]),
     rule("node:test", "✖ {*} (%ms)").needs(Paragraph, &[THROWN]),
-    rule("node:test", "not ok # - {*}").needs(Section, &["error: |- || error: '{*}' || error: {*}", "code: * || {*}"]),
+    rule("node:test", "not ok # - {*}").needs(Section, &["error: |- || error: {*}", "code: * || {*}"]),
     rule("node:test", "✖ {*} (%ms)"),
     // Mocha lists the suites above the test, whose name ends with a colon.
     rule("mocha", "+ failing").needs(Section, &["#) {*}: || {*}:", THROWN]),
