@@ -1,0 +1,75 @@
+//! Times and numbers. A time is already in the reader's zone, so its offset is dropped, never applied.
+
+use jiff::civil::DateTime;
+
+use super::node::Node;
+
+pub fn wall_clock(time: &str) -> Option<DateTime> {
+    time.get(..19).unwrap_or(time).parse().ok()
+}
+
+/// `15:02`
+pub fn clock(time: &str) -> String {
+    formatted(time, "%H:%M")
+}
+
+/// `12-25 15:02`
+pub fn day_and_clock(time: &str) -> String {
+    formatted(time, "%m-%d %H:%M")
+}
+
+/// `2026-12-25 15:02`
+pub fn moment(time: &str) -> String {
+    formatted(time, "%Y-%m-%d %H:%M")
+}
+
+/// `2026-12-25`
+pub fn date(time: &str) -> String {
+    formatted(time, "%Y-%m-%d")
+}
+
+/// `2026-12-25 09:10–15:02`, with the second date only if it differs.
+pub fn stretch(start: &str, end: &str) -> String {
+    if date(start) == date(end) && !start.is_empty() {
+        format!("{}–{}", moment(start), clock(end))
+    } else {
+        joined([moment(start), moment(end)], " – ")
+    }
+}
+
+fn formatted(time: &str, pattern: &str) -> String {
+    wall_clock(time).map_or_else(|| time.to_owned(), |time| time.strftime(pattern).to_string())
+}
+
+/// `950`, `1.2k`, `34M`
+pub fn compact(number: u64) -> String {
+    scaled(number, ["", "k", "M", "B"])
+}
+
+pub fn bytes(number: u64) -> String {
+    scaled(number, [" B", " kB", " MB", " GB"])
+}
+
+fn scaled(number: u64, units: [&str; 4]) -> String {
+    let mut value = number as f64;
+    let mut step = 0;
+    while value >= 999.5 && step + 1 < units.len() {
+        value /= 1000.0;
+        step += 1;
+    }
+    let decimals = usize::from(step > 0 && value < 9.95);
+    format!("{value:.decimals$}{}", units[step])
+}
+
+pub fn token_total(tokens: Node) -> u64 {
+    ["input", "cacheRead", "cacheWrite", "output"].iter().fold(0, |sum, kind| sum.saturating_add(tokens.count(kind)))
+}
+
+/// Joins the parts that are not empty.
+pub fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
+    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
+}
+
+pub fn dotted(parts: impl IntoIterator<Item = String>) -> String {
+    joined(parts, " · ")
+}

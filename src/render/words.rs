@@ -1,0 +1,208 @@
+//! Every label, in English and Chinese. `{}` is filled in order, and `one|many` is chosen by a count.
+
+use super::Language;
+
+macro_rules! words {
+    ($($name:ident: $english:literal, $chinese:literal;)*) => {
+        pub struct Words {
+            language: Language,
+            $(pub $name: &'static str,)*
+        }
+        static ENGLISH: Words = Words { language: Language::English, $($name: $english,)* };
+        static CHINESE: Words = Words { language: Language::Chinese, $($name: $chinese,)* };
+    };
+}
+
+words! {
+    language_tag: "en", "zh-CN";
+    colon: ": ", "：";
+    semicolon: "; ", "；";
+    comma: ", ", "、";
+    aside: "{} ({})", "{}（{}）";
+    weekdays: "Mon Tue Wed Thu Fri Sat Sun", "周一 周二 周三 周四 周五 周六 周日";
+    date_pattern: "%-d %b %Y", "%Y年%-m月%-d日";
+    dated: "{weekday} {date}", "{date} {weekday}";
+    minutes: "{}m", "{}分钟";
+    hours: "{}h", "{}小时";
+    hours_minutes: "{}h {}m", "{}小时{}分";
+
+    n_projects: "{} project|{} projects", "{} 个项目";
+    n_sessions: "{} session|{} sessions", "{} 个会话";
+    n_subagents: "{} subagent|{} subagents", "{} 个子代理";
+    n_commits: "{} commit|{} commits", "{} 次提交";
+    n_files: "{} file|{} files", "{} 个文件";
+    n_messages: "{} message|{} messages", "{} 条消息";
+    n_times: "once|{} times", "{} 次";
+    n_more: "and {} more", "另有 {} 项";
+    n_skipped: "{} line skipped|{} lines skipped", "跳过 {} 行";
+    n_tokens: "{} tokens", "{} token";
+    active_for: "{} active", "活跃 {}";
+    exit_code: "exit {}", "退出码 {}";
+    more: "more: --offset {}", "更多：--offset {}";
+    left_out: "left out: {}", "已省略：{}";
+
+    daily_report: "Daily report", "工作日报";
+    period_report: "Activity report", "工作报告";
+    done: "Done", "已完成";
+    in_progress: "In progress", "进行中";
+    blocked: "Blocked", "受阻";
+    nothing: "Nothing.", "无。";
+    timeline: "Timeline", "时间线";
+    by_day: "Active time by day", "每日活跃时间";
+    active_time: "Active time", "活跃时间";
+    files_changed: "Files changed", "改动文件";
+    recorded_cost: "Recorded cost", "已记录费用";
+    footnote: "Made by session-insight. Active time leaves out gaps over five minutes and counts parallel sessions once.",
+        "由 session-insight 生成。活跃时间不含超过五分钟的间隔，并行的会话只计一次。";
+
+    passed_at: "passed at {}", "{} 通过";
+    failed_at: "failed at {}", "{} 未通过";
+    edited_after: "{} was edited after|{} were edited after", "之后又改动了 {}";
+
+    project: "Project", "项目";
+    projects: "Projects", "项目";
+    session: "Session", "会话";
+    sessions: "Sessions", "会话";
+    time: "Time", "时间";
+    models: "Models", "模型";
+    tokens: "Tokens", "Token";
+    parent: "Parent", "父会话";
+    forked_from: "Fork of", "分叉自";
+    subagents: "Subagents", "子代理";
+    stored_in: "Stored in", "存放于";
+    resume: "Resume", "继续会话";
+    requests: "Requests", "请求";
+    outcomes: "Outcomes", "结果";
+    decisions: "Decisions", "决定";
+    files: "Files", "文件";
+    read: "Read", "读取";
+    commands: "Commands", "命令";
+    git: "Git", "Git";
+    commit: "Commit", "提交";
+    commits: "Commits", "提交";
+    errors: "Errors", "错误";
+    tools: "Tools", "工具";
+    todos: "Todos", "待办";
+    history: "History", "历史";
+    progress: "{} of {} done", "已完成 {}/{}";
+    tests: "Tests", "测试";
+    open: "Open", "未了事项";
+    evidence: "Evidence", "依据";
+    resolved: "resolved", "已解决";
+    unresolved: "unresolved", "未解决";
+    command: "Command", "命令";
+    output: "Output", "输出";
+    fix: "Fix", "修复";
+    verified_by: "Verified by", "验证命令";
+    note: "Note", "笔记";
+
+    handoff: "Handoff", "交接";
+    goal: "Goal", "目标";
+    phase: "Phase", "阶段";
+    last_request: "Last request", "最后的请求";
+    left_off: "Left off", "停在";
+    next_steps: "Next steps", "下一步";
+    plan: "Plan", "计划";
+    dead_ends: "Dead ends", "无效尝试";
+    preferences: "Preferences", "偏好";
+    open_errors: "Open errors", "未解决错误";
+    commits_since: "New commits", "此后的提交";
+    earlier: "Earlier", "更早的会话";
+    conversation: "Conversation", "对话";
+    lessons: "Lessons", "经验记录";
+    fixes: "Fixes", "修复";
+    journal: "Journal", "日志";
+    checkpoints: "Checkpoints", "检查点";
+    other: "Other", "其他";
+    tags: "Tags", "标签";
+    related: "Related", "相关";
+
+    looked_in: "Looked in", "查找位置";
+    not_found: "not found", "不存在";
+    unknown_kinds: "Unknown", "未知记录";
+    problems: "Problems", "问题";
+    setup: "Setup", "配置";
+    registered: "MCP server registered", "已注册 MCP 服务";
+    not_registered: "MCP server not registered", "未注册 MCP 服务";
+    hooks_on: "hooks installed", "已安装钩子";
+    hooks_off: "no hooks", "未安装钩子";
+    advice: "Advice", "建议";
+}
+
+/// The words for an answer's fixed values: value, English, Chinese.
+const TERMS: &[(&str, &str, &str)] = &[
+    ("completed", "completed", "已完成"),
+    ("waiting", "waiting", "等待回复"),
+    ("failed", "failed", "失败"),
+    ("active", "active", "进行中"),
+    ("interrupted", "interrupted", "已中断"),
+    ("todo", "to do", "待办"),
+    ("error", "failing", "报错"),
+    ("uncommitted", "not committed", "未提交"),
+    ("unpushed", "not pushed", "未推送"),
+    ("untested", "not tested", "未测试"),
+    ("question", "needs an answer", "待回答"),
+    ("created", "created", "新建"),
+    ("modified", "modified", "修改"),
+    ("deleted", "deleted", "删除"),
+    ("committed", "committed", "已提交"),
+    ("missing", "missing", "已不存在"),
+    ("user", "user", "用户"),
+    ("assistant", "assistant", "助手"),
+    ("tool", "tool", "工具"),
+    ("input", "input", "输入"),
+    ("cacheRead", "cache read", "缓存读取"),
+    ("cacheWrite", "cache write", "缓存写入"),
+    ("output", "output", "输出"),
+    ("hash", "the session's output has the commit's hash", "会话的输出中有该提交的哈希"),
+    ("message", "the session's commit command has this message and time", "会话中提交命令的说明和时间与之相符"),
+    ("edit", "the session made this edit", "该会话做了这处改动"),
+    ("decision", "decision", "决定"),
+    ("dead_end", "dead end", "无效尝试"),
+    ("fix", "fix", "修复"),
+    ("preference", "preference", "偏好"),
+    ("journal", "journal", "日志"),
+    ("checkpoint", "checkpoint", "检查点"),
+    ("derived", "derived", "自动提取"),
+    ("noted", "noted", "主动记录"),
+    ("imported", "imported", "导入"),
+];
+
+impl Words {
+    pub fn of(language: Language) -> &'static Words {
+        match language {
+            Language::English => &ENGLISH,
+            Language::Chinese => &CHINESE,
+        }
+    }
+
+    /// A value that the table lacks stands for itself.
+    pub fn term(&self, value: &str) -> String {
+        match (TERMS.iter().find(|(known, ..)| *known == value), self.language) {
+            (Some((_, english, _)), Language::English) => english,
+            (Some((.., chinese)), Language::Chinese) => chinese,
+            (None, _) => value,
+        }
+        .to_owned()
+    }
+}
+
+pub fn fill(pattern: &str, values: &[&str]) -> String {
+    let mut pieces = pattern.split("{}");
+    let start = pieces.next().unwrap_or_default().to_owned();
+    pieces.zip(values).fold(start, |filled, (piece, value)| filled + value + piece)
+}
+
+pub fn form_for(pattern: &str, count: u64) -> &str {
+    pattern.split_once('|').map_or(pattern, |(one, many)| if count == 1 { one } else { many })
+}
+
+/// Empty for none, so that a line of figures leaves it out.
+pub fn counted(pattern: &str, count: u64) -> String {
+    if count == 0 { String::new() } else { fill(form_for(pattern, count), &[&count.to_string()]) }
+}
+
+pub fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
