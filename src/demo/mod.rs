@@ -1,0 +1,94 @@
+//! The history behind `--demo`: a story (`fixtures/demo/story.json`) acted out in a temporary home.
+//!
+//! Edits and commits really happen, and each agent's writer records them in that agent's format, so the sample goes
+//! through the same providers as anyone's history.
+
+mod claude;
+mod codex;
+mod opencode;
+mod project;
+mod schedule;
+mod session;
+mod story;
+#[cfg(test)]
+mod tests;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use jiff::ZonedDateTime;
+use serde_json::Value;
+use tempfile::TempDir;
+
+use project::Project;
+use schedule::Schedule;
+use session::Session;
+use story::{Agent, Story};
+
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
+
+const PROJECTS_FOLDER: &str = "work";
+const MAIN_PROJECT: &str = "storefront";
+
+/// A temporary home, removed on drop.
+pub struct Demo {
+    home: PathBuf,
+    _folder: TempDir,
+}
+
+impl Demo {
+    pub fn create(now: &ZonedDateTime) -> Result<Demo, String> {
+        Self::build(now).map_err(|error| format!("cannot create the demo history: {error}"))
+    }
+
+    fn build(now: &ZonedDateTime) -> Outcome<Demo> {
+        let folder = tempfile::Builder::new().prefix("insight-demo-").tempdir()?;
+        // Agents record resolved paths, and macOS keeps temporary folders behind a link. On Windows the resolved
+        // form has a `\\?\` prefix that no agent writes.
+        let home = if cfg!(windows) { folder.path().to_owned() } else { folder.path().canonicalize()? };
+        act_out(&Story::built_in()?, &home, now)?;
+        Ok(Demo { home, _folder: folder })
+    }
+
+    pub fn home(&self) -> &Path {
+        &self.home
+    }
+
+    /// The main project, which stands in for the working folder.
+    pub fn working_folder(&self) -> PathBuf {
+        self.home.join(PROJECTS_FOLDER).join(MAIN_PROJECT)
+    }
+}
+
+fn act_out(story: &Story, home: &Path, now: &ZonedDateTime) -> Outcome {
+    let schedule = Schedule::new(story, now)?;
+    for seed in &story.projects {
+        let mut project = Project::create(home.join(PROJECTS_FOLDER).join(&seed.name), seed, &schedule.beginning()?)?;
+        for scene in &seed.scenes {
+            let session = Session::perform(scene, &mut project, &schedule)?;
+            match scene.agent {
+                Agent::Claude => claude::write(home, &session)?,
+                Agent::Codex => codex::write(home, &session)?,
+                Agent::Opencode => opencode::write(home, &session)?,
+                Agent::Nobody => {}
+            }
+        }
+    }
+    Ok(())
+}
+
+fn write_file(path: &Path, content: &str) -> Outcome {
+    if let Some(folder) = path.parent() {
+        fs::create_dir_all(folder)?;
+    }
+    Ok(fs::write(path, content)?)
+}
+
+fn write_lines(path: &Path, records: &[Value]) -> Outcome {
+    write_file(path, &records.iter().map(|record| format!("{record}\n")).collect::<String>())
+}
+
+/// As Claude Code and Codex write a time.
+fn utc(time: &ZonedDateTime) -> String {
+    format!("{:.3}", time.timestamp())
+}

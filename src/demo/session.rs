@@ -1,0 +1,160 @@
+//! Performs a scene on its project, and keeps what happened in terms that no agent owns.
+
+use std::path::PathBuf;
+
+use jiff::ZonedDateTime;
+use serde_json::Value;
+
+use super::Outcome;
+use super::project::Project;
+use super::schedule::Schedule;
+use super::story::{Scene, Step, Todo};
+
+pub struct Session<'s> {
+    pub id: &'s str,
+    pub title: &'s str,
+    pub folder: PathBuf,
+    pub start: ZonedDateTime,
+    pub beats: Vec<Beat<'s>>,
+}
+
+pub struct Beat<'s> {
+    pub start: ZonedDateTime,
+    /// When a call's result arrives.
+    pub end: ZonedDateTime,
+    pub event: Event<'s>,
+    pub usage: Usage,
+}
+
+pub enum Event<'s> {
+    Request(&'s str),
+    Message {
+        text: &'s str,
+        ends_turn: bool,
+    },
+    Read {
+        path: PathBuf,
+        content: String,
+    },
+    Write {
+        path: PathBuf,
+        content: &'s str,
+    },
+    Edit {
+        path: PathBuf,
+        old: &'s str,
+        new: &'s str,
+        applied: Option<Applied>,
+    },
+    /// The exit code and output, unless the agent died first.
+    Command {
+        line: String,
+        result: Option<(i32, String)>,
+    },
+    Todos(&'s [Todo]),
+    Plan(&'s str),
+    Note(&'s Value),
+    Subagent {
+        id: &'s str,
+        beats: Vec<Beat<'s>>,
+    },
+}
+
+/// A file around an edit that worked.
+pub struct Applied {
+    before: String,
+    after: String,
+}
+
+impl Applied {
+    pub fn unified_diff(&self) -> String {
+        similar::TextDiff::from_lines(&self.before, &self.after).unified_diff().context_radius(1).to_string()
+    }
+}
+
+/// Tokens of one response.
+pub struct Usage {
+    pub input: usize,
+    pub cached: usize,
+    pub output: usize,
+}
+
+impl Usage {
+    /// The cached context grows as a session goes on.
+    fn of_step(position: usize) -> Usage {
+        Usage {
+            input: 900 + position * 370 % 1100,
+            cached: 14_000 + position * 1800,
+            output: 180 + position * 230 % 700,
+        }
+    }
+}
+
+impl<'s> Session<'s> {
+    pub fn perform(scene: &'s Scene, project: &mut Project, schedule: &Schedule) -> Outcome<Session<'s>> {
+        let folder = project.folder.clone();
+        let mut stage = Stage { project, schedule, days_ago: scene.days_ago };
+        let beats = stage.beats(&scene.steps, scene.start_second())?;
+        let start = schedule.at(scene.days_ago, scene.start_second())?;
+        Ok(Session { id: &scene.id, title: &scene.title, folder, start, beats })
+    }
+}
+
+struct Stage<'a> {
+    project: &'a mut Project,
+    schedule: &'a Schedule,
+    days_ago: i64,
+}
+
+impl Stage<'_> {
+    fn beats<'s>(&mut self, steps: &'s [Step], mut second: i64) -> Outcome<Vec<Beat<'s>>> {
+        const CALL_SECONDS: i64 = 4;
+        let mut beats = Vec::new();
+        for step in steps {
+            let length = if matches!(step, Step::Delegate(..)) { step.seconds() - CALL_SECONDS } else { CALL_SECONDS };
+            let (start, end) =
+                (self.schedule.at(self.days_ago, second)?, self.schedule.at(self.days_ago, second + length)?);
+            if let Some(event) = self.event(step, second, &end)? {
+                beats.push(Beat { start, end, event, usage: Usage::of_step(beats.len()) });
+            }
+            second += step.seconds();
+        }
+        Ok(beats)
+    }
+
+    fn event<'s>(&mut self, step: &'s Step, second: i64, end: &ZonedDateTime) -> Outcome<Option<Event<'s>>> {
+        let project = &mut *self.project;
+        let command = |line: &str, code, output| Event::Command { line: line.to_owned(), result: Some((code, output)) };
+        Ok(Some(match step {
+            Step::Pause(_) => return Ok(None),
+            Step::Ask(text) => Event::Request(text),
+            Step::Say(text) => Event::Message { text, ends_turn: false },
+            Step::Reply(text) => Event::Message { text, ends_turn: true },
+            Step::Read(path) => Event::Read { path: project.absolute(path), content: project.read(path)? },
+            Step::Write(path, content) => {
+                project.write(path, content)?;
+                Event::Write { path: project.absolute(path), content }
+            }
+            Step::Edit(path, old, new) => {
+                let before = project.read(path)?;
+                if before.matches(old).count() != 1 {
+                    return Err(format!("{path} does not hold {old:?} exactly once").into());
+                }
+                let after = before.replace(old, new);
+                project.write(path, &after)?;
+                Event::Edit { path: project.absolute(path), old, new, applied: Some(Applied { before, after }) }
+            }
+            Step::FailedEdit(path, old, new) => Event::Edit { path: project.absolute(path), old, new, applied: None },
+            Step::Run(line, code, output) => command(line, *code, output.clone()),
+            Step::Crash(line) => Event::Command { line: line.clone(), result: None },
+            Step::Commit(subject) => {
+                command(&format!("git add -A && git commit -m \"{subject}\""), 0, project.commit(subject, end)?)
+            }
+            Step::Push => command("git push", 0, project.push()?),
+            Step::Todos(todos) => Event::Todos(todos),
+            Step::Plan(plan) => Event::Plan(plan),
+            Step::Note(arguments) => Event::Note(arguments),
+            Step::Delegate(id, steps) => Event::Subagent { id, beats: self.beats(steps, second)? },
+        }))
+    }
+}

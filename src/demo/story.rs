@@ -1,0 +1,115 @@
+//! The shape of `fixtures/demo/story.json`.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+#[derive(Deserialize)]
+pub struct Story {
+    pub projects: Vec<Seed>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Seed {
+    pub name: String,
+    /// The first commit.
+    pub files: BTreeMap<String, String>,
+    /// In order, and never overlapping: each finds the files as the last left them.
+    pub scenes: Vec<Scene>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub struct Scene {
+    pub agent: Agent,
+    #[serde(default)]
+    pub id: String,
+    #[serde(default)]
+    pub title: String,
+    pub days_ago: i64,
+    /// Hour and minute.
+    pub start: (i64, i64),
+    pub steps: Vec<Step>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Agent {
+    Claude,
+    Codex,
+    Opencode,
+    /// Work by hand, which leaves no transcript.
+    Nobody,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Step {
+    /// The person's words.
+    Ask(String),
+    /// The assistant's words in mid-turn.
+    Say(String),
+    /// The assistant's words that end a turn.
+    Reply(String),
+    /// Minutes in which nothing happens.
+    Pause(i64),
+    Read(String),
+    /// A new file: path, content.
+    Write(String, String),
+    /// Path, old text, new text.
+    Edit(String, String, String),
+    /// An edit whose old text is not in the file.
+    FailedEdit(String, String, String),
+    /// Command, exit code, output. Nothing is run.
+    Run(String, i32, String),
+    /// A command during which the agent dies.
+    Crash(String),
+    /// Commits every file changed since the last commit.
+    Commit(String),
+    Push,
+    Todos(Vec<Todo>),
+    /// A plan that the person approves. Claude Code only, like the next two.
+    Plan(String),
+    /// The arguments of a `record_note` call.
+    Note(Value),
+    /// A subagent's id and steps, from its brief to its reply.
+    Delegate(String, Vec<Step>),
+}
+
+#[derive(Deserialize, Serialize)]
+pub struct Todo {
+    pub content: String,
+    pub status: String,
+}
+
+impl Story {
+    pub fn built_in() -> serde_json::Result<Story> {
+        serde_json::from_str(include_str!("../../fixtures/demo/story.json"))
+    }
+}
+
+impl Step {
+    /// Under the five minutes that would make a gap idle, and uneven enough to look like work.
+    pub fn seconds(&self) -> i64 {
+        match self {
+            Step::Pause(minutes) => minutes * 60,
+            Step::Delegate(_, steps) => steps.iter().map(Step::seconds).sum(),
+            Step::Commit(_) | Step::Push | Step::Todos(_) | Step::Note(_) => 50,
+            Step::Ask(_) | Step::Read(_) | Step::Reply(_) | Step::Crash(_) => 140,
+            Step::Say(_) | Step::Run(..) | Step::FailedEdit(..) => 215,
+            Step::Write(..) | Step::Edit(..) | Step::Plan(_) => 280,
+        }
+    }
+}
+
+impl Scene {
+    pub fn start_second(&self) -> i64 {
+        (self.start.0 * 60 + self.start.1) * 60
+    }
+
+    pub fn end_second(&self) -> i64 {
+        self.start_second() + self.steps.iter().map(Step::seconds).sum::<i64>()
+    }
+}
