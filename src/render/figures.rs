@@ -13,6 +13,11 @@ pub fn clock(time: &str) -> String {
     formatted(time, "%H:%M")
 }
 
+/// `12-25`
+pub fn month_and_day(time: &str) -> String {
+    formatted(time, "%m-%d")
+}
+
 /// `12-25 15:02`
 pub fn day_and_clock(time: &str) -> String {
     formatted(time, "%m-%d %H:%M")

@@ -9,7 +9,8 @@ use super::node::Node;
 use super::words::{Words, counted, fill, form_for};
 
 pub const CHANGES: [&str; 3] = ["created", "modified", "deleted"];
-const NAMED_EDITS: usize = 3;
+/// A longer list of files or commits is counted.
+const SHORT_LIST: u64 = 3;
 
 /// How a time is written: one of the functions of `figures`.
 pub type Clock = fn(&str) -> String;
@@ -56,6 +57,18 @@ pub fn outcome(session: Node, project: Node) -> String {
     let outcome = gist(&session.text("outcome"));
     let repeats = |item: &Node| belongs_to(*item, session) && item.line("text") == outcome;
     if project.items("openItems").iter().any(repeats) { String::new() } else { outcome }
+}
+
+/// What blocks comes first. Untested files are left out when the test status already names them.
+pub fn open_items(project: Node) -> Vec<Node> {
+    let named = project.get("tests").size("editedSince");
+    let is_named = |item: &Node| {
+        item.line("kind") == "untested" && (1..=SHORT_LIST).contains(&named) && item.count("count") == named
+    };
+    let mut items = project.items("openItems");
+    items.retain(|item| !is_named(item));
+    items.sort_by_key(|item| std::cmp::Reverse(Standing::of(&item.line("kind"))));
+    items
 }
 
 pub fn report_clock(report: Node) -> Clock {
@@ -157,9 +170,9 @@ impl Words {
         let run = fill(pattern, &[&clock(&tests.line("at"))]).trim().to_owned();
         let edited = tests.lines("editedSince");
         let count = edited.len() as u64;
-        let named = match edited.len() {
+        let named = match count {
             0 => return run,
-            1..=NAMED_EDITS => edited.join(self.comma),
+            1..=SHORT_LIST => edited.join(self.comma),
             _ => counted(self.n_files, count),
         };
         run + self.semicolon + &fill(form_for(self.edited_after, count), &[&named])
@@ -168,10 +181,9 @@ impl Words {
     /// An open item's text. A list that may have been cut says how long it is.
     pub fn open_item(&self, item: Node) -> String {
         let unit = if item.line("kind") == "unpushed" { self.n_commits } else { self.n_files };
-        match item.count("count") {
-            0 | 1 => item.line("text"),
-            count => self.labelled(&counted(unit, count), &item.line("text")),
-        }
+        let (text, count) = (item.line("text"), item.count("count"));
+        let is_long = count > SHORT_LIST || count > 1 && text.ends_with('…');
+        if is_long { fill(self.aside, &[&text, &counted(unit, count)]) } else { text }
     }
 
     pub fn labelled(&self, label: &str, text: &str) -> String {

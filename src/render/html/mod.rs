@@ -6,7 +6,7 @@ use askama::Template;
 
 use super::figures::{compact, dotted, token_total};
 use super::node::Node;
-use super::phrases::{Clock, Standing, changed_files, cost, outcome, report_clock};
+use super::phrases::{Clock, Standing, changed_files, cost, open_items, outcome, report_clock};
 use super::words::{Words, counted};
 use charts::{Day, Timeline};
 
@@ -82,13 +82,11 @@ impl Page<'_> {
 
     /// The class, the label and the text of each open item.
     fn open_items(&self, project: &Node) -> Vec<(&'static str, String, String)> {
-        let mut items = project.items("openItems");
-        items.sort_by_key(|item| std::cmp::Reverse(Standing::of(&item.line("kind"))));
         let described = |item: Node| {
             let kind = item.line("kind");
             (class(Standing::of(&kind)), self.words.term(&kind), self.words.open_item(item))
         };
-        items.into_iter().map(described).collect()
+        open_items(*project).into_iter().map(described).collect()
     }
 
     fn tests(&self, project: &Node) -> Option<(&'static str, String)> {

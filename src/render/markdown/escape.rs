@@ -130,7 +130,7 @@ fn escape_marks(text: &str, emphasis: Emphasis) -> String {
             '<' => !after.starts_with(' ') && !after.starts_with("= "),
             ']' => after.starts_with(['(', ':']),
             '&' => ENTITY.is_match(&text[at..]),
-            '~' => after.starts_with('~') || !(before.is_empty() || before.ends_with(' ')),
+            '~' => after.starts_with('~') || !before.ends_with(' '),
             '*' => emphasis == Emphasis::Escape && !(before.ends_with(' ') && after.starts_with(' ')),
             '_' => !(before.ends_with(char::is_alphanumeric) && after.starts_with(char::is_alphanumeric)),
             _ => false,
@@ -163,7 +163,9 @@ mod tests {
 
     #[test]
     fn ordinary_text_stays_as_it_is() {
-        for text in ["tax_rate is 2 * 3", "a < b && c[0] <= d", "run `rm *_old <x>`", r"~/a and C:\dir", "#12 -v 1.5"] {
+        for text in
+            ["tax_rate is 2 * 3", "a < b && c[0] <= d", "run `rm *_old <x>`", r"in ~/a and C:\dir", "#12 -v 1.5"]
+        {
             assert_eq!(inline(text), text);
         }
         let reply = "**Done**:\n\n- one\n  1. two\n\n```rust\nlet a = b[0](c);\n```";

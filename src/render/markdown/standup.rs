@@ -4,7 +4,7 @@ use super::escape::inline;
 use super::{Page, bullet, commit, open_item};
 use crate::render::figures::joined;
 use crate::render::node::Node;
-use crate::render::phrases::{Clock, Standing, belongs_to, outcome, report_clock};
+use crate::render::phrases::{Clock, Standing, belongs_to, open_items, outcome, report_clock};
 use crate::render::words::{Words, fill};
 
 pub fn report(report: Node, words: &Words) -> String {
@@ -31,7 +31,7 @@ pub fn report(report: Node, words: &Words) -> String {
 fn project_list(project: Node, section: Standing, clock: Clock, words: &Words) -> String {
     let sessions = project.items("sessions");
     let standing = |session: &Node| Standing::of_session(*session, project);
-    let open_items = project.items("openItems");
+    let open_items = open_items(project);
     let commits = if section == Standing::Done { project.items("commits") } else { Vec::new() };
     let commit_bullet = |made: &Node| bullet(&commit(*made), []);
     let item_bullet = |item: &Node| bullet(&open_item(*item, words), []);

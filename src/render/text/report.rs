@@ -2,10 +2,10 @@
 
 use super::parts::{self, commit_row, mark, open_item_row, source};
 use super::screen::Overflow::{Cut, Wrap};
-use super::screen::{BOLD, CYAN, DIM, PLAIN, Row, Screen, YELLOW, aligned, blank, span};
-use crate::render::figures::{dotted, moment, wall_clock};
+use super::screen::{BOLD, CYAN, DIM, LABEL_COLUMNS, PLAIN, Row, Screen, YELLOW, aligned, blank, padded, span};
+use crate::render::figures::{clock, dotted, moment, month_and_day, wall_clock};
 use crate::render::node::Node;
-use crate::render::phrases::{Clock, Standing, changed_files, cost, outcome, report_clock};
+use crate::render::phrases::{Clock, Standing, changed_files, cost, open_items, outcome, report_clock};
 use crate::render::words::counted;
 
 const BAR_COLUMNS: f64 = 20.0;
@@ -22,7 +22,7 @@ pub fn report(screen: &mut Screen, report: Node) {
     screen.gap();
     days(screen, report.items("days"));
     for project in projects {
-        project_section(screen, project, report_clock(report));
+        project_section(screen, project, report);
     }
     screen.gap();
 }
@@ -45,28 +45,40 @@ fn days(screen: &mut Screen, days: Vec<Node>) {
     screen.table(Cut, days.into_iter().map(row));
 }
 
-fn project_section(screen: &mut Screen, project: Node, clock: Clock) {
+fn project_section(screen: &mut Screen, project: Node, report: Node) {
     let words = screen.words;
     let files = counted(words.n_files, changed_files(project.get("files")).len() as u64);
     screen.gap();
     let figures = dotted([words.active(project), files, words.token_sum(project)]);
     screen.row(Cut, vec![span(BOLD.underline(), project.project_name()), span(DIM, figures)]);
-    for session in project.items("sessions") {
-        let started = clock(&session.line("startedAt"));
-        let (id, agent) = (session.session_id(), session.line("source"));
-        let title = screen.narrowed(session.line("title"), started.len() + id.len() + agent.len() + 9);
-        let standing = mark(Standing::of_session(session, project));
-        screen.row(Cut, vec![standing, span(DIM, &started), span(BOLD, title), source(session), span(DIM, id)]);
-        let outcome = outcome(session, project);
-        if !outcome.is_empty() {
-            screen.row(Wrap, vec![blank(1), blank(started.len()), span(PLAIN, outcome)]);
-        }
-    }
+    sessions(screen, project, if report.has("days") { month_and_day } else { clock });
     screen.field(words.commits, Cut, project.items("commits").into_iter().map(commit_row));
     screen.list_field(words.decisions, project.lines("decisions"));
-    parts::tests(screen, project.get("tests"), clock);
-    screen.field(words.open, Wrap, project.items("openItems").into_iter().map(|item| open_item_row(words, item)));
+    parts::tests(screen, project.get("tests"), report_clock(report));
+    screen.field(words.open, Wrap, open_items(project).into_iter().map(|item| open_item_row(words, item)));
     parts::remainder(screen, project);
+}
+
+/// The mark and the time stand in the margin, so that titles line up with the fields below.
+fn sessions(screen: &mut Screen, project: Node, clock: Clock) {
+    const MARK_COLUMNS: usize = 3;
+    const GAP_COLUMNS: usize = 6;
+    let sessions = project.items("sessions");
+    let longest = |text: fn(&Node) -> String| sessions.iter().map(|session| text(session).len()).max().unwrap_or(0);
+    let trailing = longest(|session| session.line("source")) + longest(|session| session.session_id());
+    let row = |session: &Node| {
+        vec![
+            mark(Standing::of_session(*session, project)),
+            span(DIM, padded(&clock(&session.line("startedAt")), LABEL_COLUMNS - MARK_COLUMNS)),
+            span(BOLD, screen.narrowed(session.line("title"), LABEL_COLUMNS + GAP_COLUMNS + trailing)),
+            source(*session),
+            span(DIM, session.session_id()),
+        ]
+    };
+    for (session, row) in sessions.iter().zip(aligned(sessions.iter().map(row))) {
+        screen.row(Cut, row);
+        screen.text_field("", outcome(*session, project));
+    }
 }
 
 pub fn git_log(screen: &mut Screen, answer: Node) {

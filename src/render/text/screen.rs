@@ -15,7 +15,7 @@ pub const RED: Ink = AnsiColor::Red.on_default();
 pub const CYAN: Ink = AnsiColor::Cyan.on_default();
 
 /// Room for the longest label.
-const LABEL_COLUMNS: usize = 12;
+pub const LABEL_COLUMNS: usize = 12;
 /// With less room than this beside its lead, wrapped text starts on the next line.
 const MIN_TEXT_COLUMNS: usize = 24;
 const GAP: &str = "  ";
@@ -167,6 +167,6 @@ pub fn blank(width: usize) -> Span {
     span(PLAIN, " ".repeat(width))
 }
 
-fn padded(text: &str, width: usize) -> String {
+pub fn padded(text: &str, width: usize) -> String {
     text.to_owned() + &" ".repeat(width.saturating_sub(columns(text)))
 }
