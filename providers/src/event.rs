@@ -61,6 +61,13 @@ pub enum Kind<'a> {
     Interrupt,
 }
 
+impl Kind<'_> {
+    /// False for the marks and totals that an agent can write long after the work, as when it exits.
+    pub fn is_activity(&self) -> bool {
+        !matches!(self, Self::Cost(_) | Self::TurnEnd | Self::Interrupt | Self::Compaction)
+    }
+}
+
 /// A tool call, joined to its outcome.
 pub struct Call<'a> {
     /// The agent's own name for the tool.
@@ -82,7 +89,9 @@ pub enum Action<'a> {
     },
     Edit,
     /// Asks the person something, or asks them to approve a plan.
-    Question,
+    Question {
+        arguments: &'a str,
+    },
     /// Any other tool, MCP tools included, with its arguments as JSON or as the source of a script.
     Other {
         arguments: &'a str,
@@ -181,6 +190,8 @@ pub struct Tokens {
 }
 
 impl Tokens {
+    pub const ZERO: Self = Self { input: Some(0), cache_read: Some(0), cache_write: Some(0), output: Some(0) };
+
     pub fn is_unknown(&self) -> bool {
         *self == Self::default()
     }

@@ -45,6 +45,15 @@ pub fn list(folder: &Path, depth: usize, scan: &Scan) -> Vec<Found> {
     found
 }
 
+/// The regular files in `folder` whose names end so, down to `depth`, by path.
+pub fn list_files(folder: &Path, depth: usize, ending: &str, scan: &Scan) -> Vec<PathBuf> {
+    let found =
+        list(folder, depth, scan).into_iter().filter(|found| !found.is_folder && found.name().ends_with(ending));
+    let mut paths: Vec<PathBuf> = found.map(|found| found.path).collect();
+    paths.sort();
+    paths
+}
+
 /// A whole regular file as text.
 pub fn read_small(path: &Path) -> io::Result<String> {
     let metadata = fs::metadata(path)?;

@@ -22,7 +22,7 @@ mod window;
 
 pub use diff::Diff;
 pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome, Todo, TodoStatus, Tokens};
-pub use files::read_small;
+pub use files::{list_files, read_small};
 pub use hook::{HookEvent, HookPayload};
 pub use needle::Needle;
 pub use provider::{Details, Focus, Installation, Launch, Leads, Outline, Provider, Sink, Transcript, Variables};

@@ -19,6 +19,9 @@ pub struct Needle {
 }
 
 impl Needle {
+    /// The longest word that [`Self::nearly`] forgives a slip in.
+    pub const MAX_NEAR_CHARS: usize = MAX_RUN_CHARS;
+
     /// Matches wherever one of the texts may be stored.
     pub fn any_of<'t>(texts: impl IntoIterator<Item = &'t str>) -> Self {
         let patterns: Option<Vec<String>> = texts.into_iter().map(stored_pattern).collect();

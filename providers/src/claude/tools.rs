@@ -186,7 +186,7 @@ impl Pending {
                 changes.push(edit(path, input));
                 Action::Edit
             }
-            ("AskUserQuestion" | "ExitPlanMode", ..) => Action::Question,
+            ("AskUserQuestion" | "ExitPlanMode", ..) => Action::Question { arguments: &self.input },
             _ => Action::Other { arguments: &self.input },
         };
         Call { tool: &self.name, action, outcome, output, changes }

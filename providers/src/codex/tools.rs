@@ -85,7 +85,7 @@ impl Step {
                 Action::Edit
             }
             (_, "view_image") => Action::Read { path: paths::resolve(&self.folder, &given.path.str()) },
-            (_, "request_user_input") => Action::Question,
+            (_, "request_user_input") => Action::Question { arguments: &self.arguments },
             _ => Action::Other { arguments: &self.arguments },
         };
         let outcome = match (outcome, &action) {

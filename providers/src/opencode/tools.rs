@@ -67,7 +67,7 @@ pub fn emit(part: &Part, directory: &str, place: &Place, out: &mut Emitter) {
             call.changes.push(edit(path, &input, metadata, &call.output))
         }
         ("apply_patch" | "patch", ..) => call.changes = patch::changes(&patch_text, directory),
-        ("question" | "plan_exit", ..) => call.action = Action::Question,
+        ("question" | "plan_exit", ..) => call.action = Action::Question { arguments: state.input.json() },
         ("invalid", ..) => {
             (call.action, call.outcome, call.output) =
                 (Action::Other { arguments: "" }, Outcome::Failed, Text::stored(input.error))

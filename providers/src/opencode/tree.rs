@@ -8,12 +8,7 @@ use super::store::{Header, Listed, Shelf};
 use crate::{Scan, files, json};
 
 fn json_files(folder: &Path, depth: usize, scan: &Scan) -> Vec<PathBuf> {
-    let found = files::list(folder, depth, scan)
-        .into_iter()
-        .filter(|found| !found.is_folder && found.name().ends_with(".json"));
-    let mut paths: Vec<PathBuf> = found.map(|found| found.path).collect();
-    paths.sort();
-    paths
+    files::list_files(folder, depth, ".json", scan)
 }
 
 /// Ids come from file names and never from contents, as they are joined to paths.

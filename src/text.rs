@@ -1,0 +1,75 @@
+//! Small things done to text everywhere.
+
+use std::borrow::Cow;
+
+use sha2::{Digest, Sha256};
+
+/// At most `max` characters, ending in `…` if some were cut.
+pub fn clip(text: &str, max: usize) -> Cow<'_, str> {
+    let mut starts = text.char_indices().map(|(start, _)| start).skip(max.saturating_sub(1));
+    match (starts.next(), starts.next()) {
+        (Some(end), Some(_)) => Cow::Owned(format!("{}…", text[..end].trim_end())),
+        _ => Cow::Borrowed(text),
+    }
+}
+
+/// As [`clip`], by bytes.
+pub fn clip_bytes(text: &str, max: usize) -> Cow<'_, str> {
+    if text.len() <= max {
+        return Cow::Borrowed(text);
+    }
+    Cow::Owned(format!("{}…", text[..text.floor_char_boundary(max.saturating_sub('…'.len_utf8()))].trim_end()))
+}
+
+/// The text's opening on one line.
+pub fn one_line(text: &str, max: usize) -> String {
+    let words: Vec<&str> = text.split_whitespace().take(max).collect();
+    clip(&words.join(" "), max).into_owned()
+}
+
+/// Hex digits that stand for the parts. Lesson ids are made of these, so the result must never change.
+pub fn digest(parts: &[&str], digits: usize) -> String {
+    let mut hasher = Sha256::new();
+    for part in parts {
+        hasher.update((part.len() as u64).to_le_bytes());
+        hasher.update(part);
+    }
+    hasher.finalize().iter().take(digits / 2).map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// Scripts that are written without spaces between words.
+pub fn is_ideograph(character: char) -> bool {
+    matches!(character, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}')
+}
+
+/// Whether secrets are hidden. Text passes through here before it is cut, as half a secret is not recognised.
+#[derive(Clone, Copy)]
+pub struct Redactor {
+    pub is_on: bool,
+}
+
+impl Redactor {
+    pub fn apply(self, text: &str) -> Cow<'_, str> {
+        if self.is_on { crate::redact::redact(text) } else { Cow::Borrowed(text) }
+    }
+
+    /// The text with its secrets hidden, if it has any.
+    pub fn changed(self, text: &str) -> Option<String> {
+        Some(self.apply(text)).filter(|redacted| redacted != text).map(Cow::into_owned)
+    }
+}
+
+/// JSON with the control characters escaped that JSON itself allows but a terminal would obey.
+pub fn inert_json(json: &str) -> Cow<'_, str> {
+    let is_control = |character: char| ('\u{7f}'..='\u{9f}').contains(&character);
+    if memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_none() || !json.contains(is_control) {
+        return Cow::Borrowed(json);
+    }
+    json.chars()
+        .map(
+            |character| {
+                if is_control(character) { format!("\\u{:04x}", u32::from(character)) } else { character.into() }
+            },
+        )
+        .collect()
+}
