@@ -1,0 +1,104 @@
+//! Notes: calls of `record_note`, read back from the transcripts that hold them.
+
+use providers::{Action, Call, Outcome};
+use serde::Serialize;
+use serde_json::Value;
+
+use super::own;
+use crate::text::digest;
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum LessonKind {
+    Decision,
+    DeadEnd,
+    Fix,
+    Preference,
+    Journal,
+    Checkpoint,
+}
+
+impl LessonKind {
+    pub const NAMES: &[&str] = &["decision", "dead_end", "fix", "preference", "journal", "checkpoint"];
+    const ALL: [Self; 6] =
+        [Self::Decision, Self::DeadEnd, Self::Fix, Self::Preference, Self::Journal, Self::Checkpoint];
+
+    pub fn named(name: &str) -> Option<Self> {
+        let name = name.trim().to_lowercase().replace(['-', ' '], "_");
+        Self::NAMES.iter().position(|known| *known == name).map(|place| Self::ALL[place])
+    }
+
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize]
+    }
+}
+
+#[derive(Clone)]
+pub struct Note {
+    pub kind: LessonKind,
+    pub title: String,
+    pub body: String,
+    pub tags: Vec<String>,
+    pub next_steps: Vec<String>,
+    pub related: Vec<String>,
+    pub retracts: Option<String>,
+}
+
+impl Note {
+    /// Both the tool and the reader of transcripts come through here, so they agree on what a note is and on its id.
+    pub fn from_arguments(arguments: &Value) -> Option<Self> {
+        let text = |name: &str| scalar(&arguments[name]);
+        Some(Self {
+            kind: LessonKind::named(&text("kind")?)?,
+            title: text("title")?,
+            body: text("body").unwrap_or_default(),
+            tags: list(&arguments["tags"], true),
+            next_steps: list(&arguments["next_steps"], false),
+            related: list(&arguments["related"], true),
+            retracts: text("retracts"),
+        })
+    }
+
+    /// A call that we refused, or that the person did not allow, recorded nothing.
+    pub fn recorded_by(call: &Call) -> Option<Self> {
+        let Action::Other { arguments } = call.action else { return None };
+        let is_recorded = own::is_tool(call.tool, own::NOTE_TOOL) && call.outcome == Outcome::Succeeded;
+        // Some versions of Codex drop the error flag, and then only the reply tells.
+        if !is_recorded || call.output.get().contains(REFUSAL) {
+            return None;
+        }
+        Self::from_arguments(&serde_json::from_str(arguments).ok()?)
+    }
+
+    /// Ids live on in transcripts: this must give the same for the same arguments in every release.
+    pub fn id(&self) -> String {
+        let lists = [&self.tags, &self.next_steps, &self.related].map(|list| list.join("\0"));
+        let retracts = self.retracts.as_deref().unwrap_or("");
+        format!(
+            "n-{}",
+            digest(&[self.kind.name(), &self.title, &self.body, &lists[0], &lists[1], &lists[2], retracts], 12)
+        )
+    }
+}
+
+/// Opens our reply to a note with bad arguments.
+pub const REFUSAL: &str = "The note was not recorded.";
+
+fn scalar(value: &Value) -> Option<String> {
+    match value {
+        Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()),
+        Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A list, also when a client sends it as JSON in a string, or as one string.
+pub fn list(value: &Value, splits_on_commas: bool) -> Vec<String> {
+    let items = match value {
+        Value::Array(items) => items.clone(),
+        Value::String(text) => serde_json::from_str(text)
+            .unwrap_or_else(|_| text.split(|c| c == '\n' || (splits_on_commas && c == ',')).map(Value::from).collect()),
+        other => vec![other.clone()],
+    };
+    items.iter().filter_map(scalar).collect()
+}

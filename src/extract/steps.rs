@@ -1,0 +1,264 @@
+//! What a tool call did: ran a command, changed or read a file, or failed.
+
+use jiff::Timestamp;
+use providers::{Action, Call, Change, ChangeKind, Outcome, paths};
+
+use super::commits::{self, Claim};
+use super::diagnosis::{self, Diagnosis, Exit};
+use super::{Wants, own};
+use crate::shell::{Category, Effect, RunKey, Script};
+use crate::text::{Redactor, clip};
+
+const MAX_COMMAND_CHARS: usize = 2_000;
+const MAX_BRIEF_DIFF_CHARS: usize = 1_200;
+/// Filters that can drop the end of an output, where a test runner says how it went.
+const LOSSY_FILTERS: &[&str] = &["grep", "rg", "head", "wc", "awk", "sed"];
+
+#[derive(Clone, Copy)]
+pub enum Diffs<'a> {
+    None,
+    /// Line counts, and the opening of each diff.
+    Brief,
+    /// Whole, for the files with this name.
+    Of(&'a str),
+}
+
+pub struct Step {
+    pub at: Timestamp,
+    /// `at`, made to never step back within a transcript.
+    pub order: Timestamp,
+    pub index: u64,
+    /// Kept only for a failure.
+    pub record: Box<str>,
+    pub deed: Deed,
+}
+
+pub enum Deed {
+    Ran(Box<Run>),
+    Touched(Touch),
+    Read(String),
+    Failed(Box<Failure>),
+}
+
+pub struct Run {
+    pub command: String,
+    pub category: Category,
+    pub exit_code: Option<i32>,
+    pub verdict: Verdict,
+    pub key: RunKey,
+    pub changes_git: bool,
+    pub commits: Vec<Claim>,
+}
+
+pub enum Verdict {
+    Passed,
+    Failed(Box<Diagnosis>),
+    Unknown,
+}
+
+pub struct Touch {
+    pub path: String,
+    pub kind: TouchKind,
+    /// Removed and added lines.
+    pub diff: Option<Box<str>>,
+    /// Added and removed.
+    pub lines: Option<(u32, u32)>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum TouchKind {
+    /// It was not there before, unless we have seen it.
+    Written,
+    Modified,
+    Deleted,
+}
+
+/// A failure of anything but a command.
+pub struct Failure {
+    /// The tool, or `api`.
+    pub trigger: String,
+    /// The files that an edit was meant for.
+    pub paths: Vec<String>,
+    pub diagnosis: Diagnosis,
+}
+
+impl Deed {
+    pub fn diagnosis(&self) -> Option<&Diagnosis> {
+        match self {
+            Self::Ran(run) => {
+                if let Verdict::Failed(diagnosis) = &run.verdict {
+                    Some(diagnosis)
+                } else {
+                    None
+                }
+            }
+            Self::Failed(failure) => Some(&failure.diagnosis),
+            _ => None,
+        }
+    }
+}
+
+impl Step {
+    pub fn run(&self) -> Option<&Run> {
+        if let Deed::Ran(run) = &self.deed { Some(run) } else { None }
+    }
+
+    pub fn touch(&self) -> Option<&Touch> {
+        if let Deed::Touched(touch) = &self.deed { Some(touch) } else { None }
+    }
+}
+
+impl Run {
+    /// A build, a test or the program itself: when one fails, there is work left.
+    pub fn is_check(&self) -> bool {
+        matches!(self.category, Category::Build | Category::Test | Category::Run)
+    }
+}
+
+pub fn deeds(call: &Call, wants: Wants) -> Vec<Deed> {
+    match (&call.action, call.outcome) {
+        (_, Outcome::Refused) => Vec::new(),
+        (Action::Shell { command, folder }, _) => command_deeds(command, folder, call, wants),
+        (_, Outcome::Failed | Outcome::TimedOut) if !own::is_call(call) => {
+            vec![failure(call.tool, &call.output.get(), Some(call), wants.redactor)]
+        }
+        (Action::Read { path }, Outcome::Succeeded) => vec![Deed::Read(path.clone())],
+        (Action::Edit, Outcome::Succeeded) => call.changes.iter().map(|change| recorded(change, wants)).collect(),
+        _ => Vec::new(),
+    }
+}
+
+pub fn failure(trigger: &str, text: &str, call: Option<&Call>, redactor: Redactor) -> Deed {
+    let paths: Vec<String> = call.iter().flat_map(|call| &call.changes).map(|change| change.path.clone()).collect();
+    let mut diagnosis =
+        diagnosis::diagnose_text(if paths.is_empty() { trigger } else { "edit" }, &redactor.apply(text));
+    let read = call.and_then(|call| if let Action::Read { path } = &call.action { Some(path) } else { None });
+    let named = paths.iter().find(|path| text.contains(paths::name(path))).or(paths.first()).or(read);
+    diagnosis.related_file = named.cloned().or(diagnosis.related_file);
+    Deed::Failed(Box::new(Failure { trigger: trigger.to_owned(), paths, diagnosis }))
+}
+
+/// What a command's output says went wrong, if anything. Secrets are hidden before any of it is cut.
+pub fn diagnose(script: &Script, output: &str, outcome: Outcome, redactor: Redactor) -> Option<Diagnosis> {
+    let exit = match outcome {
+        Outcome::Exited(code) => Exit::Code(code),
+        Outcome::Failed => Exit::Failed,
+        Outcome::Unknown => Exit::Unknown,
+        Outcome::TimedOut => return Some(timed_out(script, &redactor.apply(output))),
+        _ => return None,
+    };
+    let output = own::without_hint(output);
+    let diagnosis = diagnosis::diagnose_command(script, output, exit)?;
+    Some(hiding_secrets(diagnosis, output, redactor, |redacted| diagnosis::diagnose_command(script, redacted, exit)))
+}
+
+/// The diagnosis with its words taken `again` from the output without its secrets.
+pub fn hiding_secrets(
+    diagnosis: Diagnosis,
+    output: &str,
+    redactor: Redactor,
+    again: impl Fn(&str) -> Option<Diagnosis>,
+) -> Diagnosis {
+    let Some(redacted) = redactor.changed(output) else { return diagnosis };
+    let hidden = again(&redacted).unwrap_or_else(|| diagnosis::diagnose_text("", &redacted));
+    // The stored bytes still hold the secret, so only the first literal is sure to be in them.
+    Diagnosis { fingerprint: diagnosis.fingerprint, literal: diagnosis.literal, ..hidden }
+}
+
+fn timed_out(script: &Script, output: &str) -> Diagnosis {
+    let says_so = |line: &&str| line.contains("timeout") || line.contains("timed out");
+    let message =
+        output.lines().rev().take(5).chain(output.lines().take(1)).find(says_so).unwrap_or("The command timed out");
+    diagnosis::diagnose_text(script.main_program().unwrap_or("timeout"), message)
+}
+
+fn command_deeds(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<Deed> {
+    let script = Script::parse(command);
+    let has_exited_well = call.outcome == Outcome::Exited(0);
+    let is_silent = (has_exited_well && script.only_looks()) || own::is_command(command);
+    let output = if is_silent { "".into() } else { call.output.get() };
+    let category = script.category();
+    let verdict = match diagnose(&script, &output, call.outcome, wants.redactor).filter(|_| !is_silent) {
+        Some(diagnosis) => Verdict::Failed(Box::new(diagnosis)),
+        None if has_exited_well && !(category == Category::Test && may_have_lost_its_summary(&script)) => {
+            Verdict::Passed
+        }
+        None if matches!(call.outcome, Outcome::Exited(0) | Outcome::Unknown)
+            && diagnosis::shows_success(&script, &output) =>
+        {
+            Verdict::Passed
+        }
+        None => Verdict::Unknown,
+    };
+    let has_failed = matches!(verdict, Verdict::Failed(_));
+    let changes_git = script.changes_git();
+    let run = Run {
+        command: clip(&wants.redactor.apply(command), MAX_COMMAND_CHARS).into_owned(),
+        category,
+        exit_code: if let Outcome::Exited(code) = call.outcome { Some(code) } else { None },
+        verdict,
+        key: script.run_key(),
+        changes_git,
+        commits: if changes_git { commits::claims(&script, &output, has_failed) } else { Vec::new() },
+    };
+    let mut deeds: Vec<Deed> = call.changes.iter().map(|change| recorded(change, wants)).collect();
+    let may_have_read = has_exited_well || (call.outcome == Outcome::Unknown && !has_failed);
+    for effect in if may_have_read { script.effects() } else { Vec::new() } {
+        let touch = |path: &str, kind| {
+            let written = || here_document(command).filter(|_| kind == TouchKind::Written);
+            touched(paths::resolve(folder, path), kind, written, wants)
+        };
+        match effect {
+            Effect::Read(path) => deeds.push(Deed::Read(paths::resolve(folder, &path))),
+            // What the store saw beats what the command says.
+            _ if !has_exited_well || !call.changes.is_empty() => {}
+            Effect::Write(path) => deeds.push(touch(&path, TouchKind::Written)),
+            Effect::Edit(path) => deeds.push(touch(&path, TouchKind::Modified)),
+            Effect::Delete(path) => deeds.push(touch(&path, TouchKind::Deleted)),
+            Effect::Move { from, to } => {
+                deeds.extend([touch(&from, TouchKind::Deleted), touch(&to, TouchKind::Written)])
+            }
+        }
+    }
+    // The run comes last: in `sed -i … && make test`, the tests saw the change.
+    deeds.push(Deed::Ran(Box::new(run)));
+    deeds
+}
+
+fn may_have_lost_its_summary(script: &Script) -> bool {
+    script.hides_status() && LOSSY_FILTERS.iter().any(|filter| script.runs_program(filter))
+}
+
+/// The lines of a command's only here-document, as added lines.
+fn here_document(command: &str) -> Option<String> {
+    let (opening, body) = command.split_once("<<")?.1.split_once('\n')?;
+    let end = opening.trim_start_matches(['-', ' ']).split_whitespace().next()?.trim_matches(['\'', '"']);
+    let lines: Vec<&str> = body.lines().collect();
+    let (inside, after) = lines.split_at(lines.iter().position(|line| line.trim() == end)?);
+    (!after.iter().any(|line| line.contains("<<"))).then(|| inside.iter().flat_map(|line| ["+", line, "\n"]).collect())
+}
+
+fn recorded(change: &Change, wants: Wants) -> Deed {
+    let kind = match change.kind {
+        ChangeKind::Created => TouchKind::Written,
+        ChangeKind::Modified => TouchKind::Modified,
+        ChangeKind::Deleted => TouchKind::Deleted,
+    };
+    touched(change.path.clone(), kind, || change.diff.lines(), wants)
+}
+
+fn touched(path: String, kind: TouchKind, diff: impl FnOnce() -> Option<String>, wants: Wants) -> Deed {
+    let (diff, lines) = match wants.diffs {
+        Diffs::Brief => {
+            let brief = |diff: String| {
+                let count = |sign| diff.lines().filter(|line| line.starts_with(sign)).count() as u32;
+                (clip(wants.redactor.apply(&diff).trim_end(), MAX_BRIEF_DIFF_CHARS).into(), (count('+'), count('-')))
+            };
+            diff().map(brief).unzip()
+        }
+        // These are compared and never shown.
+        Diffs::Of(name) if paths::name(&path) == name => (diff().map(String::into_boxed_str), None),
+        _ => (None, None),
+    };
+    Deed::Touched(Touch { path, kind, diff, lines })
+}

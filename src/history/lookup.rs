@@ -1,0 +1,85 @@
+//! From an id, or the start of one, to a session; and back to the shortest start that is unique.
+
+use rayon::prelude::*;
+
+use super::session::INLINE_MARK;
+use super::{History, Session};
+
+const MAX_CANDIDATES_SHOWN: usize = 10;
+const MIN_SHORT_ID_BYTES: usize = 8;
+
+impl History {
+    /// The error lets the caller correct the id.
+    pub fn find(&self, id: &str) -> Result<Session, String> {
+        let mut candidates = self.candidates(id.trim());
+        candidates.sort_by(Session::newer_first);
+        match &candidates[..] {
+            [session] => Ok(session.clone()),
+            [] => Err(format!(
+                "session_id: no session's id begins with {id:?}. list_sessions (the `list` command) shows ids. {}",
+                self.settings.places()
+            )),
+            _ => {
+                let named = |session: &Session| {
+                    format!("{} ({}, {})", session.id, session.source(), self.project_of(session).name)
+                };
+                let shown: Vec<String> = candidates.iter().take(MAX_CANDIDATES_SHOWN).map(named).collect();
+                Err(format!(
+                    "session_id: {id:?} begins {} ids; give more of it. Newest: {}",
+                    candidates.len(),
+                    shown.join(", ")
+                ))
+            }
+        }
+    }
+
+    fn candidates(&self, start: &str) -> Vec<Session> {
+        let whole =
+            self.shelves.iter().filter_map(|shelf| shelf.places.get(start).map(|place| &shelf.sessions[*place]));
+        if let Some(session) = whole.into_iter().find(|session| self.is_visible(session)) {
+            return vec![session.clone()];
+        }
+        let mut found: Vec<Session> =
+            match start.split_once(INLINE_MARK).filter(|(_, agent)| !agent.contains(INLINE_MARK)) {
+                Some((parent, agent)) => {
+                    let inline = self
+                        .candidates(parent)
+                        .into_iter()
+                        .take(MAX_CANDIDATES_SHOWN)
+                        .flat_map(|parent| parent.inline_subagents());
+                    inline
+                        .filter(|child| child.id.rsplit(INLINE_MARK).next().is_some_and(|own| own.starts_with(agent)))
+                        .collect()
+                }
+                None => {
+                    let all =
+                        self.listed().flat_map_iter(|session| session.nested().into_iter().chain([session.clone()]));
+                    all.filter(|session| session.id.starts_with(start) && self.is_visible(session)).collect()
+                }
+            };
+        if found.iter().any(|session| session.id == start) {
+            found.retain(|session| session.id == start);
+        }
+        found.sort_by(|a, b| a.id.cmp(&b.id));
+        found.dedup_by(|a, b| a.id == b.id);
+        found
+    }
+
+    /// Gives, for an id, a start of it that no other session has.
+    pub fn id_shortener(&self) -> impl Fn(&str) -> String {
+        let mut ids: Vec<&str> =
+            self.shelves.iter().flat_map(|shelf| &shelf.sessions).map(|session| session.id.as_str()).collect();
+        ids.sort_unstable();
+        move |id| {
+            let Ok(place) = ids.binary_search(&id) else { return id.to_owned() };
+            let neighbours = [place.checked_sub(1), Some(place + 1)].into_iter().filter_map(|place| ids.get(place?));
+            let shared = neighbours
+                .map(|other| other.bytes().zip(id.bytes()).take_while(|(a, b)| a == b).count())
+                .max()
+                .unwrap_or(0);
+            // Ids that sort by time share long starts with sessions yet to come, so a fixed start does not count.
+            let fixed = id.find('_').map_or(0, |end| end + 1);
+            id[..id.ceil_char_boundary((fixed + MIN_SHORT_ID_BYTES).max(shared + 1))].to_owned()
+        }
+    }
+}

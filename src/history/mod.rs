@@ -1,0 +1,198 @@
+//! Which sessions there are, and which of them need to be read.
+
+mod filter;
+mod lookup;
+mod progress;
+mod project;
+mod scan;
+mod session;
+mod settings;
+pub mod time;
+
+use std::collections::{HashMap, HashSet};
+use std::sync::{Arc, OnceLock};
+
+use providers::{Provider, Scan};
+use rayon::prelude::*;
+
+pub use filter::{Filter, ProjectFilter};
+pub use progress::Progress;
+pub use project::Project;
+use project::Projects;
+pub use scan::recency;
+pub use session::Session;
+pub use settings::{Settings, Source};
+
+/// A damaged store can name parents in a circle.
+const MAX_SUBAGENT_DEPTH: usize = 16;
+
+/// The history as one call sees it. Nothing here outlives the call.
+pub struct History {
+    pub settings: Arc<Settings>,
+    pub scan: Arc<Scan>,
+    progress: Arc<Progress>,
+    shelves: Vec<Shelf>,
+    projects: Projects,
+}
+
+/// One source's sessions, apart from the subagents that are stored beneath theirs.
+struct Shelf {
+    provider: &'static dyn Provider,
+    sessions: Vec<Session>,
+    places: HashMap<String, usize>,
+    children: OnceLock<HashMap<String, Vec<Session>>>,
+}
+
+impl History {
+    /// Lists the files of one source, or of all. Nothing is read yet.
+    pub fn open(settings: &Arc<Settings>, only: Option<&dyn Provider>, progress: &Arc<Progress>) -> Self {
+        let scan = Scan::new(progress.stop.clone());
+        let wanted =
+            settings.sources.par_iter().filter(|source| only.is_none_or(|only| only.name() == source.provider.name()));
+        let shelves = wanted.map(|source| Shelf::new(source, &scan)).collect();
+        Self { settings: settings.clone(), scan, progress: progress.clone(), shelves, projects: Projects::default() }
+    }
+
+    /// The top-level sessions that pass the filter, as far as their heads and tails tell, in no order.
+    pub fn select(&self, filter: &Filter) -> Vec<Session> {
+        let near: Vec<Session> = self
+            .listed()
+            .filter(|session| session.may_overlap(filter.window))
+            .map(|session| self.root_of(session))
+            .collect();
+        let mut seen = HashSet::new();
+        let distinct: Vec<Session> = near.into_iter().filter(|session| seen.insert(session.key())).collect();
+        distinct.into_par_iter().filter(|session| self.is_in_project(session, filter)).collect()
+    }
+
+    /// As [`Self::select`], last active first. Heads are read only as far as the caller goes.
+    pub fn newest_first(&self, filter: &Filter) -> impl Iterator<Item = Session> {
+        let is_narrow = filter.project.is_some() || !filter.window.is_open();
+        let mut sessions = if is_narrow { self.select(filter) } else { self.listed().cloned().collect() };
+        sessions.par_iter().for_each(|session| _ = session.last_active());
+        sessions.sort_by(Session::newer_first);
+        sessions
+            .into_iter()
+            .filter(move |session| is_narrow || (self.parent_of(session).is_none() && self.is_visible(session)))
+    }
+
+    /// The session, and then its subagents at every depth.
+    pub fn family(&self, session: &Session) -> Vec<Session> {
+        let beneath = self.root_of(session).nested();
+        let mut family = vec![session.clone()];
+        let mut next = 0;
+        while let Some(parent) = family.get(next).cloned() {
+            let apart = self.shelf_of(&parent).and_then(|shelf| shelf.children().get(&parent.id)).into_iter().flatten();
+            // Whatever is stored beneath a session belongs to it, even when the subagent between them is gone.
+            let is_top = parent.parent_id().is_none();
+            let mut children: Vec<&Session> =
+                beneath.iter().filter(|child| is_top || child.parent_id() == Some(&parent.id)).chain(apart).collect();
+            children.retain(|child| self.is_visible(child));
+            children.sort_by_key(|child| (child.opened(), &child.id));
+            for child in children {
+                if !family.iter().any(|member| member.id == child.id) {
+                    family.push(child.clone());
+                }
+            }
+            next += 1;
+        }
+        family
+    }
+
+    pub fn project_of(&self, session: &Session) -> Arc<Project> {
+        self.project_at(session.folder())
+    }
+
+    pub fn project_at(&self, folder: &str) -> Arc<Project> {
+        self.projects.at(folder)
+    }
+
+    /// Every project that has a session, once however many folders it has, by path.
+    pub fn projects(&self, filter: Option<&ProjectFilter>) -> Vec<Arc<Project>> {
+        let mut all = self.every_folder();
+        all.retain(|project| !self.settings.excludes(project) && filter.is_none_or(|filter| filter.matches(project)));
+        all.sort_by(|a, b| (&a.root, &a.path).cmp(&(&b.root, &b.path)));
+        all.dedup_by(|a, b| a.root == b.root);
+        all
+    }
+
+    /// The names of the projects that are hidden, for stores that know a project by no more.
+    pub fn excluded_names(&self) -> Vec<String> {
+        let all = if self.settings.has_exclusions() { self.every_folder() } else { Vec::new() };
+        all.iter().filter(|project| self.settings.excludes(project)).map(|project| project.name.clone()).collect()
+    }
+
+    fn every_folder(&self) -> Vec<Arc<Project>> {
+        let folders: HashSet<&str> = self.listed().map(Session::folder).filter(|folder| !folder.is_empty()).collect();
+        folders.into_par_iter().map(|folder| self.project_at(folder)).collect()
+    }
+
+    fn listed(&self) -> impl ParallelIterator<Item = &Session> {
+        self.shelves.par_iter().flat_map(|shelf| &shelf.sessions).filter(|_| !self.scan.is_stopped())
+    }
+
+    fn shelf_of(&self, session: &Session) -> Option<&Shelf> {
+        self.shelves.iter().find(|shelf| shelf.provider.name() == session.source())
+    }
+
+    /// A subagent whose parent is gone has none, and stands as a session of its own.
+    fn parent_of(&self, session: &Session) -> Option<&Session> {
+        let shelf = self.shelf_of(session)?;
+        let parent = session.owner_id().or(session.parent_id()).filter(|parent| **parent != session.id)?;
+        shelf.places.get(parent).map(|place| &shelf.sessions[*place])
+    }
+
+    /// The top-level session that a subagent serves; any other session is its own.
+    pub fn root_of(&self, session: &Session) -> Session {
+        std::iter::successors(Some(session), |child| self.parent_of(child))
+            .take(MAX_SUBAGENT_DEPTH)
+            .last()
+            .unwrap_or(session)
+            .clone()
+    }
+
+    fn is_visible(&self, session: &Session) -> bool {
+        session.opened().is_some()
+            && !(self.settings.has_exclusions() && self.settings.excludes(&self.project_of(session)))
+    }
+
+    fn is_in_project(&self, session: &Session, filter: &Filter) -> bool {
+        self.is_visible(session)
+            && filter.project.as_ref().is_none_or(|wanted| wanted.matches(&self.project_of(session)))
+    }
+}
+
+impl Shelf {
+    /// A session that is found twice counts once: the copy that goes furthest.
+    fn new(source: &Source, scan: &Arc<Scan>) -> Self {
+        let found = source.provider.discover(&source.roots, scan);
+        let (mut sessions, mut places) =
+            (Vec::<Session>::with_capacity(found.len()), HashMap::with_capacity(found.len()));
+        for session in found.into_iter().map(|transcript| Session::new(source.provider, transcript, None)) {
+            let place = *places.entry(session.id.clone()).or_insert(sessions.len());
+            match sessions.get_mut(place) {
+                Some(twin) if (session.last_active(), session.size()) > (twin.last_active(), twin.size()) => {
+                    *twin = session
+                }
+                Some(_) => {}
+                None => sessions.push(session),
+            }
+        }
+        Self { provider: source.provider, sessions, places, children: OnceLock::new() }
+    }
+
+    fn children(&self) -> &HashMap<String, Vec<Session>> {
+        // Heads are read before the cell is locked: a thread that waits on rayon may steal work that needs the cell.
+        self.children.get().unwrap_or_else(|| {
+            let pairs: Vec<(&String, &Session)> =
+                self.sessions.par_iter().filter_map(|child| Some((child.parent_id()?, child))).collect();
+            self.children.get_or_init(|| {
+                let mut children: HashMap<String, Vec<Session>> = HashMap::new();
+                pairs
+                    .into_iter()
+                    .for_each(|(parent, child)| children.entry(parent.clone()).or_default().push(child.clone()));
+                children
+            })
+        })
+    }
+}

@@ -1,0 +1,197 @@
+//! One session of one source.
+
+use std::cmp::Ordering;
+use std::ops::{ControlFlow, Deref};
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
+
+use jiff::{SignedDuration, Timestamp};
+use providers::{Details, Event, Focus, Kind, Needle, Provider, Transcript, Window};
+
+/// Records step back in time, by five hours in the worst case measured. A file whose head and tail lie further than
+/// this from a window is passed over.
+const MAX_STEP_BACK: SignedDuration = SignedDuration::from_hours(6);
+/// Joins a session's id to that of a subagent that is stored inside it.
+pub const INLINE_MARK: char = ':';
+
+#[derive(Clone)]
+pub struct Session(Arc<Stored>);
+
+pub struct Stored {
+    pub id: String,
+    pub provider: &'static dyn Provider,
+    transcript: Arc<dyn Transcript>,
+    /// The top-level session that this one is stored beneath or inside.
+    owner_id: Option<String>,
+    inline_agent: Option<String>,
+    last_active: OnceLock<Option<Timestamp>>,
+    nested: OnceLock<Vec<Session>>,
+}
+
+/// What a list shows of a session.
+pub struct Facts {
+    pub details: Details,
+    /// The first request or brief.
+    pub opening: Option<String>,
+    pub started: Timestamp,
+    pub ended: Timestamp,
+}
+
+impl Deref for Session {
+    type Target = Stored;
+
+    fn deref(&self) -> &Stored {
+        &self.0
+    }
+}
+
+impl Session {
+    pub(super) fn new(
+        provider: &'static dyn Provider,
+        transcript: Box<dyn Transcript>,
+        owner_id: Option<String>,
+    ) -> Self {
+        let (id, transcript) = (transcript.id().to_owned(), Arc::from(transcript));
+        Self(Arc::new(Stored {
+            id,
+            provider,
+            transcript,
+            owner_id,
+            inline_agent: None,
+            last_active: OnceLock::new(),
+            nested: OnceLock::new(),
+        }))
+    }
+
+    pub fn source(&self) -> &'static str {
+        self.provider.name()
+    }
+
+    /// Tells sessions apart within one call.
+    pub fn key(&self) -> usize {
+        Arc::as_ptr(&self.0).addr()
+    }
+
+    pub fn path(&self) -> &Path {
+        self.transcript.path()
+    }
+
+    pub fn size(&self) -> u64 {
+        self.transcript.size()
+    }
+
+    pub fn folder(&self) -> &str {
+        self.transcript.outline().map_or("", |outline| &outline.folder)
+    }
+
+    /// `None` for a file that holds no session.
+    pub(super) fn opened(&self) -> Option<Timestamp> {
+        self.transcript.outline().map(|outline| outline.opened)
+    }
+
+    pub fn parent_id(&self) -> Option<&String> {
+        if self.inline_agent.is_some() {
+            return self.owner_id.as_ref();
+        }
+        self.transcript.may_have_parent().then(|| self.transcript.outline()?.parent_id.as_ref()).flatten()
+    }
+
+    pub(super) fn owner_id(&self) -> Option<&String> {
+        self.owner_id.as_ref()
+    }
+
+    pub fn last_active(&self) -> Option<Timestamp> {
+        *self.last_active.get_or_init(|| self.transcript.last_active().or_else(|| self.opened()))
+    }
+
+    pub fn newer_first(&self, other: &Self) -> Ordering {
+        (other.last_active(), &self.id).cmp(&(self.last_active(), &other.id))
+    }
+
+    /// A file is too old only if both its records and its modification time say so: either alone can be wrong.
+    pub fn may_overlap(&self, window: Window) -> bool {
+        let Window { since, until } = window.widened(MAX_STEP_BACK);
+        let is_too_old = since.is_some() && self.transcript.modified() < since && self.last_active() < since;
+        !is_too_old && until.is_none_or(|until| self.opened().is_some_and(|opened| opened < until))
+    }
+
+    pub(super) fn nested(&self) -> Vec<Session> {
+        let beneath = |transcript| Self::new(self.provider, transcript, Some(self.id.clone()));
+        self.nested.get_or_init(|| self.transcript.nested().into_iter().map(beneath).collect()).clone()
+    }
+
+    /// The subagents that are stored inside this session. Finding them takes a full read.
+    pub fn inline_subagents(&self) -> Vec<Session> {
+        let mut agents: Vec<(String, Timestamp)> = Vec::new();
+        self.read(&Focus::default(), true, |event| {
+            if let Some(agent) = event.inline_agent.filter(|_| self.inline_agent.is_none()) {
+                match agents.iter_mut().rfind(|(known, _)| known == agent) {
+                    Some((_, last)) => *last = event.at.max(*last),
+                    None => agents.push((agent.to_owned(), event.at)),
+                }
+            }
+            ControlFlow::Continue(())
+        });
+        let session = |(agent, last): (String, Timestamp)| Stored {
+            id: format!("{}{INLINE_MARK}{agent}", self.id),
+            provider: self.provider,
+            transcript: self.transcript.clone(),
+            owner_id: Some(self.id.clone()),
+            inline_agent: Some(agent),
+            last_active: Some(last).into(),
+            nested: Vec::new().into(),
+        };
+        agents.into_iter().map(|agent| Self(Arc::new(session(agent)))).collect()
+    }
+
+    /// The id of the subagent inside this session that an event belongs to.
+    pub fn inline_id(&self, event: &Event) -> Option<String> {
+        event
+            .inline_agent
+            .filter(|_| self.inline_agent.is_none())
+            .map(|agent| format!("{}{INLINE_MARK}{agent}", self.id))
+    }
+
+    pub fn mentions(&self, needles: &[&Needle]) -> Vec<bool> {
+        self.transcript.mentions(needles)
+    }
+
+    /// Gives the events in the focus's window; with `rolls_in`, also those of subagents stored inside.
+    pub fn read(&self, focus: &Focus, rolls_in: bool, mut sink: impl FnMut(&Event) -> ControlFlow<()>) {
+        let own = self.inline_agent.as_deref();
+        // An inline subagent is a chain of lines that can be followed only from its start.
+        let needed = if own.is_some() { Focus::default() } else { *focus };
+        self.transcript.read(&needed, &mut |event| {
+            let is_wanted = event.inline_agent == own || (rolls_in && own.is_none());
+            if is_wanted && focus.window.contains(event.at) { sink(event) } else { ControlFlow::Continue(()) }
+        });
+    }
+
+    pub fn has_event_in(&self, window: Window) -> bool {
+        let mut found = false;
+        self.read(&Focus { window, ..Focus::default() }, true, |event| {
+            found = event.kind.is_activity();
+            if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        found
+    }
+
+    /// `None` if nothing ever happened in it.
+    pub fn facts(&self) -> Option<Facts> {
+        let (mut started, mut opening) = (None::<Timestamp>, None);
+        self.read(&Focus::default(), false, |event| {
+            if event.kind.is_activity() {
+                started = Some(started.map_or(event.at, |started| started.min(event.at)));
+            }
+            let (Kind::Request(text) | Kind::Brief(text)) = event.kind else { return ControlFlow::Continue(()) };
+            opening = Some(text.to_owned());
+            ControlFlow::Break(())
+        });
+        let started = started?;
+        let mut details = self.transcript.details();
+        if self.inline_agent.is_some() {
+            details = Details { branch: details.branch, ..Details::default() };
+        }
+        Some(Facts { details, opening, started, ended: self.last_active().map_or(started, |last| last.max(started)) })
+    }
+}
