@@ -1,0 +1,102 @@
+//! The lessons in one session's work.
+
+use super::{Lesson, Origin};
+use crate::extract::errors::{Trouble, troubles};
+use crate::extract::fixes::{self, Fix};
+use crate::extract::notes::LessonKind;
+use crate::extract::steps::Step;
+use crate::extract::{Work, cues, own};
+use crate::history::{Project, Session};
+use crate::text::{Redactor, digest, one_line};
+
+const MAX_TITLE_CHARS: usize = 240;
+const SESSION_DIGITS: usize = 4;
+
+/// Ids live on in transcripts. They come from the session and the record, never from wording, which may improve.
+fn id(kind: LessonKind, session: &Session, record: &str) -> String {
+    format!("{}{}", id_start(session), digest(&[&session.id, kind.name(), record], 10))
+}
+
+fn id_start(session: &Session) -> String {
+    format!("d-{}", digest(&[&session.id], SESSION_DIGITS))
+}
+
+/// Whether a derived lesson with this id could be in the session.
+pub fn may_hold(session: &Session, id: &str) -> bool {
+    id.starts_with(&id_start(session))
+}
+
+/// A fix is known by the last failure before it.
+pub fn fix_id(session: &Session, trouble: &Trouble, steps: &[&Step]) -> Option<String> {
+    Some(id(LessonKind::Fix, session, &steps[*trouble.cure.as_ref()?.0.last()?].record))
+}
+
+pub fn lessons_in(work: &Work, session: &Session, project: &Project, redactor: Redactor) -> Vec<Lesson> {
+    let derived = |kind, record: &str, at, title: &str, body: String| Lesson {
+        body,
+        ..Lesson::new(id(kind, session, record), kind, Origin::Derived, one_line(title, MAX_TITLE_CHARS), at)
+    };
+    let mut lessons = Vec::new();
+    for said in &work.decisions {
+        lessons.push(derived(LessonKind::Decision, &said.record, said.at, &said.text.join(" "), said.text.join("\n")));
+    }
+    for request in &work.requests {
+        let rules = cues::preferences_in(own::without_hint(&request.text));
+        if !rules.is_empty() {
+            lessons.push(derived(
+                LessonKind::Preference,
+                &request.record,
+                request.at,
+                &rules.join(" "),
+                rules.join("\n"),
+            ));
+        }
+    }
+    let (steps, name) = (work.step_list(), fixes::namer(|path| project.in_folder(path)));
+    for trouble in troubles(&steps).iter().filter(|trouble| trouble.last.run().is_some()) {
+        let error = one_line(&trouble.diagnosis.message, MAX_TITLE_CHARS / 2);
+        for dead_end in fixes::dead_ends(trouble, &steps, &name) {
+            let (proof, title) = (
+                dead_end.proof,
+                format!("{} did not fix: {error}", one_line(&dead_end.text, MAX_TITLE_CHARS / 2 - 15)),
+            );
+            lessons.push(derived(
+                LessonKind::DeadEnd,
+                &proof.record,
+                proof.at,
+                &title,
+                format!("{}\n\n{}", trouble.diagnosis.message, dead_end.text),
+            ));
+        }
+        if let Some(((fix, id), (_, passed))) =
+            fixes::fix(trouble, &steps, &name).zip(fix_id(session, trouble, &steps)).zip(trouble.cure.as_ref())
+        {
+            let title = format!("{error} → {}", fix.in_brief(MAX_TITLE_CHARS / 2));
+            lessons.push(Lesson {
+                id,
+                ..derived(LessonKind::Fix, "", steps[*passed].at, &title, fix_body(trouble, &fix))
+            });
+        }
+    }
+    for said in &work.notes {
+        let (note, hidden) = (&said.text, |text: &String| redactor.apply(text).into_owned());
+        lessons.push(Lesson {
+            body: hidden(&note.body),
+            tags: note.tags.iter().map(hidden).collect(),
+            related: note.related.clone(),
+            next_steps: note.next_steps.iter().map(hidden).collect(),
+            ..Lesson::new(note.id(), note.kind, Origin::Noted, hidden(&note.title), said.at)
+        });
+    }
+    for lesson in &mut lessons {
+        (lesson.project, lesson.session_id) = (Some(project.root.clone()), Some(session.id.clone()));
+    }
+    lessons
+}
+
+fn fix_body(trouble: &Trouble, fix: &Fix) -> String {
+    let commands = fix.commands.iter().map(|command| format!("$ {command}"));
+    let files = fix.files.iter().map(|file| format!("{}\n{}", file.path, file.diff));
+    let parts = [trouble.diagnosis.message.clone()].into_iter().chain(commands).chain(files);
+    parts.chain([format!("✓ {}", fix.verified_by)]).collect::<Vec<_>>().join("\n\n")
+}

@@ -1,0 +1,58 @@
+//! The Markdown list in which an agent keeps its own memory of a repository. Each item is a lesson.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::{lesson, read, time};
+use crate::extract::cues;
+use crate::extract::notes::LessonKind;
+use crate::history::{History, Project};
+use crate::memory::Lesson;
+
+pub fn lessons(history: &History, project: &Project) -> Vec<Lesson> {
+    let files =
+        history.settings.sources.iter().flat_map(|source| source.provider.memory_files(&source.roots, &project.root));
+    let mut lessons = Vec::new();
+    for (list, path) in files.filter_map(|path| Some((read(&path, history)?, path))) {
+        let (list, at) = (history.settings.redactor.apply(&list), time(&Value::Null, &path));
+        for item in list.lines().filter_map(item_text) {
+            let (title, topic) = without_link(item);
+            let body = topic.and_then(|topic| topic_text(&path, topic, history)).unwrap_or_default();
+            let kind = match () {
+                () if !cues::preferences_in(&title).is_empty() || body.contains("type: feedback") => {
+                    LessonKind::Preference
+                }
+                () if !cues::decisions_in(&title).is_empty() => LessonKind::Decision,
+                () => LessonKind::Journal,
+            };
+            lessons.push(Lesson { body, ..lesson(&["memory", &project.name, item], kind, title, at) });
+        }
+    }
+    lessons
+}
+
+fn item_text(line: &str) -> Option<&str> {
+    let (marker, text) = line.trim().split_once(' ')?;
+    let is_number = marker.strip_suffix('.').is_some_and(|number| number.parse::<u32>().is_ok());
+    (is_number || matches!(marker, "-" | "*" | "+")).then_some(text.trim())
+}
+
+/// The item as plain words, and the file that it links to.
+fn without_link(item: &str) -> (String, Option<&str>) {
+    let parts = || {
+        let (before, rest) = item.split_once('[')?;
+        let (label, rest) = rest.split_once("](")?;
+        rest.split_once(')').map(|(target, after)| (format!("{before}{label}{after}"), Some(target)))
+    };
+    parts().unwrap_or_else(|| (item.to_owned(), None))
+}
+
+/// Only a Markdown file beside the list is followed.
+fn topic_text(list: &Path, topic: &str, history: &History) -> Option<String> {
+    let name = topic.trim_start_matches("./");
+    let path = list.with_file_name(name);
+    (name.ends_with(".md") && !name.contains(['/', '\\', ':']) && !path.is_symlink())
+        .then(|| read(&path, history))
+        .flatten()
+}

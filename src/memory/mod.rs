@@ -1,0 +1,58 @@
+//! Lessons: what is worth remembering, derived from sessions, noted in them, or imported from other tools' files.
+
+mod derived;
+pub mod imported;
+mod words;
+
+use jiff::Timestamp;
+
+pub use derived::{fix_id, lessons_in, may_hold};
+pub use words::Words;
+
+use crate::extract::notes::LessonKind;
+
+#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Origin {
+    Derived,
+    Noted,
+    Imported,
+}
+
+#[derive(Clone)]
+pub struct Lesson {
+    pub id: String,
+    pub kind: LessonKind,
+    pub title: String,
+    pub body: String,
+    pub tags: Vec<String>,
+    pub related: Vec<String>,
+    pub next_steps: Vec<String>,
+    /// A folder, or a name where another tool stores no more.
+    pub project: Option<String>,
+    pub at: Timestamp,
+    pub session_id: Option<String>,
+    pub origin: Origin,
+    /// It came from content outside the team, so it is never put in a hint.
+    pub is_tainted: bool,
+}
+
+impl Lesson {
+    fn new(id: String, kind: LessonKind, origin: Origin, title: String, at: Timestamp) -> Self {
+        let (body, tags, related, next_steps) = Default::default();
+        Self {
+            id,
+            kind,
+            title,
+            body,
+            tags,
+            related,
+            next_steps,
+            project: None,
+            at,
+            session_id: None,
+            origin,
+            is_tainted: false,
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! Scores a lesson against a query, forgiving a slip or another word ending.
+
+use providers::Needle;
+
+use super::Lesson;
+use crate::text::is_ideograph;
+
+/// Longer endings first.
+const ENDINGS: &[&str] =
+    &["ations", "ation", "ating", "ated", "ings", "ions", "ies", "ing", "ion", "ate", "ed", "es", "ly", "s", "e", "y"];
+const MIN_STEM_CHARS: usize = 4;
+/// In a shorter word, one wrong letter makes another word.
+const MIN_FORGIVEN_CHARS: usize = 5;
+const MAX_TERMS: usize = 16;
+const NEAR_MISS: f64 = 0.7;
+
+pub struct Words {
+    terms: Vec<Term>,
+    needs_all: bool,
+}
+
+struct Term {
+    word: String,
+    stem: String,
+    /// For Chinese, which has no spaces to say where a query's words end: each two characters in a row.
+    pairs: Vec<String>,
+    needle: Needle,
+}
+
+impl Words {
+    pub fn parse(query: &str, needs_all: bool) -> Self {
+        let spaced: Vec<char> = query.to_lowercase().chars().collect();
+        let runs = spaced.chunk_by(|a, b| is_ideograph(*a) == is_ideograph(*b)).map(String::from_iter);
+        let words: Vec<String> =
+            runs.flat_map(|run| split(&run).map(str::to_owned).collect::<Vec<_>>()).take(MAX_TERMS).collect();
+        Self { terms: words.into_iter().map(Term::new).collect(), needs_all }
+    }
+
+    /// One for each word. A lesson that matches a word was made from bytes that hold its needle.
+    pub fn needles(&self) -> Vec<&Needle> {
+        self.terms.iter().map(|term| &term.needle).collect()
+    }
+
+    /// Whether enough of the words are there, given for each whether it is.
+    pub fn are_enough(&self, present: &[bool]) -> bool {
+        if self.needs_all || present.is_empty() { !present.contains(&false) } else { present.contains(&true) }
+    }
+
+    /// Up to 1, for every word in the title or the tags. `None` if the lesson does not match.
+    pub fn score(&self, lesson: &Lesson) -> Option<f64> {
+        if self.terms.is_empty() {
+            return Some(1.0);
+        }
+        let fields = [
+            (lesson.title.clone(), 1.0),
+            (lesson.tags.join(" "), 1.0),
+            (format!("{} {}", lesson.body, lesson.next_steps.join(" ")), 0.5),
+        ];
+        let fields = fields.map(|(text, weight)| (text.to_lowercase(), weight));
+        let best = |term: &Term| fields.iter().map(|(text, weight)| term.quality(text) * weight).fold(0.0, f64::max);
+        let scores: Vec<f64> = self.terms.iter().map(best).collect();
+        let present: Vec<bool> = scores.iter().map(|score| *score > 0.0).collect();
+        self.are_enough(&present).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
+    }
+}
+
+fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty())
+}
+
+impl Term {
+    fn new(word: String) -> Self {
+        let stem = ENDINGS
+            .iter()
+            .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() >= MIN_STEM_CHARS))
+            .unwrap_or(&word)
+            .to_owned();
+        let characters: Vec<char> = word.chars().filter(|c| is_ideograph(*c)).collect();
+        let pairs: Vec<String> =
+            characters.windows(2).filter(|_| characters.len() > 2).map(String::from_iter).collect();
+        let needle = match () {
+            () if !pairs.is_empty() => Needle::any_of(pairs.iter().map(String::as_str)),
+            () if Self::forgives(&word) => {
+                Needle::nearly(if stem.len() >= MIN_FORGIVEN_CHARS { &stem } else { &word[..MIN_FORGIVEN_CHARS] })
+            }
+            () => Needle::any_of([stem.as_str()]),
+        };
+        Self { word, stem, pairs, needle }
+    }
+
+    fn forgives(word: &str) -> bool {
+        (MIN_FORGIVEN_CHARS..=Needle::MAX_NEAR_CHARS).contains(&word.len())
+            && word.bytes().all(|byte| byte.is_ascii_alphabetic())
+    }
+
+    fn quality(&self, text: &str) -> f64 {
+        let starts_word = |word: &str| {
+            word.starts_with(&self.stem) && (self.stem.len() >= MIN_STEM_CHARS || word.len() <= self.stem.len() + 1)
+        };
+        let is_slip = |word: &str| {
+            let stemmed = ENDINGS
+                .iter()
+                .filter_map(|ending| word.strip_suffix(ending))
+                .filter(|_| self.stem.len() >= MIN_FORGIVEN_CHARS);
+            let is_near = |a: &str, b: &str| a.len().abs_diff(b.len()) <= 1 && strsim::osa_distance(a, b) <= 1;
+            is_near(word, &self.word) || stemmed.into_iter().any(|stem| is_near(stem, &self.stem))
+        };
+        let words = || text.split(|c: char| !c.is_alphanumeric() || is_ideograph(c));
+        let shared_pairs = self.pairs.iter().filter(|pair| text.contains(&**pair)).count();
+        if (!self.word.is_ascii() && text.contains(&self.word)) || words().any(starts_word) {
+            1.0
+        } else if (shared_pairs > 0 && shared_pairs * 2 >= self.pairs.len())
+            || (self.word.len() >= MIN_STEM_CHARS && text.contains(&self.word))
+            || (Self::forgives(&self.word) && words().any(is_slip))
+        {
+            NEAR_MISS
+        } else {
+            0.0
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::extract::notes::LessonKind;
+    use crate::memory::Origin;
+
+    fn matches(query: &str, title: &str) -> bool {
+        let words = Words::parse(query, true);
+        let is_match = words
+            .score(&Lesson::new(String::new(), LessonKind::Fix, Origin::Noted, title.into(), jiff::Timestamp::MIN))
+            .is_some();
+        assert!(
+            !is_match || words.needles().iter().all(|needle| needle.is_in(title.as_bytes())),
+            "{query} would be filtered out of {title}"
+        );
+        is_match
+    }
+
+    #[test]
+    fn endings_slips_and_chinese_are_forgiven() {
+        assert!(matches("migrating", "Never edit old migrations"));
+        assert!(matches("postgers", "Chose Postgres for the queue"));
+        assert!(matches("税率计算", "计算时先乘税率"));
+        assert!(matches("pnpm依赖", "用pnpm安装依赖"));
+        assert!(!matches("go", "A good google result"));
+        assert!(!matches("cart", "Print the card"));
+    }
+
+    #[test]
+    fn whatever_matches_passes_the_prefilter() {
+        let mut random = fastrand::Rng::with_seed(3);
+        let mut word =
+            || (0..random.usize(4..8)).map(|_| ["a", "t", "e", "s", "ing"][random.usize(..5)]).collect::<String>();
+        let found = (0..400)
+            .map(|_| (word(), (0..30).map(|_| word()).collect::<Vec<_>>().join(" ")))
+            .filter(|(query, title)| matches(query, title))
+            .count();
+        assert!(found > 50);
+    }
+}

@@ -1,0 +1,111 @@
+//! A tool's parameters, and the arguments of one call checked against them.
+
+use serde_json::{Map, Value};
+
+use crate::extract::notes;
+use crate::text::clip;
+
+#[derive(Clone, Copy)]
+pub struct Parameter {
+    pub name: &'static str,
+    pub shape: Shape,
+    /// Some clients drop a schema's `enum` and `default`, so both belong here.
+    pub help: &'static str,
+    pub is_required: bool,
+    /// Given without a flag on the command line.
+    pub is_main: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Shape {
+    Text,
+    /// A whole number that is at least this.
+    Count(usize),
+    Flag,
+    List,
+    Choice(&'static [&'static str]),
+}
+
+impl Parameter {
+    pub const fn new(name: &'static str, shape: Shape, help: &'static str) -> Self {
+        Self { name, shape, help, is_required: false, is_main: false }
+    }
+
+    pub const fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    pub const fn main(self) -> Self {
+        Self { is_main: true, ..self }
+    }
+
+    /// The value in its plain form, or the forms that are accepted.
+    fn accept(&self, value: &Value) -> Result<Value, String> {
+        let text = match value {
+            Value::String(text) => Some(text.clone()),
+            Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
+            _ => None,
+        };
+        let word = text.as_deref().unwrap_or("").trim().to_lowercase();
+        match self.shape {
+            Shape::Text => text.map(Value::from).ok_or("a string".into()),
+            Shape::Count(least) => {
+                let count = word.trim_end_matches(".0").parse::<usize>().ok().filter(|count| *count >= least);
+                count.map(Value::from).ok_or(format!("a whole number, {least} or more"))
+            }
+            Shape::Flag => match &*word {
+                "true" | "1" | "yes" => Ok(true.into()),
+                "false" | "0" | "no" => Ok(false.into()),
+                _ => Err("true or false".into()),
+            },
+            Shape::List if value.is_object() => Err("a list of strings".into()),
+            Shape::List => Ok(value.clone()),
+            Shape::Choice(choices) => {
+                let word = word.replace(['-', ' '], "_");
+                choices.contains(&&*word).then(|| word.into()).ok_or(format!("one of {}", choices.join(", ")))
+            }
+        }
+    }
+}
+
+pub struct Arguments {
+    checked: Map<String, Value>,
+    /// As the caller wrote them, which is how a transcript will hold them.
+    pub given: Value,
+}
+
+impl Arguments {
+    pub fn check(parameters: &[Parameter], given: Map<String, Value>) -> Result<Self, String> {
+        let mut checked = Map::new();
+        for (name, value) in &given {
+            let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) else {
+                let known: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
+                return Err(format!("Unknown argument {:?}. The arguments are: {}.", clip(name, 60), known.join(", ")));
+            };
+            if !value.is_null() && !value.as_str().is_some_and(|text| text.trim().is_empty()) {
+                let refusal = |forms| format!("{name}: expected {forms}, not {}.", clip(&value.to_string(), 60));
+                checked.insert(name.clone(), parameter.accept(value).map_err(refusal)?);
+            }
+        }
+        match parameters.iter().find(|parameter| parameter.is_required && !checked.contains_key(parameter.name)) {
+            Some(missing) => Err(format!("{} is required: {}", missing.name, missing.help)),
+            None => Ok(Self { checked, given: given.into() }),
+        }
+    }
+
+    pub fn text(&self, name: &str) -> Option<&str> {
+        self.checked.get(name)?.as_str()
+    }
+
+    pub fn count(&self, name: &str) -> Option<usize> {
+        self.checked.get(name)?.as_u64()?.try_into().ok()
+    }
+
+    pub fn flag(&self, name: &str) -> Option<bool> {
+        self.checked.get(name)?.as_bool()
+    }
+
+    pub fn list(&self, name: &str) -> Vec<String> {
+        self.checked.get(name).map_or_else(Vec::new, |value| notes::list(value, true))
+    }
+}

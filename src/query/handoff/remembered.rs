@@ -1,0 +1,100 @@
+//! The lessons that bear on a handoff: the session's own, and what stands for its whole project.
+
+use providers::{Focus, Leads, Needle, Window};
+
+use crate::extract::notes::LessonKind;
+use crate::extract::requests::distinct;
+use crate::extract::steps::Diffs;
+use crate::extract::{Work, own};
+use crate::history::{Filter, ProjectFilter, Session};
+use crate::memory::{self, Lesson, Origin};
+use crate::query::Context;
+use crate::query::lessons::{drop_hidden, keep_standing};
+use crate::query::retractions::Retractions;
+use crate::text::one_line;
+
+const MAX_TEXT_CHARS: usize = 300;
+/// What a hook has time to read.
+const RECENT_SESSIONS: usize = 20;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reach {
+    Everything,
+    /// For a hint: the project's newest sessions, and nothing that came from outside the team.
+    Hint,
+}
+
+pub struct Remembered {
+    /// Oldest first, and then the session's own.
+    lessons: Vec<Lesson>,
+    session_id: String,
+    started: Option<jiff::Timestamp>,
+}
+
+impl Remembered {
+    pub fn gather(context: &Context, session: &Session, work: &Work, reach: Reach) -> Self {
+        let (history, redactor) = (context.history(), context.settings.redactor);
+        let project = history.project_of(session);
+        let filter = Filter { project: Some(ProjectFilter::Root(project.root.clone())), window: Window::default() };
+        let (notes, retractions) = (Needle::any_of([own::NOTE_TOOL]), Retractions::new(context));
+        let focus = Focus { leads: Some(Leads { requests: true, calls: Some(&notes) }), ..Focus::default() };
+        let others = history
+            .newest_first(&filter)
+            .filter(|other| other.id != session.id)
+            .take(if reach == Reach::Hint { RECENT_SESSIONS } else { usize::MAX });
+        let standing = history.map(others.collect(), |other| {
+            let work = context.family_work(other, &focus, Diffs::None);
+            retractions.take(other, &work);
+            let lessons = memory::lessons_in(&work, other, &project, redactor).into_iter();
+            Some(
+                lessons
+                    .filter(|lesson| lesson.origin == Origin::Noted || lesson.kind == LessonKind::Preference)
+                    .collect::<Vec<_>>(),
+            )
+        });
+        retractions.take(session, work);
+        let mut lessons: Vec<Lesson> =
+            standing.into_iter().flatten().chain(context.imported_lessons(&filter)).collect();
+        lessons.extend(memory::lessons_in(work, session, &project, redactor));
+        lessons.retain(|lesson| {
+            !matches!(lesson.kind, LessonKind::Fix | LessonKind::Journal)
+                && !(lesson.is_tainted && reach == Reach::Hint)
+        });
+        let is_own =
+            |lesson: &Lesson| lesson.session_id.as_ref() == Some(&session.id) && lesson.kind != LessonKind::Checkpoint;
+        lessons.sort_by(|a, b| (is_own(b), b.at, &b.id).cmp(&(is_own(a), a.at, &a.id)));
+        match reach {
+            Reach::Everything => keep_standing(&mut lessons, &retractions),
+            Reach::Hint => drop_hidden(&mut lessons, &retractions),
+        }
+        lessons.reverse();
+        Self { lessons, session_id: session.id.clone(), started: work.activity.bounds().map(|(first, _)| first) }
+    }
+
+    pub fn texts(&self, kind: LessonKind) -> Vec<String> {
+        let lines = |lesson: &Lesson| match lesson.origin {
+            Origin::Derived if kind != LessonKind::DeadEnd => {
+                lesson.body.lines().map(|line| one_line(line, MAX_TEXT_CHARS)).collect()
+            }
+            _ if lesson.origin == Origin::Derived || lesson.body.is_empty() => vec![lesson.title.clone()],
+            _ => vec![one_line(&format!("{} — {}", lesson.title, lesson.body), MAX_TEXT_CHARS)],
+        };
+        distinct(self.lessons.iter().filter(|lesson| lesson.kind == kind).flat_map(lines), |text| text)
+    }
+
+    /// Those of the session's last checkpoint, or of one made since it began. An older one has been worked on since.
+    pub fn noted_steps(&self) -> Vec<String> {
+        let is_current =
+            |lesson: &Lesson| lesson.session_id.as_ref() == Some(&self.session_id) || Some(lesson.at) >= self.started;
+        self.last_steps(|lesson| lesson.origin == Origin::Noted && is_current(lesson))
+    }
+
+    pub fn imported_steps(&self) -> Vec<String> {
+        self.last_steps(|lesson| lesson.origin == Origin::Imported)
+    }
+
+    fn last_steps(&self, is_wanted: impl Fn(&Lesson) -> bool) -> Vec<String> {
+        let checkpoint = self.lessons.iter().rfind(|lesson| lesson.kind == LessonKind::Checkpoint && is_wanted(lesson));
+        checkpoint.map(|checkpoint| checkpoint.next_steps.clone()).unwrap_or_default()
+    }
+}

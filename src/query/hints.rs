@@ -1,0 +1,124 @@
+//! What the hooks add to a conversation: a few lines of history, or nothing.
+
+use providers::{HookEvent, HookPayload, Outcome, Window, paths};
+use serde_json::Map;
+use std::sync::Arc;
+
+use super::handoff::{self, Handoff, Reach};
+use super::recall::Recall;
+use super::{Arguments, Caller, Context};
+use crate::extract::diagnosis::Diagnosis;
+use crate::extract::own::{self, HINT_MARK};
+use crate::extract::steps;
+use crate::history::{Filter, Settings};
+use crate::shell::Script;
+use crate::text::{Redactor, clip_bytes, one_line};
+
+const MAX_START_BYTES: usize = 1_500;
+const MAX_FAILURE_BYTES: usize = 600;
+
+/// What calls for a look at the history. It is decided from the payload alone, so that most commands cost nothing.
+pub enum Occasion {
+    Start,
+    Failure { command: String, error: Diagnosis },
+}
+
+impl Occasion {
+    pub fn of(event: &HookEvent, redactor: Redactor) -> Option<Self> {
+        let HookEvent::CommandEnded { command, output, outcome } = event else {
+            return matches!(event, HookEvent::SessionStart { is_fresh: true }).then_some(Self::Start);
+        };
+        let script = Script::parse(command);
+        if own::is_command(command) || (*outcome == Outcome::Exited(0) && script.only_looks() && !script.hides_status())
+        {
+            return None;
+        }
+        // An error without words of its own, such as a bare exit code, is not known to be the same as another.
+        let error = steps::diagnose(&script, output, *outcome, redactor).filter(|error| error.literal.is_some())?;
+        Some(Self::Failure { command: command.clone(), error })
+    }
+
+    pub fn hint(&self, payload: &HookPayload, settings: &Arc<Settings>, caller: &Caller) -> Option<String> {
+        let arguments = Arguments::check(&[], Map::new()).ok()?;
+        let context = Context::new(&arguments, settings, caller, 0).ok()?;
+        if settings.excludes(&context.history().project_at(&settings.resolve(&payload.folder))) {
+            return None;
+        }
+        let here = context.current_project(&payload.folder);
+        let (lines, max_bytes) = match self {
+            Self::Start => (
+                where_it_left_off(&context, &Filter { project: Some(here), window: Window::default() })?,
+                MAX_START_BYTES,
+            ),
+            Self::Failure { command, error } => {
+                let found = Recall::new(&context, error, command).matches(&here, 1).pop()?;
+                let fix = found.fix?;
+                let mut lines = vec![
+                    format!(
+                        "This error was fixed on {} in {} ({}).",
+                        day(&found.at),
+                        paths::name(&paths::normalize(&found.project)),
+                        found.source
+                    ),
+                    format!("Fix: {}", fix.in_brief(280)),
+                    format!("Then `{}` passed.", one_line(&fix.verified_by, 60)),
+                ];
+                lines.extend(found.dead_ends.last().map(|dead_end| format!("Did not help: {dead_end}")));
+                (lines, MAX_FAILURE_BYTES)
+            }
+        };
+        Some(packed(&lines, max_bytes, settings.redactor))
+    }
+}
+
+fn day(time: &str) -> &str {
+    time.split('T').next().unwrap_or(time)
+}
+
+fn where_it_left_off(context: &Context, filter: &Filter) -> Option<Vec<String>> {
+    let handoff = Handoff::of(context, &handoff::latest(context, filter).next()?, Reach::Hint).ok();
+    // A session that was read only in part would seem to have stopped where the reading did.
+    let handoff = handoff.filter(|_| !context.history().scan.is_stopped())?;
+    let (info, status) = (&handoff.session.info, serde_json::to_value(handoff.session.status).ok()?);
+    let first = |items: &[String], count| {
+        items.iter().take(count).map(|item| one_line(item, 110)).collect::<Vec<_>>().join("; ")
+    };
+    let last = |items: &[String], count| first(&items[items.len().saturating_sub(count)..], count);
+    let parts = [
+        ("Goal", one_line(&handoff.goal, 160)),
+        (
+            "Last request",
+            if handoff.last_request == handoff.goal { String::new() } else { one_line(&handoff.last_request, 120) },
+        ),
+        ("Left off", one_line(&handoff.left_off, 220)),
+        ("Open", first(&handoff.next_steps, 4)),
+        ("Phase", handoff.phase.clone().unwrap_or_default()),
+        ("The person has said", first(&handoff.preferences, 3)),
+        ("Decided", last(&handoff.decisions, 2)),
+        ("Did not work", last(&handoff.dead_ends, 1)),
+    ];
+    let opening = format!(
+        "Last session in {}: {} {}, {}, {}. get_handoff has the rest.",
+        info.project_name,
+        info.source,
+        info.session_id,
+        day(&info.ended_at),
+        status.as_str()?
+    );
+    Some(
+        [opening]
+            .into_iter()
+            .chain(
+                parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("{label}: {text}")),
+            )
+            .collect(),
+    )
+}
+
+/// The lines under our mark. If they are too long, the longest give way.
+fn packed(lines: &[String], max_bytes: usize, redactor: Redactor) -> String {
+    let lines: Vec<String> = lines.iter().map(|line| redactor.apply(line).replace(char::is_control, " ")).collect();
+    let joined =
+        |width: usize| lines.iter().fold(HINT_MARK.to_owned(), |text, line| text + "\n" + &clip_bytes(line, width));
+    (1..=max_bytes / 10).rev().map(|tens| joined(tens * 10)).find(|text| text.len() <= max_bytes).unwrap_or_default()
+}

@@ -1,0 +1,230 @@
+//! `search_lessons` and `record_note`.
+
+use std::collections::HashSet;
+
+use providers::{Focus, Leads, Needle, REGISTRY, Window};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::json;
+
+use super::retractions::Retractions;
+use super::{Answer, Context};
+use crate::extract::notes::{LessonKind, Note};
+use crate::extract::own;
+use crate::extract::steps::Diffs;
+use crate::history::{Filter, Session, recency};
+use crate::memory::{self, Lesson, Origin, Words, imported};
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Entry {
+    id: String,
+    kind: LessonKind,
+    title: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<String>,
+    at: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session_id: Option<String>,
+    origin: Origin,
+    #[serde(flatten)]
+    whole: Option<Whole>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Whole {
+    body: String,
+    tags: Vec<String>,
+    related: Vec<String>,
+    next_steps: Vec<String>,
+}
+
+struct Wanted<'c> {
+    context: &'c Context<'c>,
+    id: Option<&'c str>,
+    kind: Option<LessonKind>,
+    tags: Vec<String>,
+    words: Words,
+    filter: Filter,
+    notes: Needle,
+    retractions: Retractions<'c>,
+}
+
+pub fn answer(context: &Context) -> Result<Answer, String> {
+    let arguments = context.arguments;
+    let query = arguments.text("query").unwrap_or("").trim();
+    let id = arguments.text("id").map(str::trim).or(Some(query).filter(|query| is_id(query)));
+    let wanted = Wanted {
+        context,
+        id,
+        kind: arguments.text("kind").and_then(LessonKind::named),
+        tags: arguments.list("tags"),
+        words: Words::parse(if id.is_some() { "" } else { query }, arguments.text("mode") != Some("or")),
+        filter: context.filter(context.window()?)?,
+        notes: Needle::any_of([own::NOTE_TOOL]),
+        retractions: Retractions::new(context),
+    };
+    // A file for a team is whole.
+    let page = context.affordable_page(if context.caller.wants_document { usize::MAX } else { 20 }, 100);
+    let found = wanted.find(if id.is_some() { 1 } else { page.wanted() });
+    if let Some(id) = id.filter(|_| found.is_empty()) {
+        return Err(format!("id: no lesson has the id {id:?}. It may have been retracted, or its transcript deleted."));
+    }
+    let entry = |lesson: Lesson| {
+        let Lesson { id, kind, title, body, tags, related, next_steps, project, at, session_id, origin, .. } = lesson;
+        let whole =
+            (wanted.id.is_some() || context.caller.wants_document).then_some(Whole { body, tags, related, next_steps });
+        Entry { id, kind, title, project, at: context.time(at), session_id, origin, whole }
+    };
+    Ok(page.answer(&["lessons"], found.into_iter().map(entry), || {
+        context.nothing_found("No lesson matches; mode \"or\" needs only one of the words.")
+    }))
+}
+
+fn is_id(text: &str) -> bool {
+    matches!(text.split_once('-'), Some(("d" | "n" | "i", digits)) if digits.len() >= 12 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
+}
+
+impl Wanted<'_> {
+    /// The best lessons. Repeats and retractions show only once lessons are found, and then more are needed.
+    fn find(&self, count: usize) -> Vec<Lesson> {
+        let history = self.context.history();
+        let sessions = history.select(&self.filter);
+        let present = history.present(&sessions);
+        let rank = |lesson: Lesson| Some((self.score(&lesson)? * recency(Some(lesson.at), present), lesson));
+        let imported: Vec<(f64, Lesson)> = self.imported().into_iter().filter_map(rank).collect();
+        let mut sought = count.saturating_add(count / 2);
+        loop {
+            let ceiling = |session: &Session| recency(session.last_active(), present);
+            let mut found = history.best(sessions.clone(), sought, ceiling, |session| {
+                self.in_session(session).into_iter().filter_map(rank).collect()
+            });
+            let has_all = found.len() < sought;
+            found.extend(imported.iter().cloned());
+            found.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.at.cmp(&a.1.at)));
+            found.truncate(if has_all { usize::MAX } else { sought });
+            let mut lessons: Vec<Lesson> = found.into_iter().map(|(_, lesson)| lesson).collect();
+            keep_standing(&mut lessons, &self.retractions);
+            if has_all || lessons.len() >= count || history.scan.is_stopped() {
+                return lessons;
+            }
+            sought = sought.saturating_mul(4);
+        }
+    }
+
+    fn score(&self, lesson: &Lesson) -> Option<f64> {
+        let has_tag = |tag: &String| lesson.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase());
+        let needs_one_tag = self.context.arguments.text("mode") == Some("or") && !self.tags.is_empty();
+        let has_tags = if needs_one_tag { self.tags.iter().any(has_tag) } else { self.tags.iter().all(has_tag) };
+        let fits = self.id.is_none_or(|id| id == lesson.id)
+            && self.kind.is_none_or(|kind| kind == lesson.kind)
+            && self.filter.window.contains(lesson.at);
+        (fits && has_tags).then(|| self.words.score(lesson)).flatten()
+    }
+
+    fn in_session(&self, session: &Session) -> Vec<Lesson> {
+        let may_be_derived = self.tags.is_empty() && self.id.is_none_or(|id| memory::may_hold(session, id));
+        if !may_be_derived && self.id.is_some_and(|id| !id.starts_with("n-")) {
+            return Vec::new();
+        }
+        let leads = match self.kind {
+            Some(LessonKind::Preference) if may_be_derived => Some(Leads { requests: true, calls: Some(&self.notes) }),
+            None | Some(LessonKind::Decision | LessonKind::DeadEnd | LessonKind::Fix) if may_be_derived => None,
+            _ => Some(Leads { requests: false, calls: Some(&self.notes) }),
+        };
+        let history = self.context.history();
+        let (family, mut needles) = (history.family(session), self.words.needles());
+        let needs_note = leads.is_some_and(|leads| !leads.requests);
+        needles.extend(needs_note.then_some(&self.notes));
+        let mut held = self.retractions.mentions(&family, &needles);
+        if (needs_note && held.pop() == Some(false)) || !self.words.are_enough(&held) {
+            return Vec::new();
+        }
+        let work = self.context.gather(&family, true, &Focus { leads, ..Focus::default() }, Diffs::Brief);
+        let mut lessons =
+            memory::lessons_in(&work, session, &history.project_of(session), self.context.settings.redactor);
+        lessons.retain(|lesson| {
+            lesson.origin == Origin::Noted || leads.is_none() || lesson.kind == LessonKind::Preference
+        });
+        lessons
+    }
+
+    fn imported(&self) -> Vec<Lesson> {
+        self.context.imported_lessons(&Filter { window: Window::default(), ..self.filter.clone() })
+    }
+}
+
+impl Context<'_> {
+    /// Other tools' lessons for the projects that the filter selects, the working folder's included.
+    pub fn imported_lessons(&self, filter: &Filter) -> Vec<Lesson> {
+        let history = self.history();
+        let is_wanted = |project: &_| {
+            !self.settings.excludes(project) && filter.project.as_ref().is_none_or(|wanted| wanted.matches(project))
+        };
+        let mut projects = history.projects(filter.project.as_ref());
+        for folder in ["."].into_iter().chain(self.arguments.text("project")) {
+            let named = history.project_at(&self.settings.resolve(folder));
+            if is_wanted(&named) && !projects.iter().any(|known| known.root == named.root) {
+                projects.push(named);
+            }
+        }
+        let mut lessons: Vec<Lesson> =
+            projects.par_iter().flat_map_iter(|project| imported::of_project(history, project)).collect();
+        let hidden: Vec<String> = history.excluded_names();
+        lessons.extend(imported::of_user(history).into_iter().filter(|lesson| match &lesson.project {
+            Some(name) if hidden.iter().any(|hidden| hidden.eq_ignore_ascii_case(name)) => false,
+            Some(name) => {
+                projects.iter().any(|project| project.name.eq_ignore_ascii_case(name))
+                    || is_wanted(&history.project_at(name))
+            }
+            None => filter.project.is_none() || lesson.kind == LessonKind::Preference,
+        }));
+        lessons
+    }
+}
+
+/// Drops the lessons that were retracted, and those that repeat one before them.
+pub fn keep_standing(lessons: &mut Vec<Lesson>, retractions: &Retractions) {
+    // A file's time says nothing of when an item in it was first there.
+    let since = |lesson: &Lesson| (lesson.origin != Origin::Imported).then_some(lesson.at);
+    if let Some(earliest) = lessons.iter().map(since).min() {
+        retractions.search_since(earliest);
+    }
+    drop_hidden(lessons, retractions);
+}
+
+/// As [`keep_standing`], by the retractions that have been met so far.
+pub fn drop_hidden(lessons: &mut Vec<Lesson>, retractions: &Retractions) {
+    let (mut ids, mut titles) = (HashSet::new(), HashSet::new());
+    lessons.retain(|lesson| {
+        let is_new = ids.insert(lesson.id.clone())
+            && (lesson.origin != Origin::Derived || titles.insert((lesson.title.clone(), lesson.project.clone())));
+        is_new && !retractions.hides(&lesson.id, (lesson.origin == Origin::Noted).then_some(lesson.at))
+    });
+}
+
+/// Writes nothing: the caller's transcript holds the call, and is read back later.
+pub fn record_note(context: &Context) -> Result<Answer, String> {
+    let note = Note::from_arguments(&context.arguments.given).ok_or("kind and title are required.")?;
+    let client = context.caller.client.as_deref().unwrap_or("");
+    let is_read = REGISTRY.iter().any(|provider| provider.is_client(client));
+    let is_hidden = || {
+        context.settings.has_exclusions()
+            && context.settings.excludes(&context.history().project_at(&context.settings.resolve(".")))
+    };
+    let labels: Vec<&str> = REGISTRY.iter().map(|provider| provider.label()).collect();
+    let warning = match () {
+        () if !is_read => Some(format!(
+            "This note will not be kept: notes are read back from the transcripts of {}, and this client is {client:?}.",
+            labels.join(", ")
+        )),
+        () if is_hidden() => Some("This note will not be found: this project is excluded.".to_owned()),
+        () => None,
+    };
+    let mut reply = json!({"id": note.id()});
+    if let Some(warning) = warning {
+        reply["warnings"] = json!([warning]);
+    }
+    Ok(Answer::new(reply))
+}

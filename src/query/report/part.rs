@@ -1,0 +1,135 @@
+//! One session's part in a report, reduced as soon as it is read: a long range holds thousands.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use jiff::Timestamp;
+use jiff::civil::Date;
+use providers::{Focus, Tokens, Window};
+use serde::Serialize;
+
+use crate::extract::activity::Activity;
+use crate::extract::ending::Status;
+use crate::extract::steps::{Deed, Diffs, Step, TouchKind, Verdict};
+use crate::history::{Project, Session};
+use crate::query::Context;
+use crate::query::commits::Witnesses;
+use crate::query::open_items::OpenItem;
+use crate::text::{clip, one_line};
+
+const MAX_REQUEST_CHARS: usize = 200;
+const MAX_OUTCOME_CHARS: usize = 300;
+
+pub struct Part {
+    pub session: Session,
+    pub project: Arc<Project>,
+    pub line: Line,
+    pub bounds: (Timestamp, Timestamp),
+    pub activity: Activity,
+    pub tokens: Tokens,
+    pub models: Vec<(String, Tokens)>,
+    /// Every day on which it was active.
+    pub days: BTreeMap<Date, Tokens>,
+    pub cost: Option<f64>,
+    pub decisions: Vec<(Timestamp, String)>,
+    pub open_items: Vec<OpenItem>,
+    pub witnesses: Witnesses,
+    /// Changes and checks, with paths relative to the repository: another session may mend what this one broke.
+    pub steps: Vec<Step>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Line {
+    session_id: String,
+    source: &'static str,
+    title: String,
+    status: Status,
+    started_at: String,
+    ended_at: String,
+    pub requests: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    outcome: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    spans: Vec<[String; 2]>,
+}
+
+impl Part {
+    /// `None` if the session did nothing in the window.
+    pub fn read(context: &Context, session: &Session, window: Window) -> Option<Self> {
+        let mut work = context.family_work(session, &Focus { window, ..Focus::default() }, Diffs::None);
+        let (bounds, project) = (work.activity.bounds()?, context.history().project_of(session));
+        let (status, stretches) = (context.status(session, &work.ending, window), work.activity.stretches());
+        let date = |at| context.zone().to_datetime(at).date();
+        let mut days: BTreeMap<Date, Tokens> = stretches
+            .iter()
+            .flat_map(|(start, end)| [date(*start), date(*end)])
+            .map(|date| (date, Tokens::default()))
+            .collect();
+        let mut models: Vec<(String, Tokens)> =
+            work.models.iter().map(|model| (model.clone(), Tokens::default())).collect();
+        for spent in &work.spent {
+            *days.entry(date(spent.at)).or_default() += spent.tokens;
+            models[spent.model].1 += spent.tokens;
+        }
+        let span = |(start, end): &(Timestamp, Timestamp)| [context.time(*start), context.time(*end)];
+        let line = Line {
+            session_id: session.id.clone(),
+            source: session.source(),
+            title: context.describe(session).map(|info| info.title).unwrap_or_default(),
+            status,
+            started_at: context.time(bounds.0),
+            ended_at: context.time(bounds.1),
+            requests: work
+                .distinct_requests()
+                .into_iter()
+                .map(|request| one_line(&request.text, MAX_REQUEST_CHARS))
+                .collect(),
+            outcome: work.closings.last().map(|closing| clip(&closing.text, MAX_OUTCOME_CHARS).into_owned()),
+            spans: stretches.iter().filter(|_| context.caller.wants_document).map(span).collect(),
+        };
+        let ends_here = session.last_active().is_some_and(|last| window.contains(last));
+        let witnesses = Witnesses::of(session, &project, &work.steps);
+        Some(Self {
+            steps: reduced(std::mem::take(&mut work.steps), &project),
+            session: session.clone(),
+            line,
+            bounds,
+            tokens: work.tokens(),
+            models,
+            days,
+            cost: work.cost,
+            decisions: work.distinct_decisions().into_iter().map(|(text, at)| (at, text.to_owned())).collect(),
+            open_items: OpenItem::left_by(&work, ends_here.then_some(status), Some(session)),
+            witnesses,
+            activity: work.activity,
+            project,
+        })
+    }
+}
+
+fn reduced(mut steps: Vec<Step>, project: &Project) -> Vec<Step> {
+    let mut read = std::collections::HashSet::new();
+    steps.retain_mut(|step| match &mut step.deed {
+        Deed::Read(path) => {
+            read.insert(std::mem::take(path));
+            false
+        }
+        Deed::Touched(touch) => {
+            if touch.kind == TouchKind::Written && read.contains(&touch.path) {
+                touch.kind = TouchKind::Modified;
+            }
+            touch.path = project.in_repository(&touch.path).to_owned();
+            true
+        }
+        Deed::Ran(run) => {
+            if let Verdict::Failed(diagnosis) = &mut run.verdict {
+                diagnosis.context = String::new();
+            }
+            run.is_check() && !matches!(run.verdict, Verdict::Unknown)
+        }
+        Deed::Failed(_) => false,
+    });
+    steps.shrink_to_fit();
+    steps
+}

@@ -1,0 +1,230 @@
+//! `search_sessions`.
+
+use std::ops::ControlFlow;
+
+use providers::{Action, Event, Focus, Kind, Needle};
+use regex::{Regex, RegexBuilder};
+use serde::Serialize;
+
+use super::shapes::SessionInfo;
+use super::{Answer, Context};
+use crate::extract::own;
+use crate::history::{Project, Session, recency};
+use crate::text::one_line;
+
+const MAX_KEYWORD_CHARS: usize = 1_000;
+const MAX_REGEX_BYTES: usize = 4 << 20;
+const MAX_HITS: usize = 3;
+const SNIPPET_BYTES_BEFORE: usize = 60;
+const SNIPPET_CHARS: usize = 180;
+/// What a hit is worth, by role. A session with [`FULL_POINTS`] is as relevant as one can be.
+const POINTS: &[(&str, u32)] = &[("id", 12), ("title", 6), ("user", 4), ("assistant", 2), ("tool", 1)];
+const FULL_POINTS: u32 = 12;
+const LEAST_RELEVANCE: f64 = 0.3;
+
+#[derive(Serialize)]
+struct Match {
+    #[serde(flatten)]
+    session: SessionInfo,
+    hits: Vec<Hit>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Hit {
+    index: u64,
+    role: &'static str,
+    snippet: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session_id: Option<String>,
+    #[serde(skip)]
+    worth: u32,
+}
+
+struct Term {
+    pattern: Regex,
+    needle: Needle,
+    /// The words as given, to be compared with ids.
+    text: String,
+}
+
+struct Search<'c> {
+    context: &'c Context<'c>,
+    terms: Vec<Term>,
+    focus: Focus<'c>,
+    reads_tools: bool,
+}
+
+/// What one session has shown so far.
+struct Findings {
+    found: Vec<bool>,
+    points: u32,
+    hits: Vec<Hit>,
+}
+
+pub fn answer(context: &Context) -> Result<Answer, String> {
+    let (arguments, history) = (context.arguments, context.history());
+    let (filter, page) = (context.filter(context.window()?)?, context.affordable_page(10, 200));
+    let keyword = arguments.text("keyword").unwrap_or("");
+    let terms =
+        terms(keyword, arguments.flag("regex") == Some(true)).map_err(|problem| format!("keyword: {problem}"))?;
+    let focus = Focus { window: filter.window, ..Focus::default() };
+    let search = Search { context, terms, focus, reads_tools: arguments.text("scope") != Some("conversation") };
+    let sessions = history.select(&filter);
+    let present = history.present(&sessions);
+    let ceiling = |session: &Session| recency(session.last_active(), present);
+    let found = history.best(sessions, page.wanted(), ceiling, |session| {
+        let family = history.family(session);
+        let groups: Vec<&[Session]> =
+            if arguments.flag("include_subagents") == Some(true) { family.chunks(1).collect() } else { vec![&family] };
+        groups
+            .into_iter()
+            .filter_map(|group| search.among(group))
+            .map(|(relevance, found)| (relevance * ceiling(session), found))
+            .collect()
+    });
+    Ok(page.answer(&["matches"], found.into_iter().map(|(_, found)| found), || {
+        context.nothing_found("No session has all of those words.")
+    }))
+}
+
+fn terms(keyword: &str, is_regex: bool) -> Result<Vec<Term>, String> {
+    if keyword.chars().count() > MAX_KEYWORD_CHARS {
+        return Err(format!("at most {MAX_KEYWORD_CHARS} characters."));
+    }
+    let term = |pattern: &str, text: &str| {
+        let pattern =
+            RegexBuilder::new(pattern).case_insensitive(true).multi_line(true).size_limit(MAX_REGEX_BYTES).build();
+        Ok(Term {
+            pattern: pattern.map_err(|error| error.to_string())?,
+            needle: Needle::any_of([text]),
+            text: text.to_lowercase(),
+        })
+    };
+    if is_regex {
+        return term(keyword, if regex::escape(keyword) == keyword { keyword } else { "" }).map(|term| vec![term]);
+    }
+    let parts = keyword.split(['"', '“', '”']).enumerate();
+    let texts = parts
+        .flat_map(|(place, part)| if place % 2 == 1 { vec![part.trim()] } else { part.split_whitespace().collect() });
+    let phrase = |text: &str| text.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"\s+");
+    let terms: Vec<Term> =
+        texts.filter(|text| !text.is_empty()).map(|text| term(&phrase(text), text)).collect::<Result<_, String>>()?;
+    if terms.is_empty() { Err("give at least one word.".into()) } else { Ok(terms) }
+}
+
+impl Search<'_> {
+    /// Searches a session and its subagents as one.
+    fn among(&self, members: &[Session]) -> Option<(f64, Match)> {
+        let lead = members.first()?;
+        // A short word is in some id by chance.
+        let names =
+            |term: &Term, member: &Session| term.text.len() >= 6 && member.id.to_lowercase().contains(&term.text);
+        let needles: Vec<&Needle> = self.terms.iter().map(|term| &term.needle).collect();
+        let mentions: Vec<Vec<bool>> = members.iter().map(|member| member.mentions(&needles)).collect();
+        let is_possible =
+            |(place, term)| mentions.iter().any(|held| held[place]) || members.iter().any(|member| names(term, member));
+        if !self.terms.iter().enumerate().all(is_possible) {
+            return None;
+        }
+        let (info, project) = (self.context.describe(lead)?, self.context.history().project_of(lead));
+        let mut findings = Findings { found: vec![false; self.terms.len()], points: 0, hits: Vec::new() };
+        let mut is_in_window = self.focus.window.is_open();
+        for (member, mentioned) in members.iter().zip(mentions) {
+            let child = || (member.id != lead.id).then(|| member.id.clone());
+            if self.terms.iter().any(|term| names(term, member)) {
+                self.look(&member.id, "id", 0, &child, &mut findings);
+            }
+            if is_in_window && (!mentioned.contains(&true) || findings.is_full()) {
+                continue;
+            }
+            member.read(&self.focus, true, |event| {
+                is_in_window = true;
+                self.look_at_event(event, &project, &|| member.inline_id(event).or_else(child), &mut findings);
+                if findings.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        }
+        // A title that is only the first request has been counted as that.
+        if !findings.hits.iter().any(|hit| hit.snippet.starts_with(info.title.trim_end_matches('…'))) {
+            self.look(&info.title, "title", 0, &|| None, &mut findings);
+        }
+        findings.hits.sort_by_key(|hit| (hit.session_id.clone(), hit.index));
+        let share = f64::from(findings.points.min(FULL_POINTS)) / f64::from(FULL_POINTS);
+        let is_match = is_in_window && !findings.found.contains(&false);
+        is_match
+            .then(|| (LEAST_RELEVANCE + (1.0 - LEAST_RELEVANCE) * share, Match { session: info, hits: findings.hits }))
+    }
+
+    fn look_at_event(
+        &self,
+        event: &Event,
+        project: &Project,
+        child: &dyn Fn() -> Option<String>,
+        findings: &mut Findings,
+    ) {
+        let mut look = |text: &str, role| self.look(own::without_hint(text), role, event.index, child, findings);
+        match &event.kind {
+            Kind::Request(text) => look(text, "user"),
+            Kind::Answer { question, answer } => look(&format!("{question} → {answer}"), "user"),
+            Kind::Brief(text) | Kind::Plan(text) => look(text, "assistant"),
+            Kind::Message { text, .. } => look(&text.get(), "assistant"),
+            Kind::ApiError(text) if self.reads_tools => look(text, "tool"),
+            Kind::Call(call) if self.reads_tools && !own::is_call(call) => {
+                match &call.action {
+                    Action::Shell { command, .. } => look(command, "tool"),
+                    Action::Read { path } => look(project.in_folder(path), "tool"),
+                    _ => {}
+                }
+                call.changes.iter().for_each(|change| look(project.in_folder(&change.path), "tool"));
+                // An edit that worked only repeats its path.
+                if !matches!(call.action, Action::Edit) || call.outcome != providers::Outcome::Succeeded {
+                    look(&call.output.get(), "tool");
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn look(
+        &self,
+        text: &str,
+        role: &'static str,
+        index: u64,
+        child: &dyn Fn() -> Option<String>,
+        findings: &mut Findings,
+    ) {
+        if !self.terms.iter().any(|term| term.pattern.is_match(text)) {
+            return;
+        }
+        // Only a match in what may be shown counts, or a search could confirm a guess at a secret.
+        let text = self.context.settings.redactor.apply(text);
+        let starts: Vec<Option<usize>> =
+            self.terms.iter().map(|term| term.pattern.find(&text).map(|found| found.start())).collect();
+        let Some(start) = starts.iter().flatten().min().copied() else { return };
+        let points = POINTS.iter().find(|(known, _)| *known == role).map_or(1, |(_, points)| *points);
+        let new_terms = findings
+            .found
+            .iter_mut()
+            .zip(&starts)
+            .filter(|(found, start)| start.is_some() && !**found)
+            .map(|(found, _)| *found = true)
+            .count();
+        findings.points += points;
+        let from = text.floor_char_boundary(start.saturating_sub(SNIPPET_BYTES_BEFORE));
+        let shown = &text[from..text.floor_char_boundary(start + 8 * SNIPPET_CHARS)];
+        let snippet = format!("{}{}", if from > 0 { "…" } else { "" }, one_line(shown, SNIPPET_CHARS));
+        if !findings.hits.iter().any(|hit| hit.snippet == snippet) {
+            let worth = points * starts.iter().flatten().count() as u32
+                + FULL_POINTS * u32::from(new_terms > 0 && self.terms.len() > 1);
+            findings.hits.push(Hit { index, role, snippet, session_id: child(), worth });
+            findings.hits.sort_by_key(|hit| std::cmp::Reverse(hit.worth));
+            findings.hits.truncate(MAX_HITS);
+        }
+    }
+}
+
+impl Findings {
+    fn is_full(&self) -> bool {
+        self.points >= FULL_POINTS && !self.found.contains(&false)
+    }
+}

@@ -1,0 +1,147 @@
+//! `list_sessions`, `show_session` and `collect_project_sessions`.
+
+use providers::{Focus, REGISTRY, Tokens, Window};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde_json::{Map, Value};
+
+use super::shapes::{self, SessionInfo};
+use super::{Answer, Context};
+use crate::extract::changes::{ByKind, Changes};
+use crate::extract::ending::Status;
+use crate::extract::steps::Diffs;
+use crate::history::{Filter, Session};
+use crate::reply::Paging;
+
+const MIN_SESSION_BYTES: usize = 150;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Shown {
+    #[serde(flatten)]
+    session: SessionInfo,
+    status: Status,
+    message_count: usize,
+    models: Vec<String>,
+    #[serde(skip_serializing_if = "Tokens::is_unknown")]
+    tokens: Tokens,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost_usd: Option<f64>,
+    subagents: Vec<String>,
+    path: String,
+    resume_command: String,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Collection {
+    source_counts: Map<String, Value>,
+    sessions: Vec<Collected>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Collected {
+    #[serde(flatten)]
+    session: SessionInfo,
+    status: Status,
+    requests: Vec<String>,
+    files: ByKind,
+    tool_stats: Map<String, Value>,
+}
+
+/// The sessions that a list may show, last active first; with `include_subagents`, those too.
+fn candidates<'c>(context: &'c Context, filter: &'c Filter) -> impl Iterator<Item = Session> + 'c {
+    let history = context.history();
+    let mut tops = history.newest_first(filter).peekable();
+    let lists_subagents = context.arguments.flag("include_subagents") == Some(true);
+    // Subagents are found only as far as the list goes: one waits here until no session left is newer.
+    let mut waiting: Vec<Session> = Vec::new();
+    std::iter::from_fn(move || {
+        let Some(top) = tops.next_if(|top| waiting.last().is_none_or(|child| top.newer_first(child).is_le())) else {
+            return waiting.pop();
+        };
+        if lists_subagents {
+            waiting.extend(subagents(context, &top));
+            waiting.sort_by(|a, b| b.newer_first(a));
+        }
+        Some(top)
+    })
+}
+
+fn subagents(context: &Context, session: &Session) -> impl Iterator<Item = Session> + use<> {
+    context.history().family(session).into_iter().skip(1).chain(session.inline_subagents())
+}
+
+/// A session is in a window if it, or a subagent that is rolled into it, did something there.
+fn is_active_in(context: &Context, session: &Session, window: Window) -> bool {
+    let rolls_in = context.arguments.flag("include_subagents") != Some(true);
+    let is_active = |member: &Session| member.may_overlap(window) && member.has_event_in(window);
+    is_active(session) || (rolls_in && context.history().family(session).iter().skip(1).any(is_active))
+}
+
+pub fn list(context: &Context) -> Result<Answer, String> {
+    let (filter, page) = (context.filter(context.window()?)?, context.affordable_page(20, MIN_SESSION_BYTES));
+    let (mut candidates, mut found) = (candidates(context, &filter), Vec::new());
+    while found.len() < page.wanted() {
+        let batch: Vec<Session> = candidates.by_ref().take(page.wanted() - found.len()).collect();
+        if batch.is_empty() {
+            break;
+        }
+        let listed =
+            batch.par_iter().filter(|session| filter.window.is_open() || is_active_in(context, session, filter.window));
+        found.par_extend(listed.filter_map(|session| context.describe(session)));
+    }
+    Ok(page.answer(&["sessions"], found, || context.nothing_found("No session matches.")))
+}
+
+pub fn show(context: &Context) -> Result<Answer, String> {
+    let session = context.session()?;
+    let work = context.work_of(&session, Window::default(), Diffs::None);
+    Ok(Answer::new(Shown {
+        session: context.describe_asked(&session)?,
+        status: context.status(&session, &work.ending, Window::default()),
+        message_count: work.message_count,
+        tokens: work.tokens(),
+        cost_usd: shapes::dollars(work.cost),
+        models: work.models.into_iter().filter(|model| !model.is_empty()).collect(),
+        subagents: subagents(context, &session).map(|child| child.id.clone()).collect(),
+        path: session.path().display().to_string(),
+        resume_command: context.resume_command(&session),
+    }))
+}
+
+pub fn collect(context: &Context) -> Result<Answer, String> {
+    let (filter, page) =
+        (context.filter(context.window_or_today()?)?, context.affordable_page(usize::MAX, MIN_SESSION_BYTES));
+    let (history, window) = (context.history(), filter.window);
+    let mut active = history.map(candidates(context, &filter).collect(), |session| {
+        is_active_in(context, session, window).then(|| session.clone())
+    });
+    active.sort_by(Session::newer_first);
+    let count =
+        |source| (String::from(source), active.iter().filter(|session| session.source() == source).count().into());
+    let source_counts = REGISTRY.iter().map(|provider| count(provider.name())).collect();
+    let is_empty = active.is_empty();
+    let (shown, next) = page.cut(active);
+    let sessions = shown.par_iter().filter_map(|session| collected(context, session, window)).collect();
+    let answer = Answer::new(Collection { source_counts, sessions })
+        .paged(Paging { readable_level: 4.0, ..Paging::of(&["sessions"], page.offset) }, next);
+    Ok(answer.hint_if(is_empty, || context.nothing_found("No session was active in this window.")))
+}
+
+fn collected(context: &Context, session: &Session, window: Window) -> Option<Collected> {
+    let focus = Focus { window, ..Focus::default() };
+    let work = match context.arguments.flag("include_subagents") {
+        Some(true) => context.gather(std::slice::from_ref(session), false, &focus, Diffs::None),
+        _ => context.family_work(session, &focus, Diffs::None),
+    };
+    let project = context.history().project_of(session);
+    Some(Collected {
+        session: context.describe(session)?,
+        status: context.status(session, &work.ending, window),
+        requests: work.distinct_requests().into_iter().map(|request| request.text.clone()).collect(),
+        files: Changes::of(&work.steps, |path| project.in_folder(path)).by_kind(),
+        tool_stats: shapes::tool_stats(&work),
+    })
+}
