@@ -1,0 +1,39 @@
+//! The door for the agents' hooks. It is in the way of every command, so it is quick, and silent whatever goes wrong.
+
+use std::io::{Read, Write};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use providers::HookPayload;
+
+use crate::history::Settings;
+use crate::query::Caller;
+use crate::query::hints::Occasion;
+
+/// After this, reading stops and the best fix found so far is given.
+const READING_TIME: Duration = Duration::from_millis(850);
+const WINDING_UP_TIME: Duration = Duration::from_millis(100);
+const MAX_PAYLOAD_BYTES: u64 = 128 << 20;
+
+pub fn run(settings: Arc<Settings>) {
+    let (caller, (sender, receiver)) = (Caller::default(), mpsc::channel());
+    let progress = caller.progress.clone();
+    // On a thread of its own, so that not even a stalled disk or an open stdin keeps the agent waiting.
+    std::thread::spawn(move || sender.send(answer(&settings, caller)));
+    let reply = receiver.recv_timeout(READING_TIME).or_else(|_| {
+        progress.cancel();
+        receiver.recv_timeout(WINDING_UP_TIME)
+    });
+    if let Ok(Some(reply)) = reply {
+        let _ = writeln!(std::io::stdout(), "{reply}");
+    }
+}
+
+fn answer(settings: &Arc<Settings>, caller: Caller) -> Option<String> {
+    let mut bytes = Vec::new();
+    std::io::stdin().take(MAX_PAYLOAD_BYTES).read_to_end(&mut bytes).ok()?;
+    let payload = HookPayload::parse(&bytes)?;
+    let occasion = Occasion::of(&payload.event, settings.redactor)?;
+    let hint = occasion.hint(&payload, settings, &Caller { session_id: Some(payload.session_id.clone()), ..caller })?;
+    Some(payload.reply(&hint))
+}

@@ -1,0 +1,33 @@
+//! The MCP door, on stdio: the only async code. It decodes, calls a query off the runtime, and wraps the outcome.
+
+mod definitions;
+mod handler;
+mod lifetime;
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use rmcp::ServiceExt;
+
+use crate::history::Settings;
+use handler::Handler;
+use lifetime::Lifetime;
+
+/// Serves until the client hangs up, or has been idle for `idle_timeout`.
+pub fn serve(settings: Arc<Settings>, idle_timeout: Option<Duration>) -> std::io::Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
+    let lifetime = Arc::new(Lifetime::default());
+    let transport = (lifetime.watch(tokio::io::stdin()), tokio::io::stdout());
+    let handler = Handler::new(settings, lifetime.clone());
+    runtime.block_on(async {
+        // A client that hangs up before its first request makes `serve` fail, which is a clean exit too.
+        let serving = async { handler.serve(transport).await.ok()?.waiting().await.ok() };
+        tokio::select! {
+            _ = serving => {}
+            () = lifetime.ended(idle_timeout) => {}
+        }
+    });
+    // A read of stdin cannot be cancelled, and no one is left to hear a scan's answer.
+    runtime.shutdown_background();
+    Ok(())
+}
