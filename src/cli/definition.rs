@@ -135,8 +135,12 @@ fn of_tool(tool: &Tool, name: &'static str) -> Command {
     subcommand(name)
         .args(tool.parameters.iter().filter(|parameter| parameter.is_main).map(positional))
         .args(tool.parameters.iter().map(flag))
-        .args(tool.parameters.iter().any(|parameter| parameter.name == "output").then_some(error_file))
+        .args(takes_error_file(tool).then_some(error_file))
         .args(output_flags(name))
+}
+
+pub fn takes_error_file(tool: &Tool) -> bool {
+    tool.parameters.iter().any(|parameter| parameter.name == "output")
 }
 
 pub fn positional_id(parameter: &Parameter) -> String {

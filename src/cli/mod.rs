@@ -72,7 +72,9 @@ fn dispatch(all: &ArgMatches) -> Result<(), Failure> {
         None if io::stdin().is_terminal() => return Ok(definition::command().print_help()?),
         None => ("serve", all),
     };
-    if let Ok(Some(shell)) = matches.try_get_one::<clap_complete::Shell>("shell") {
+    if name == "completions"
+        && let Some(shell) = matches.get_one::<clap_complete::Shell>("shell")
+    {
         let mut script = Vec::new();
         clap_complete::generate(*shell, &mut definition::command(), env!("CARGO_PKG_NAME"), &mut script);
         return Ok(output::print(&String::from_utf8_lossy(&script))?);
@@ -111,7 +113,8 @@ fn dispatch(all: &ArgMatches) -> Result<(), Failure> {
 
 fn ask(tool: &Tool, command: &str, matches: &ArgMatches, settings: &Arc<Settings>) -> Result<(), Failure> {
     let (output, mut arguments) = (Output::chosen(matches), arguments(tool.parameters, matches));
-    if let Ok(file) = matches.try_get_one::<String>(definition::ERROR_FILE) {
+    if definition::takes_error_file(tool) {
+        let file = matches.get_one::<String>(definition::ERROR_FILE);
         let is_piped = !arguments.contains_key("output") && !io::stdin().is_terminal();
         if let Some(file) = file.map(String::as_str).or(is_piped.then_some("-")) {
             arguments.insert(

@@ -63,16 +63,18 @@ impl Demo {
 fn act_out(story: &Story, home: &Path, now: &ZonedDateTime) -> Outcome {
     let schedule = Schedule::new(story, now)?;
     for seed in &story.projects {
-        let mut project = Project::create(home.join(PROJECTS_FOLDER).join(&seed.name), seed, &schedule.beginning()?)?;
-        for scene in &seed.scenes {
-            let session = Session::perform(scene, &mut project, &schedule)?;
-            match scene.agent {
-                Agent::Claude => claude::write(home, &session)?,
-                Agent::Codex => codex::write(home, &session)?,
-                Agent::Opencode => opencode::write(home, &session)?,
-                Agent::Nobody => {}
+        Project::build(home.join(PROJECTS_FOLDER).join(&seed.name), seed, &schedule.beginning()?, |project| {
+            for scene in &seed.scenes {
+                let session = Session::perform(scene, project, &schedule)?;
+                match scene.agent {
+                    Agent::Claude => claude::write(home, &session)?,
+                    Agent::Codex => codex::write(home, &session)?,
+                    Agent::Opencode => opencode::write(home, &session)?,
+                    Agent::Nobody => {}
+                }
             }
-        }
+            Ok(())
+        })?;
     }
     Ok(())
 }

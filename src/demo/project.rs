@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use git2::{Repository, RepositoryInitOptions, Signature, Time};
+use git2::{Buf, Repository, RepositoryInitOptions, Signature, Time};
 use jiff::ZonedDateTime;
 
 use super::story::Seed;
@@ -13,22 +14,26 @@ use super::{Outcome, write_file};
 pub const BRANCH: &str = "main";
 const NAME: &str = "Dev";
 const EMAIL: &str = "dev@example.com";
+const ABOVE_DISK_PRIORITY: i32 = 1000;
 
-pub struct Project {
+pub struct Project<'r> {
     pub folder: PathBuf,
-    repository: Repository,
+    repository: &'r Repository,
     remote: String,
     uncommitted: BTreeSet<String>,
 }
 
-impl Project {
-    pub fn create(folder: PathBuf, seed: &Seed, at: &ZonedDateTime) -> Outcome<Project> {
+impl Project<'_> {
+    /// Makes the first commit, lets `work` make the rest, and stores them all as one pack: on some disks, removing
+    /// a hundred loose objects takes longer than the rest of the command.
+    pub fn build(folder: PathBuf, seed: &Seed, at: &ZonedDateTime, work: impl Fn(&mut Project) -> Outcome) -> Outcome {
         let repository =
             Repository::init_opts(&folder, RepositoryInitOptions::new().initial_head(BRANCH).external_template(false))?;
         let remote = format!("https://git.example.com/{}.git", seed.name);
         let settings = [
             ("user.name", NAME),
             ("user.email", EMAIL),
+            ("core.logAllRefUpdates", "false"),
             ("remote.origin.url", &remote),
             ("remote.origin.fetch", "+refs/heads/*:refs/remotes/origin/*"),
             (&format!("branch.{BRANCH}.remote"), "origin"),
@@ -38,13 +43,22 @@ impl Project {
         for (key, value) in settings {
             config.set_str(key, value)?;
         }
-        let mut project = Project { folder, repository, remote, uncommitted: BTreeSet::new() };
+        let objects = repository.odb()?;
+        let in_memory = objects.add_new_mempack_backend(ABOVE_DISK_PRIORITY)?;
+        let mut project = Project { folder, repository: &repository, remote, uncommitted: BTreeSet::new() };
         for (path, content) in &seed.files {
             project.write(path, content)?;
         }
         project.commit("Start the project", at)?;
         project.push()?;
-        Ok(project)
+        work(&mut project)?;
+
+        let mut pack = Buf::new();
+        in_memory.dump(&repository, &mut pack)?;
+        let mut writer = objects.packwriter()?;
+        writer.write_all(&pack)?;
+        writer.commit()?;
+        Ok(())
     }
 
     pub fn absolute(&self, path: &str) -> PathBuf {
@@ -62,7 +76,7 @@ impl Project {
 
     /// Returns what `git commit` would print.
     pub fn commit(&mut self, subject: &str, at: &ZonedDateTime) -> Outcome<String> {
-        let repository = &self.repository;
+        let repository = self.repository;
         let mut index = repository.index()?;
         for path in std::mem::take(&mut self.uncommitted) {
             index.add_path(Path::new(&path))?;

@@ -100,13 +100,13 @@ impl<'s> Session<'s> {
     }
 }
 
-struct Stage<'a> {
-    project: &'a mut Project,
+struct Stage<'a, 'r> {
+    project: &'a mut Project<'r>,
     schedule: &'a Schedule,
     days_ago: i64,
 }
 
-impl Stage<'_> {
+impl Stage<'_, '_> {
     fn beats<'s>(&mut self, steps: &'s [Step], mut second: i64) -> Outcome<Vec<Beat<'s>>> {
         const CALL_SECONDS: i64 = 4;
         let mut beats = Vec::new();

@@ -175,7 +175,7 @@ fn timed_out(script: &Script, output: &str) -> Diagnosis {
 fn command_deeds(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<Deed> {
     let script = Script::parse(command);
     let has_exited_well = call.outcome == Outcome::Exited(0);
-    let is_silent = (has_exited_well && script.only_looks()) || own::is_command(command);
+    let is_silent = (has_exited_well && script.only_looks() && !script.hides_status()) || own::is_command(command);
     let output = if is_silent { "".into() } else { call.output.get() };
     let category = script.category();
     let verdict = match diagnose(&script, &output, call.outcome, wants.redactor).filter(|_| !is_silent) {

@@ -143,9 +143,10 @@ impl Words {
         // `until` is exclusive: midnight closes the day before.
         let last = until.map(|end| if end.time() == Time::midnight() { end.saturating_sub(1.day()) } else { end });
         match (since, last) {
-            (Some(since), Some(last)) if since.date() == last.date() && since >= last => written(since),
+            (Some(since), Some(last)) if since == last => written(since),
             (Some(since), Some(last)) if since.date() == last.date() => {
-                format!("{} {}–{}", self.day(since.date()), since.strftime("%H:%M"), last.strftime("%H:%M"))
+                let end = last.strftime(if last.time() == Time::midnight() { "24:00" } else { "%H:%M" });
+                format!("{} {}–{end}", self.day(since.date()), since.strftime("%H:%M"))
             }
             _ => joined([since, last].into_iter().flatten().map(written), " – "),
         }

@@ -101,3 +101,18 @@ fn a_gist_is_the_first_telling_sentence() {
         assert_eq!(foreign::gist(message), expected);
     }
 }
+
+#[test]
+fn a_period_names_its_last_day_and_only_the_times_that_matter() {
+    let cases = [
+        ("10T00:00", "11T00:00", "Wed 10 Jun 2026"),
+        ("10T00:00", "12T00:00", "Wed 10 Jun 2026 – Thu 11 Jun 2026"),
+        ("10T09:30", "11T00:00", "Wed 10 Jun 2026 09:30–24:00"),
+        ("10T00:00", "10T12:00", "Wed 10 Jun 2026 00:00–12:00"),
+    ];
+    for (since, until, expected) in cases {
+        let report =
+            json!({"since": format!("2026-06-{since}:00+08:00"), "until": format!("2026-06-{until}:00+08:00")});
+        assert_eq!(Words::of(Language::English).period(Node::new(&report)), expected);
+    }
+}

@@ -37,6 +37,7 @@ words! {
     n_skipped: "{} line skipped|{} lines skipped", "跳过 {} 行";
     n_tokens: "{} tokens", "{} token";
     active_for: "{} active", "活跃 {}";
+    partial_cost: "{} recorded", "已记录费用 {}";
     exit_code: "exit {}", "退出码 {}";
     more: "more: --offset {}", "更多：--offset {}";
     left_out: "left out: {}", "已省略：{}";
@@ -74,6 +75,7 @@ words! {
     requests: "Requests", "请求";
     outcomes: "Outcomes", "结果";
     decisions: "Decisions", "决定";
+    file: "File", "文件";
     files: "Files", "文件";
     read: "Read", "读取";
     commands: "Commands", "命令";
@@ -101,6 +103,7 @@ words! {
     phase: "Phase", "阶段";
     last_request: "Last request", "最后的请求";
     left_off: "Left off", "停在";
+    next_step: "Next", "下一步";
     next_steps: "Next steps", "下一步";
     plan: "Plan", "计划";
     dead_ends: "Dead ends", "无效尝试";

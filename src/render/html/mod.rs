@@ -4,7 +4,7 @@ mod charts;
 
 use askama::Template;
 
-use super::figures::{compact, dotted, token_total};
+use super::figures::{clock, compact, date, dotted, token_total};
 use super::node::Node;
 use super::phrases::{Clock, Standing, changed_files, cost, open_items, outcome, report_clock};
 use super::words::{Words, counted};
@@ -64,6 +64,12 @@ impl Page<'_> {
 
     fn time(&self, holder: &Node, key: &str) -> String {
         (self.clock)(&holder.line(key))
+    }
+
+    fn hours(&self, session: &Node) -> String {
+        let (start, end) = (session.line("startedAt"), session.line("endedAt"));
+        let end_clock = if date(&start) == date(&end) { clock } else { self.clock };
+        format!("{} – {}", (self.clock)(&start), end_clock(&end))
     }
 
     fn figures(&self, project: &Node) -> String {

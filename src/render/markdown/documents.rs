@@ -105,18 +105,20 @@ fn lesson(lesson: Node, words: &Words) -> String {
         none if none.is_empty() => none,
         items => words.labelled(label, &items),
     };
-    let repeats_title = lesson.line("body") == lesson.line("title");
-    let steps = bullets(lesson.lines("nextSteps").iter().map(|step| inline(step)));
-    let blocks = [
-        format!("### {}", inline(&lesson.line("title"))),
-        if repeats_title { String::new() } else { message(&lesson.text("body")) },
-        if steps.is_empty() { steps } else { format!("{}{}\n\n{steps}", words.next_steps, words.colon.trim_end()) },
-        dotted([
-            inline(&dotted([lesson.project_name(), date(&lesson.line("at"))])),
-            code(&lesson.line("id")),
-            codes(words.tags, "tags"),
-            codes(words.related, "related"),
-        ]),
-    ];
-    joined(blocks, "\n\n")
+    let origin = dotted([
+        inline(&dotted([lesson.project_name(), date(&lesson.line("at"))])),
+        code(&lesson.line("id")),
+        codes(words.tags, "tags"),
+        codes(words.related, "related"),
+    ]);
+    // A derived lesson's body is output, commands and diffs. A note's is prose.
+    let is_verbatim = lesson.line("origin") == "derived" && ["fix", "dead_end"].contains(&lesson.line("kind").as_str());
+    let body = match lesson.text("body") {
+        _ if lesson.line("body") == lesson.line("title") => String::new(),
+        body if is_verbatim => fenced(&body, "text"),
+        body => message(&body),
+    };
+    let steps = bullets(lesson.lines("nextSteps").iter().map(|step| inline(&words.labelled(words.next_step, step))));
+    let details = [body, steps].into_iter().filter(|block| !block.is_empty()).map(|block| format!("\n{block}"));
+    bullet(&dotted([inline(&lesson.line("title")), origin]), details)
 }

@@ -81,6 +81,10 @@ pub fn message(text: &str) -> String {
 }
 
 fn prose_line(line: &str) -> String {
+    // A heading would break the outline of the page that quotes it.
+    if let Some(title) = line.strip_prefix('#').and_then(|rest| rest.trim_start_matches('#').strip_prefix(' ')) {
+        return format!("**{}**", inline(title));
+    }
     let is_rule = line.chars().all(|mark| "-*_=:| \t".contains(mark));
     let markers = if is_rule { None } else { LIST_MARKERS.find(line) }.map_or("", |found| found.as_str());
     markers.to_owned() + &escape_line(line[markers.len()..].trim_start(), Emphasis::Keep)
@@ -170,6 +174,11 @@ mod tests {
         }
         let reply = "**Done**:\n\n- one\n  1. two\n\n```rust\nlet a = b[0](c);\n```";
         assert_eq!(message(reply), reply);
+    }
+
+    #[test]
+    fn a_heading_in_a_message_becomes_bold() {
+        assert_eq!(message("## What changed\ntext"), "**What changed**\ntext");
     }
 
     #[test]

@@ -40,7 +40,8 @@ impl Page {
 
 fn bullet(text: &str, children: impl IntoIterator<Item = String>) -> String {
     let nested: Vec<String> = children.into_iter().collect();
-    nested.iter().flat_map(|child| child.lines()).fold(format!("- {text}"), |list, line| list + "\n  " + line)
+    let lines = nested.iter().flat_map(|child| child.lines());
+    lines.fold(format!("- {text}"), |list, line| list + if line.is_empty() { "\n" } else { "\n  " } + line)
 }
 
 fn bullets(items: impl IntoIterator<Item = String>) -> String {

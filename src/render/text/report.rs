@@ -6,7 +6,7 @@ use super::screen::{BOLD, CYAN, DIM, LABEL_COLUMNS, PLAIN, Row, Screen, YELLOW, 
 use crate::render::figures::{clock, dotted, moment, month_and_day, wall_clock};
 use crate::render::node::Node;
 use crate::render::phrases::{Clock, Standing, changed_files, cost, open_items, outcome, report_clock};
-use crate::render::words::counted;
+use crate::render::words::{counted, fill};
 
 const BAR_COLUMNS: f64 = 20.0;
 
@@ -18,7 +18,9 @@ pub fn report(screen: &mut Screen, report: Node) {
     }
     let totals = report.get("totals");
     screen.heading(words.period(report), report.line("timezone"));
-    screen.row(Wrap, vec![span(PLAIN, dotted([words.totals(totals), words.token_sum(totals), cost(totals)]))]);
+    // Few agents record a cost, so the sum is not what the tokens beside it cost.
+    let spent = if totals.has("costUsd") { fill(words.partial_cost, &[&cost(totals)]) } else { String::new() };
+    screen.row(Wrap, vec![span(PLAIN, dotted([words.totals(totals), words.token_sum(totals), spent]))]);
     screen.gap();
     days(screen, report.items("days"));
     for project in projects {

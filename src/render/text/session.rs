@@ -27,8 +27,8 @@ pub fn summary(screen: &mut Screen, summary: Node) {
     screen.field(words.files, Wrap, summary.items("fileChangeGroups").into_iter().flat_map(file_group));
     let command = |run: Node| {
         let outcome = match run.line("exitCode").as_str() {
-            "" => span(DIM, "·"),
-            "0" => span(GREEN, "✓"),
+            // No tick for 0: a failure can hide behind `| tail`.
+            "" | "0" => span(DIM, "$"),
             _ => span(RED, "✗"),
         };
         vec![outcome, span(DIM, run.line("category")), span(PLAIN, run.line("cmd"))]
@@ -102,7 +102,7 @@ pub fn errors(screen: &mut Screen, answer: Node) {
         let facts = [at, error.line("trigger"), parts::exit_code(words, error), parts::repeats(words, error)];
         screen.row(Wrap, vec![parts::resolution(words, error), span(DIM, dotted(facts))]);
         screen.field(words.command, Wrap, [vec![span(CYAN, error.text("command"))]]);
-        screen.text_field(words.files, error.line("relatedFile"));
+        screen.text_field(words.file, error.line("relatedFile"));
         if error.line("context") != error.line("message") {
             screen.text_field(words.output, error.text("context"));
         }

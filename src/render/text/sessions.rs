@@ -68,7 +68,7 @@ pub fn trace(screen: &mut Screen, answer: Node) {
     let words = screen.words;
     for found in answer.items("matches") {
         card(screen, found, found.line("request"), "at");
-        screen.text_field(words.files, found.line("file"));
+        screen.text_field(words.file, found.line("file"));
         screen.field(words.commit, Cut, [vec![span(YELLOW, found.short_hash("commit"))]]);
         screen.text_field(words.evidence, words.term(&found.line("evidence")));
     }
