@@ -12,7 +12,7 @@ const HOUR: i64 = 3600;
 const MAX_TICKS: i64 = 12;
 /// Up to this many sessions each get a lane and a caption. More share lanes.
 const MAX_CAPTIONED: usize = 14;
-/// Up to this many days each show their figures. More show only some dates.
+/// Up to this many days each show their figures. More show only some dates, and the peak.
 const MAX_LABELLED_DAYS: usize = 14;
 /// Keeps two sessions in a lane from looking like one, in percent.
 const LANE_GAP: f64 = 0.8;
@@ -170,7 +170,7 @@ pub fn days(days: &[Node], words: &Words) -> Vec<Day> {
             .map(|time| format!("{} {}", if roomy { words.weekday(time.date()) } else { "" }, time.strftime("%m-%d")));
         Day {
             height: minutes as f64 / longest as f64 * 100.0,
-            figure: if roomy && minutes > 0 { words.duration(minutes) } else { String::new() },
+            figure: if minutes > 0 && (roomy || minutes == longest) { words.duration(minutes) } else { String::new() },
             date: date.unwrap_or_default(),
             tooltip: dotted([day.line("date"), words.active(*day), dotted(counts.clone())]),
             counts: if roomy { counts.to_vec() } else { Vec::new() },

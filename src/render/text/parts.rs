@@ -37,7 +37,7 @@ pub fn state(words: &Words, value: &str) -> Span {
 /// A name keeps its colour from one answer to the next.
 pub fn source(session: Node) -> Span {
     let name = session.line("source");
-    let hash: usize = name.bytes().map(usize::from).sum::<usize>() / 2;
+    let hash: usize = name.bytes().map(usize::from).sum();
     span(SOURCE_COLOURS[hash % SOURCE_COLOURS.len()].on_default(), name)
 }
 
