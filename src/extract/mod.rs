@@ -15,4 +15,4 @@ pub mod steps;
 pub mod test_status;
 mod work;
 
-pub use work::{Gatherer, Wants, Work};
+pub use work::{Gatherer, PLAN_LABEL, Wants, Work};

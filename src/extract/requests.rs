@@ -1,6 +1,8 @@
 //! Which of the person's messages are requests, and which are the same request again.
 
-use rustc_hash::FxHashSet;
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::text::is_ideograph;
 
@@ -66,10 +68,11 @@ const FILLERS: &[&str] = &[
     "帮", "我", "你", "呢", "啊", "把",
 ];
 const NEGATIONS: &[&str] = &["no", "not", "never", "don't", "dont", "without", "不", "别", "没"];
+const MAX_NEW_WORDS: usize = 8;
 const MIN_SIMILARITY: f64 = 0.6;
 /// A near-repeat is looked for this far back; an exact one, anywhere.
 const LOOK_BACK: usize = 12;
-/// Texts that are alike this far are compared no further, unless they are equal.
+/// A longer text repeats only its equal.
 const MAX_COMPARED_BYTES: usize = 2_000;
 
 pub fn is_acknowledgement(text: &str) -> bool {
@@ -103,8 +106,8 @@ pub fn distinct<T>(items: impl IntoIterator<Item = T>, text_of: impl Fn(&T) -> &
 struct Wording {
     /// In lower case, with one space between words.
     text: String,
-    /// One bit for each word, to rule out most pairs at once.
-    sketch: u128,
+    /// A sorted hash of each word, to rule out most pairs at once.
+    hashes: Vec<u64>,
 }
 
 impl Wording {
@@ -121,16 +124,14 @@ impl Wording {
         }
         let words: Vec<&str> =
             spaced.split(' ').map(|word| word.trim_matches(['.', '-', '\''])).filter(|word| !word.is_empty()).collect();
-        let bit = |word: &&str| {
-            1_u128 << (word.bytes().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add(byte.into())) % 128)
-        };
-        Self { sketch: words.iter().map(bit).fold(0, |all, bit| all | bit), text: words.join(" ") }
+        let mut hashes: Vec<u64> = words.iter().map(|word| FxBuildHasher.hash_one(word)).collect();
+        hashes.sort_unstable();
+        Self { hashes, text: words.join(" ") }
     }
 
     fn repeats(&self, earlier: &Self) -> bool {
-        let (shared, either) =
-            ((self.sketch & earlier.sketch).count_ones(), (self.sketch | earlier.sketch).count_ones());
-        if either == 0 || shared * 2 < either {
+        let mut strangers = self.hashes.iter().filter(|hash| earlier.hashes.binary_search(hash).is_err());
+        if self.hashes.is_empty() || strangers.nth(MAX_NEW_WORDS).is_some() {
             return false;
         }
         let (added, removed) = (self.words_not_in(earlier), earlier.words_not_in(self));

@@ -41,6 +41,8 @@ pub enum Deed {
 }
 
 pub struct Run {
+    /// The agent's name for its shell. Kept only for a failure.
+    pub tool: Box<str>,
     pub command: String,
     pub category: Category,
     pub exit_code: Option<i32>,
@@ -193,6 +195,7 @@ fn command_deeds(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<
     let has_failed = matches!(verdict, Verdict::Failed(_));
     let changes_git = script.changes_git();
     let run = Run {
+        tool: if has_failed { call.tool.into() } else { Box::default() },
         command: clip(&wants.redactor.apply(command), MAX_COMMAND_CHARS).into_owned(),
         category,
         exit_code: if let Outcome::Exited(code) = call.outcome { Some(code) } else { None },

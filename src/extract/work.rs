@@ -14,6 +14,8 @@ use crate::text::{Redactor, clip, one_line};
 
 /// A request can hold a pasted log of any size. The conversation has it whole.
 const MAX_SAID_CHARS: usize = 4_000;
+/// Opens the decision that stands for a whole plan.
+pub const PLAN_LABEL: &str = "Approved plan: ";
 const MAX_PLAN_CHARS: usize = 20_000;
 
 /// What to spend time and memory on.
@@ -209,13 +211,11 @@ impl<'a> Gatherer<'a> {
         // The plan itself was decided, even where none of its sentences says so.
         if let Kind::Plan(plan) = event.kind {
             let plan = self.wants.redactor.apply(plan);
-            let lines: Vec<&str> = plan
-                .lines()
-                .map(|line| line.trim_start_matches(['#', ' ']))
-                .filter(|line| !line.is_empty())
-                .take(8)
-                .collect();
-            sentences.insert(0, format!("Approved plan: {}", one_line(&lines.join(" / "), 200)));
+            let is_marker = |c: char| c.is_ascii_digit() || "#*-.) ".contains(c);
+            let points =
+                plan.lines().map(|line| line.trim_start_matches(is_marker).trim_end_matches(['.', '。', ':', ' ']));
+            let points: Vec<&str> = points.filter(|point| !point.is_empty()).take(8).collect();
+            sentences.insert(0, format!("{PLAN_LABEL}{}", one_line(&points.join("; "), 200)));
         }
         self.decide(sentences, event);
     }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::{History, Session};
 
 /// What is this many days old ranks half as high.
-const HALF_RANK_DAYS: f64 = 30.0;
+const HALF_RANK_DAYS: f64 = 14.0;
 
 /// From 1 for the present down towards 0.
 pub fn recency(at: Option<Timestamp>, now: Timestamp) -> f64 {

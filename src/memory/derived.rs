@@ -71,7 +71,9 @@ pub fn lessons_in(work: &Work, session: &Session, project: &Project, redactor: R
         if let Some(((fix, id), (_, passed))) =
             fixes::fix(trouble, &steps, &name).zip(fix_id(session, trouble, &steps)).zip(trouble.cure.as_ref())
         {
-            let title = format!("{error} → {}", fix.in_brief(MAX_TITLE_CHARS / 2));
+            let means: Vec<&str> =
+                fix.commands.iter().chain(fix.files.iter().map(|file| &file.path)).map(String::as_str).collect();
+            let title = format!("{error} → {}", one_line(&means.join(", "), MAX_TITLE_CHARS / 3));
             lessons.push(Lesson {
                 id,
                 ..derived(LessonKind::Fix, "", steps[*passed].at, &title, fix_body(trouble, &fix))

@@ -12,7 +12,8 @@ const MIN_STEM_CHARS: usize = 4;
 /// In a shorter word, one wrong letter makes another word.
 const MIN_FORGIVEN_CHARS: usize = 5;
 const MAX_TERMS: usize = 16;
-const NEAR_MISS: f64 = 0.7;
+const NEAR_MISS: f64 = 0.6;
+const IN_BODY: f64 = 0.7;
 
 pub struct Words {
     terms: Vec<Term>,
@@ -54,7 +55,7 @@ impl Words {
         let fields = [
             (lesson.title.clone(), 1.0),
             (lesson.tags.join(" "), 1.0),
-            (format!("{} {}", lesson.body, lesson.next_steps.join(" ")), 0.5),
+            (format!("{} {}", lesson.body, lesson.next_steps.join(" ")), IN_BODY),
         ];
         let fields = fields.map(|(text, weight)| (text.to_lowercase(), weight));
         let best = |term: &Term| fields.iter().map(|(text, weight)| term.quality(text) * weight).fold(0.0, f64::max);

@@ -94,7 +94,7 @@ impl Wanted<'_> {
         let present = history.present(&sessions);
         let rank = |lesson: Lesson| Some((self.score(&lesson)? * recency(Some(lesson.at), present), lesson));
         let imported: Vec<(f64, Lesson)> = self.imported().into_iter().filter_map(rank).collect();
-        let mut sought = count.saturating_add(count / 2);
+        let mut sought = count;
         loop {
             let ceiling = |session: &Session| recency(session.last_active(), present);
             let mut found = history.best(sessions.clone(), sought, ceiling, |session| {

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::shapes::{Error, Timed};
 use super::{Answer, Context};
 use crate::extract::Work;
-use crate::extract::changes::{ByKind, Changes};
+use crate::extract::changes::{ByKind, Changes, Net};
 use crate::extract::errors::troubles;
 use crate::extract::steps::Diffs;
 use crate::history::Project;
@@ -60,10 +60,12 @@ pub fn changes(context: &Context) -> Result<Answer, String> {
     all.sort_by_key(|(_, net, _)| *net as u8);
     let is_empty = all.is_empty();
     let (shown, next) = page.cut(all);
-    let lines = shown
-        .iter()
-        .filter_map(|(path, _, file)| file.lines.map(|(added, removed)| (*path, Lines { added, removed })))
-        .collect();
+    // Lines that were added to a new file and removed again were never there.
+    let lines_of = |net, (added, removed): (u32, u32)| match net {
+        Net::Created => Lines { added: added.saturating_sub(removed), removed: 0 },
+        _ => Lines { added, removed },
+    };
+    let lines = shown.iter().filter_map(|(path, net, file)| Some((*path, lines_of(*net, file.lines?)))).collect();
     let changed =
         Changed { files: shown.iter().map(|(path, net, _)| (*path, *net)).collect(), read: &changes.read, lines };
     let paging = Paging {

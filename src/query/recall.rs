@@ -27,6 +27,7 @@ const SOLVED_RANK: f64 = 4.0;
 const HERE_RANK: f64 = 2.0;
 /// A note that quotes less of an error than this could be about any.
 const MIN_QUOTED_CHARS: usize = 16;
+const MAX_EXCERPT_LINES: usize = 2;
 const MAX_NOTE_CHARS: usize = 600;
 
 #[derive(Serialize)]
@@ -59,6 +60,8 @@ pub struct Recall<'c> {
     context: &'c Context<'c>,
     error: &'c Diagnosis,
     needle: Needle,
+    /// Only a line or two were given. They may lack what the fingerprint of a whole output is made of.
+    is_excerpt: bool,
     retractions: Retractions<'c>,
 }
 
@@ -76,7 +79,13 @@ pub fn answer(context: &Context) -> Result<Answer, String> {
         steps::hiding_secrets(diagnose_text("", output), output, redactor, |text| Some(diagnose_text("", text)))
     });
 
-    let (page, recall) = (context.page(5), Recall::new(context, &error, command));
+    let (page, recall) = (
+        context.page(5),
+        Recall {
+            is_excerpt: output.trim().lines().count() <= MAX_EXCERPT_LINES,
+            ..Recall::new(context, &error, command)
+        },
+    );
     let here = context.filter(Window::default())?.project.unwrap_or_else(|| context.current_project("."));
     let mut found = recall.matches(&here, page.wanted());
     let solved = found.iter().take_while(|found| found.resolved).count();
@@ -101,7 +110,7 @@ impl<'c> Recall<'c> {
     pub fn new(context: &'c Context<'c>, error: &'c Diagnosis, command: &str) -> Self {
         let script = Script::parse(command);
         let needle = Needle::any_of([error.literal.as_deref().or(script.main_program()).unwrap_or("")]);
-        Self { context, error, needle, retractions: Retractions::new(context) }
+        Self { context, error, needle, is_excerpt: false, retractions: Retractions::new(context) }
     }
 
     /// Best first.
@@ -141,7 +150,12 @@ impl<'c> Recall<'c> {
         }
         let (work, project) =
             (context.gather(&family, true, &Focus::default(), Diffs::Brief), history.project_of(session));
-        let is_same = |step: &&Step| step.deed.diagnosis().is_some_and(|met| met.fingerprint == self.error.fingerprint);
+        let met = || work.steps.iter().rev().filter_map(|step| step.deed.diagnosis());
+        let known = met()
+            .find(|met| met.fingerprint == self.error.fingerprint)
+            .or_else(|| met().find(|met| self.is_excerpt_of(met)));
+        let fingerprint = known.map(|known| &known.fingerprint);
+        let is_same = |step: &&Step| step.deed.diagnosis().is_some_and(|met| Some(&met.fingerprint) == fingerprint);
         let last_failure = work.steps.iter().rfind(is_same);
         let notes = if work.notes.is_empty() {
             Vec::new()
@@ -153,7 +167,7 @@ impl<'c> Recall<'c> {
         let Some(last_failure) = last_failure else { return told };
         let outcome = |steps: &[&Step]| {
             let trouble =
-                troubles(steps).into_iter().find(|trouble| trouble.diagnosis.fingerprint == self.error.fingerprint)?;
+                troubles(steps).into_iter().find(|trouble| Some(&trouble.diagnosis.fingerprint) == fingerprint)?;
             let name = fixes::namer(|path| project.in_repository(path));
             Some(Match {
                 session_id: Some(session.id.clone()),
@@ -178,6 +192,13 @@ impl<'c> Recall<'c> {
         let until_met_again =
             steps.iter().position(|step| step.order > last_failure.order && is_same(step)).unwrap_or(steps.len());
         outcome(&steps[..until_met_again])
+    }
+
+    fn is_excerpt_of(&self, met: &Diagnosis) -> bool {
+        let given = self.error.message.as_str();
+        self.is_excerpt
+            && given.chars().count() >= MIN_QUOTED_CHARS
+            && met.message.split(" — ").any(|part| part == given)
     }
 
     fn later_work(&self, session: &Session, after: Timestamp) -> Vec<Work> {

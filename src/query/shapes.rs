@@ -15,8 +15,6 @@ use crate::shell;
 use crate::text::one_line;
 
 const MAX_TITLE_CHARS: usize = 80;
-/// The `trigger` of an error that came from a command.
-const COMMAND_TRIGGER: &str = "command";
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -102,7 +100,7 @@ impl Context<'_> {
             trigger: if let Deed::Failed(failure) = &trouble.last.deed {
                 failure.trigger.clone()
             } else {
-                COMMAND_TRIGGER.into()
+                run.map(|run| run.tool.to_string()).unwrap_or_default()
             },
             command: run.map(|run| run.command.clone()),
             related_file: trouble

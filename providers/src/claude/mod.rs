@@ -6,6 +6,7 @@ mod record;
 mod store;
 mod titles;
 mod tools;
+mod trace;
 mod translate;
 mod words;
 
@@ -80,11 +81,7 @@ impl Provider for Claude {
     }
 
     fn memory_files(&self, roots: &[PathBuf], repository: &str) -> Vec<PathBuf> {
-        // The slug replaces each UTF-16 unit, as JavaScript counts them.
-        let slug: String = repository
-            .encode_utf16()
-            .map(|unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from))
-            .collect();
+        let slug = store::slug(repository);
         roots.iter().map(|root| root.join("projects").join(&slug).join("memory").join("MEMORY.md")).collect()
     }
 }

@@ -7,11 +7,13 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::copies::{self, Inheritance};
 use super::head::Head;
+use super::record::Record;
 use super::titles;
+use super::trace::Trace;
 use super::translate::{self, Translator};
 use crate::json::{self, record};
 use crate::jsonl::{ENDING_BYTES, Gate, JsonlFile};
@@ -22,25 +24,48 @@ const SUBAGENT_DEPTH: usize = 4;
 
 pub struct Store {
     pub scan: Arc<Scan>,
+    pub folders: Vec<Folder>,
+}
+
+/// One folder under `projects/`.
+pub struct Folder {
+    pub slug: String,
     /// The top-level sessions.
     pub sessions: Vec<Arc<SessionFile>>,
     /// Places in `sessions`, by the `uuid` of their first line of conversation.
     pub by_opening: OnceLock<FxHashMap<String, Vec<usize>>>,
-    /// Generated titles of old versions: by folder, then by the `uuid` of a line in the session that they name.
-    pub summaries: HashMap<PathBuf, OnceLock<FxHashMap<String, String>>>,
+    /// Generated titles of old versions, by the `uuid` of a line in the session that they name.
+    pub summaries: OnceLock<FxHashMap<String, String>>,
+}
+
+impl Store {
+    /// Looks first in the folder where it most likely is.
+    pub fn session(&self, id: &str, near: usize) -> Option<&SessionFile> {
+        let all = self.folders.get(near).into_iter().chain(&self.folders).flat_map(|folder| &folder.sessions);
+        all.map(|session| &**session).find(|session| session.id == id)
+    }
+}
+
+/// The name of a project's folder. Each UTF-16 unit is replaced, as JavaScript counts them.
+pub fn slug(folder: &str) -> String {
+    folder
+        .encode_utf16()
+        .map(|unit| u8::try_from(unit).ok().filter(u8::is_ascii_alphanumeric).map_or('-', char::from))
+        .collect()
 }
 
 pub struct SessionFile {
     pub id: String,
     pub file: JsonlFile,
     pub role: Role,
+    /// A place in [`Store::folders`].
+    pub folder: usize,
     /// The folder of the same name, which may hold subagents.
     companion: Option<PathBuf>,
     head: OnceLock<Head>,
     pub inheritance: OnceLock<Inheritance>,
     pub first_response: OnceLock<String>,
-    /// Hashes of what identifies each line, for its subagents to be compared with.
-    pub identities: OnceLock<FxHashSet<u64>>,
+    pub trace: OnceLock<Trace>,
 }
 
 pub enum Role {
@@ -63,14 +88,14 @@ pub struct Spawn {
 }
 
 impl SessionFile {
-    fn new(path: PathBuf, session: Option<&str>) -> Option<Self> {
+    fn new(path: PathBuf, folder: usize, session: Option<&str>) -> Option<Self> {
         let name = path.file_name()?.to_str()?.strip_suffix(".jsonl")?;
         let (id, role) = match name.strip_prefix("agent-") {
             Some(id) => (id, Role::Subagent(session.map(str::to_owned))),
             None if session.is_none() => (name, Role::TopLevel),
             None => return None,
         };
-        let (head, inheritance, first_response, identities) = Default::default();
+        let (head, inheritance, first_response, trace) = Default::default();
         Some(Self {
             id: id.to_owned(),
             role,
@@ -79,7 +104,8 @@ impl SessionFile {
             head,
             inheritance,
             first_response,
-            identities,
+            trace,
+            folder,
         })
     }
 
@@ -91,6 +117,15 @@ impl SessionFile {
         self.head.get_or_init(|| Head::read(self, scan))
     }
 
+    /// The parsed records, with their numbers.
+    pub fn each_record(&self, scan: &Scan, mut visit: impl FnMut(&Record, u64) -> ControlFlow<()>) {
+        self.file.lines(scan, |line| {
+            let flow =
+                json::with_mending(line.bytes, |text| json::object(text).map(|record| visit(&record, line.number)));
+            flow.unwrap_or(ControlFlow::Continue(()))
+        });
+    }
+
     pub fn spawn(&self) -> Spawn {
         let text = files::read_small(&self.file.path.with_extension("meta.json")).unwrap_or_default();
         let meta: AgentMeta = json::object(&text).unwrap_or_default();
@@ -100,45 +135,48 @@ impl SessionFile {
             has_call: meta.tool_use_id.is_present(),
         }
     }
-
-    pub fn folder(&self) -> &Path {
-        self.file.path.parent().unwrap_or(Path::new(""))
-    }
 }
 
 pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
     let folders =
         roots.iter().flat_map(|root| files::list(&root.join("projects"), 1, scan)).filter(|found| found.is_folder);
-    let folders: Vec<PathBuf> = folders.map(|found| found.path).collect();
-    let all: Vec<Arc<SessionFile>> =
-        folders.par_iter().flat_map_iter(|folder| in_project(folder, scan)).map(Arc::new).collect();
-    let store = Arc::new(Store {
-        scan: scan.clone(),
+    let listed: Vec<(String, Vec<Arc<SessionFile>>)> = folders
+        .collect::<Vec<_>>()
+        .par_iter()
+        .enumerate()
+        .map(|(place, found)| {
+            (found.name().to_owned(), in_project(&found.path, place, scan).into_iter().map(Arc::new).collect())
+        })
+        .collect();
+    let folder = |(slug, all): &(String, Vec<Arc<SessionFile>>)| Folder {
+        slug: slug.clone(),
         sessions: all.iter().filter(|session| !session.is_subagent()).cloned().collect(),
         by_opening: OnceLock::new(),
-        summaries: folders.into_iter().map(|folder| (folder, OnceLock::new())).collect(),
-    });
-    all.into_iter().map(|session| Stored::boxed(&store, session)).collect()
+        summaries: OnceLock::new(),
+    };
+    let store = Arc::new(Store { scan: scan.clone(), folders: listed.iter().map(folder).collect() });
+    listed.into_iter().flat_map(|(_, all)| all).map(|session| Stored::boxed(&store, session)).collect()
 }
 
-fn in_project(folder: &Path, scan: &Scan) -> Vec<SessionFile> {
+fn in_project(folder: &Path, place: usize, scan: &Scan) -> Vec<SessionFile> {
     let (folders, plain): (Vec<_>, Vec<_>) =
         files::list(folder, 1, scan).into_iter().partition(|found| found.is_folder);
     let mut companions: HashMap<String, PathBuf> =
         folders.into_iter().map(|found| (found.name().to_owned(), found.path)).collect();
-    let mut sessions: Vec<_> = plain.into_iter().filter_map(|found| SessionFile::new(found.path, None)).collect();
+    let mut sessions: Vec<_> =
+        plain.into_iter().filter_map(|found| SessionFile::new(found.path, place, None)).collect();
     for session in &mut sessions {
         session.companion = companions.remove(&session.id);
     }
     // What is left are subagents whose session was deleted, or moved with a worktree.
-    sessions.extend(companions.iter().flat_map(|(session, folder)| subagents_in(folder, session, scan)));
+    sessions.extend(companions.iter().flat_map(|(session, folder)| subagents_in(folder, place, session, scan)));
     sessions
 }
 
-fn subagents_in(companion: &Path, session: &str, scan: &Scan) -> Vec<SessionFile> {
+fn subagents_in(companion: &Path, place: usize, session: &str, scan: &Scan) -> Vec<SessionFile> {
     let found =
         files::list(&companion.join("subagents"), SUBAGENT_DEPTH, scan).into_iter().filter(|found| !found.is_folder);
-    found.filter_map(|found| SessionFile::new(found.path, Some(session))).collect()
+    found.filter_map(|found| SessionFile::new(found.path, place, Some(session))).collect()
 }
 
 struct Stored {
@@ -170,7 +208,11 @@ impl Transcript for Stored {
     }
 
     fn nested(&self) -> Vec<Box<dyn Transcript>> {
-        let found = self.session.companion.iter().flat_map(|folder| subagents_in(folder, self.id(), &self.store.scan));
+        let found = self
+            .session
+            .companion
+            .iter()
+            .flat_map(|folder| subagents_in(folder, self.session.folder, self.id(), &self.store.scan));
         found.map(|session| Self::boxed(&self.store, Arc::new(session))).collect()
     }
 
@@ -207,7 +249,7 @@ impl Transcript for Stored {
         let inheritance = copies::inheritance(&self.store, &self.session);
         let is_cut = focus.ending_only && inheritance.last_line == 0;
         let mut translator = Translator::new(outline, self.session.is_subagent(), inheritance.cost, scan, sink);
-        let mut gate = Gate::new(focus, translate::STATE_MARKS, translate::may_be_request);
+        let mut gate = Gate::new(focus, &translate::MARKS);
         let mut damaged = 0;
         let lost = file.last_lines(if is_cut { ENDING_BYTES } else { u64::MAX }, scan, |line| {
             if line.number > inheritance.last_line && gate.admits(line.bytes, translator.is_waiting()) {

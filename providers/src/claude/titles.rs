@@ -3,7 +3,6 @@
 use std::ops::ControlFlow;
 
 use memchr::memmem::Finder;
-use rustc_hash::FxHashMap;
 
 use super::record::Record;
 use super::store::{SessionFile, Store};
@@ -14,7 +13,10 @@ use crate::jsonl::Line;
 const END_BYTES: u64 = 512 << 10;
 
 pub fn find(store: &Store, session: &SessionFile) -> Option<String> {
-    let summaries = store.summaries.get(session.folder())?.get_or_init(|| summaries_beside(store, session));
+    let folder = &store.folders[session.folder];
+    let summaries = folder
+        .summaries
+        .get_or_init(|| folder.sessions.iter().flat_map(|other| other.head(&store.scan).summaries.clone()).collect());
     let title_mark = Finder::new("-title\"");
     let (mut named, mut generated, mut summarised) = (None, None, None);
     let mut look = |line: &Line| {
@@ -42,9 +44,4 @@ pub fn find(store: &Store, session: &SessionFile) -> Option<String> {
         });
     }
     named.or(generated).or(summarised.cloned())
-}
-
-fn summaries_beside(store: &Store, session: &SessionFile) -> FxHashMap<String, String> {
-    let neighbours = store.sessions.iter().filter(|other| other.folder().as_os_str() == session.folder().as_os_str());
-    neighbours.flat_map(|other| other.head(&store.scan).summaries.iter().cloned()).collect()
 }

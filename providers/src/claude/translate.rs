@@ -2,29 +2,31 @@
 
 use std::borrow::Cow;
 use std::collections::VecDeque;
-use std::hash::BuildHasher;
 
 use jiff::Timestamp;
-use memchr::memmem;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::InheritedCost;
 use super::record::{BOOKKEEPING, Block, Record};
 use super::tools::{Pending, Tasks};
+use super::trace::hash;
 use super::words::{self, Words};
 use crate::event::{Emitter, MAX_PENDING_CALLS, Place};
+use crate::jsonl::Marks;
 use crate::text::{element, number_after};
 use crate::{Kind, Outcome, Outline, Scan, Sink, Text, Tokens};
 
-pub const STATE_MARKS: &[&str] = &["\"TaskCreate\"", "\"TaskUpdate\"", "\"cost-state\"", "\"queue-operation\""];
+pub static MARKS: Marks = Marks {
+    state: &["\"TaskCreate\"", "\"TaskUpdate\"", "\"cost-state\"", "\"queue-operation\""],
+    request: &["\"user\"", "\"queue"],
+    call: &["\"tool_use\""],
+    result: &["\"tool_use_id\""],
+    request_in_result: &["the user said:", "\"userFeedback\""],
+};
 /// Tool results can lie between the lines of a response, but other responses rarely do.
 const OPEN_RESPONSES: usize = 8;
 const NO_MODEL: &str = "<synthetic>";
-
-pub fn may_be_request(line: &[u8]) -> bool {
-    let holds = |mark: &str| memmem::find(line, mark.as_bytes()).is_some();
-    if holds("\"tool_use_id\"") { holds("the user said:") } else { holds("\"user\"") || holds("\"queue") }
-}
 
 struct Response {
     id: u64,
@@ -52,10 +54,6 @@ pub struct Translator<'s> {
     /// For each line of an inline subagent, the subagent.
     inline_agents: FxHashMap<u64, String>,
     cost: InheritedCost,
-}
-
-fn hash(id: &str) -> u64 {
-    FxBuildHasher.hash_one(id)
 }
 
 impl<'s> Translator<'s> {

@@ -185,7 +185,7 @@ impl Transcript for Stored {
         let mut translator = Translator::new(outline, thread.head(scan), scan, sink);
         let last_bytes = if focus.ending_only && copied == 0 { ENDING_BYTES } else { u64::MAX };
         for (file, first_index) in thread.files.iter().zip((0..).map(|number| number * INDEXES_PER_FILE)) {
-            let mut gate = Gate::new(focus, translate::STATE_MARKS, translate::may_be_request);
+            let mut gate = Gate::new(focus, &translate::MARKS);
             let mut damaged = 0;
             let lost = lines(file, last_bytes, scan, |line| {
                 let index = first_index + line.number;

@@ -11,16 +11,16 @@ use super::usage::Meter;
 use super::words;
 use crate::event::{Emitter, Place};
 use crate::json::{self, Object, Raw, record};
+use crate::jsonl::Marks;
 use crate::{Kind, Outcome, Outline, Scan, Sink, Text};
 
-pub const STATE_MARKS: &[&str] =
-    &["\"turn_context\"", "_token_usage\"", "_review_mode\"", "ReviewMode\"", "\"objective\"", "\"Plan\""];
-
-pub fn may_be_request(line: &[u8]) -> bool {
-    ["\"user", "\"UserMessage\"", "_review_mode\"", "ReviewMode\"", "\"objective\""]
-        .iter()
-        .any(|mark| memmem::find(line, mark.as_bytes()).is_some())
-}
+pub static MARKS: Marks = Marks {
+    state: &["\"turn_context\"", "_token_usage\"", "_review_mode\"", "ReviewMode\"", "\"objective\"", "\"Plan\""],
+    request: &["\"user", "\"UserMessage\"", "_review_mode\"", "ReviewMode\"", "\"objective\""],
+    call: &["_call\"", "_end\"", "\"CommandExecution\"", "\"FileChange\"", "\"McpToolCall\""],
+    result: &[],
+    request_in_result: &[],
+};
 
 record!(Goal { objective });
 record!(Failure { message, error: Object<Cause<'a>> });

@@ -3,17 +3,44 @@
 use jiff::{SignedDuration, Timestamp};
 use memchr::memmem::Finder;
 
+use super::STAMP_KEY;
 use crate::{Focus, Leads, Window};
 
 /// The records of one response lie within this of each other, and must be seen together to be counted once.
 const MARGIN: SignedDuration = SignedDuration::from_hours(1);
 
+/// Texts by which an agent's lines can be told apart. A line may hold one by chance, and is then only parsed in vain.
+pub struct Marks {
+    /// Later records depend on these, so they are parsed whatever their time.
+    pub state: &'static [&'static str],
+    pub request: &'static [&'static str],
+    pub call: &'static [&'static str],
+    /// Lines that have a request's mark but are none, unless they also have one of `request_in_result`.
+    pub result: &'static [&'static str],
+    pub request_in_result: &'static [&'static str],
+}
+
+struct AnyOf(Vec<Finder<'static>>);
+
+impl AnyOf {
+    fn new(marks: &[&'static str]) -> Self {
+        Self(marks.iter().map(|mark| Finder::new(*mark)).collect())
+    }
+
+    fn is_in(&self, line: &[u8]) -> bool {
+        self.0.iter().any(|mark| mark.find(line).is_some())
+    }
+}
+
 pub struct Gate<'a> {
     window: Window,
     leads: Option<Leads<'a>>,
-    stamp: Finder<'static>,
-    state_marks: Vec<Finder<'static>>,
-    may_be_request: fn(&[u8]) -> bool,
+
+    state: AnyOf,
+    request: AnyOf,
+    call: AnyOf,
+    result: AnyOf,
+    request_in_result: AnyOf,
     /// A line without a time shares that of the line before it.
     is_near_window: bool,
     /// The newest time on a line that was passed over since the last one admitted.
@@ -21,14 +48,16 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    /// `state_marks` are texts on the lines that later records depend on, which are parsed whatever their time.
-    pub fn new(focus: &Focus<'a>, state_marks: &[&'static str], may_be_request: fn(&[u8]) -> bool) -> Self {
+    pub fn new(focus: &Focus<'a>, marks: &Marks) -> Self {
         Self {
             window: focus.window.widened(MARGIN),
             leads: focus.leads,
-            stamp: Finder::new("\"timestamp\""),
-            state_marks: state_marks.iter().map(|mark| Finder::new(*mark)).collect(),
-            may_be_request,
+
+            state: AnyOf::new(marks.state),
+            request: AnyOf::new(marks.request),
+            call: AnyOf::new(marks.call),
+            result: AnyOf::new(marks.result),
+            request_in_result: AnyOf::new(marks.request_in_result),
             is_near_window: true,
             passed_time: None,
         }
@@ -39,10 +68,8 @@ impl<'a> Gate<'a> {
         let mut newest = None;
         if !self.window.is_open() {
             // A nested `timestamp` cannot be told from the record's own, so any of them admits the line.
-            for at in self
-                .stamp
-                .find_iter(line)
-                .filter_map(|start| time_after_key(&line[start + self.stamp.needle().len()..]))
+            for at in
+                STAMP_KEY.find_iter(line).filter_map(|start| time_after_key(&line[start + STAMP_KEY.needle().len()..]))
             {
                 self.is_near_window = self.window.contains(at);
                 newest = newest.max(Some(at));
@@ -54,7 +81,7 @@ impl<'a> Gate<'a> {
         let is_admitted = is_waiting
             || match self.leads {
                 Some(leads) => self.is_near_window && self.is_lead(leads, line),
-                None => self.is_near_window || self.state_marks.iter().any(|mark| mark.find(line).is_some()),
+                None => self.is_near_window || self.state.is_in(line),
             };
         if !is_admitted {
             self.passed_time = self.passed_time.max(newest);
@@ -63,7 +90,10 @@ impl<'a> Gate<'a> {
     }
 
     fn is_lead(&self, leads: Leads, line: &[u8]) -> bool {
-        (leads.requests && (self.may_be_request)(line)) || leads.calls.is_some_and(|needle| needle.is_in(line))
+        let may_be_request =
+            || if self.result.is_in(line) { self.request_in_result.is_in(line) } else { self.request.is_in(line) };
+        (leads.requests && may_be_request())
+            || leads.calls.is_some_and(|needle| needle.is_in(line) && self.call.is_in(line))
     }
 }
 

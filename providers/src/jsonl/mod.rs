@@ -4,12 +4,15 @@ mod gate;
 mod lines;
 mod source;
 
+use std::collections::VecDeque;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
+use memchr::memmem::Finder;
 
-pub use gate::Gate;
+pub use gate::{Gate, Marks};
 pub use lines::Line;
 use source::Source;
 
@@ -23,6 +26,8 @@ pub const ENDING_BYTES: u64 = 256 << 10;
 const TAIL_RECORDS: usize = 4;
 const FIRST_TAIL_BYTES: u64 = 4 << 10;
 const PIECE_BYTES: usize = 96 << 10;
+
+static STAMP_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"timestamp\""));
 
 record!(Stamp { timestamp });
 
@@ -60,19 +65,22 @@ impl JsonlFile {
     pub fn last_time(&self, scan: &Scan) -> Option<Timestamp> {
         let mut bytes = FIRST_TAIL_BYTES;
         loop {
-            let mut times = [None; TAIL_RECORDS];
             let source = Source::open(&self.path, bytes).map_err(|error| report(&self.path, &error, scan)).ok()?;
             let is_whole = !source.starts_midway;
+            // Lines are kept and parsed last to first, as a compressed file can only be read from its start.
+            let (mut last_lines, mut kept_bytes) = (VecDeque::<Vec<u8>>::new(), 0);
             let read = lines::split(source, scan, |line| {
-                if let Some(at) =
-                    json::with_mending(line.bytes, |text| Some(json::object::<Stamp>(text)?.timestamp.time())).flatten()
-                {
-                    times.rotate_left(1);
-                    times[TAIL_RECORDS - 1] = Some(at);
+                if STAMP_KEY.find(line.bytes).is_some() {
+                    kept_bytes += line.bytes.len();
+                    last_lines.push_front(line.bytes.to_vec());
+                    while last_lines.len() > 4 * TAIL_RECORDS || (last_lines.len() > 2 && kept_bytes > PIECE_BYTES) {
+                        kept_bytes -= last_lines.pop_back().map_or(0, |oldest| oldest.len());
+                    }
                 }
                 ControlFlow::Continue(())
             });
-            let newest = times.into_iter().flatten().max();
+            let time = |line: &Vec<u8>| json::with_mending(line, |text| json::object::<Stamp>(text)?.timestamp.time());
+            let newest = last_lines.iter().filter_map(time).take(TAIL_RECORDS).max();
             if newest.is_some() || is_whole || read.is_err() {
                 return newest;
             }

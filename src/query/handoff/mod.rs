@@ -11,13 +11,13 @@ use serde::Serialize;
 use super::open_items::{self, OpenItem};
 use super::shapes::{Error, SessionInfo, Tests};
 use super::{Answer, Context};
-use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::errors::{Trouble, troubles};
 use crate::extract::fixes;
 use crate::extract::notes::LessonKind;
 use crate::extract::requests::distinct;
 use crate::extract::steps::Diffs;
+use crate::extract::{PLAN_LABEL, Work};
 use crate::history::{Filter, ProjectFilter, Session};
 use crate::memory::imported;
 use crate::text::one_line;
@@ -149,7 +149,11 @@ impl Handoff {
             left_off: left_off(&work, status),
             next_steps: next_steps(&remembered, &work, status, &open, tests.as_ref()),
             plan: work.plan.clone(),
-            decisions: remembered.texts(LessonKind::Decision),
+            decisions: remembered
+                .texts(LessonKind::Decision)
+                .into_iter()
+                .filter(|text| !text.starts_with(PLAN_LABEL))
+                .collect(),
             dead_ends: remembered.texts(LessonKind::DeadEnd),
             preferences: remembered.texts(LessonKind::Preference).into_iter().rev().collect(),
             open_errors: open.iter().map(|trouble| context.error(trouble, &steps, &name)).collect(),
@@ -206,7 +210,11 @@ fn next_steps(
         .map(|trouble| format!("Fix: {}", trouble.diagnosis.message));
     let untested = tests.map(|tests| (tests, open_items::untested_files(tests))).filter(|(_, files)| !files.is_empty());
     let retest = untested.map(|(tests, files)| {
-        format!("Run `{}` again: edited after the last test run: {}", one_line(&tests.command, 80), files.join(", "))
+        format!(
+            "Run `{}` again; {} changed after the last test run",
+            one_line(&tests.command, 80),
+            one_line(&files.join(", "), 100)
+        )
     });
     let all = remembered
         .noted_steps()
