@@ -4,6 +4,8 @@ use std::borrow::Cow;
 
 use sha2::{Digest, Sha256};
 
+use crate::redact::redact;
+
 /// At most `max` characters, ending in `…` if some were cut.
 pub fn clip(text: &str, max: usize) -> Cow<'_, str> {
     let mut starts = text.char_indices().map(|(start, _)| start).skip(max.saturating_sub(1));
@@ -50,7 +52,13 @@ pub struct Redactor {
 
 impl Redactor {
     pub fn apply(self, text: &str) -> Cow<'_, str> {
-        if self.is_on { crate::redact::redact(text) } else { Cow::Borrowed(text) }
+        if !self.is_on {
+            return Cow::Borrowed(text);
+        }
+        // Colour codes can stand in the middle of a secret or its name, and a terminal would join the pieces.
+        let plain = text.contains('\x1b').then(|| anstream::adapter::strip_str(text).to_string());
+        let hidden = plain.and_then(|plain| Some(redact(&plain).into_owned()).filter(|hidden| *hidden != plain));
+        hidden.map_or_else(|| redact(text), Cow::Owned)
     }
 
     /// The text with its secrets hidden, if it has any.

@@ -48,22 +48,26 @@ impl<'a> Diff<'a> {
     }
 
     /// The removed and added lines, each with its `-` or `+` and a line break. `None` where the store has no diff.
-    pub fn lines(&self) -> Option<String> {
+    ///
+    /// Text is compared as `view` shows it. A view may need unchanged lines, such as those that fence a private key.
+    pub fn lines(&self, view: &dyn Fn(&str) -> Cow<str>) -> Option<String> {
         let mut changed = String::new();
         match &self.0 {
             Form::Unknown => return None,
             Form::Replacements(pairs) => {
-                pairs.iter().for_each(|(old, new)| compare(&old.get(), &new.get(), &mut changed))
+                pairs.iter().for_each(|(old, new)| compare(&view(&old.get()), &view(&new.get()), &mut changed))
             }
             Form::Unified(text) => {
-                let text = text.get();
+                let stored = text.get();
+                let text = view(&stored);
                 let has_header = ["Index:", "--- ", "diff "].iter().any(|start| text.starts_with(start));
                 let body = text.lines().skip_while(|line| has_header && !line.starts_with("@@"));
                 body.for_each(|line| keep_if_changed(line, &mut changed));
             }
             Form::Hunks(list) => {
                 let lines = list.list::<Hunk>().into_iter().flat_map(|hunk| hunk.lines.items());
-                lines.for_each(|line| keep_if_changed(&line.str(), &mut changed));
+                let stored = lines.map(Raw::str).collect::<Vec<_>>().join("\n");
+                view(&stored).lines().for_each(|line| keep_if_changed(line, &mut changed));
             }
         }
         Some(changed)

@@ -95,7 +95,7 @@ impl<'a> Transcript<'a> {
             }
             Event::Note(arguments) => {
                 let note = Note::from_arguments(arguments).ok_or("a note needs a kind and a title")?;
-                let text = json!({"id": note.id()}).to_string();
+                let text = json!({"id": note.id}).to_string();
                 let reply = success(&text, json!([{"type": "text", "text": text}]));
                 self.call(beat, "mcp__session-insight__record_note", (*arguments).clone(), reply);
             }

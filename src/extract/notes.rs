@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::own;
-use crate::text::digest;
+use crate::text::{Redactor, digest};
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -35,6 +35,7 @@ impl LessonKind {
 
 #[derive(Clone)]
 pub struct Note {
+    pub id: String,
     pub kind: LessonKind,
     pub title: String,
     pub body: String,
@@ -48,7 +49,8 @@ impl Note {
     /// Both the tool and the reader of transcripts come through here, so they agree on what a note is and on its id.
     pub fn from_arguments(arguments: &Value) -> Option<Self> {
         let text = |name: &str| scalar(&arguments[name]);
-        Some(Self {
+        let note = Self {
+            id: String::new(),
             kind: LessonKind::named(&text("kind")?)?,
             title: text("title")?,
             body: text("body").unwrap_or_default(),
@@ -56,7 +58,8 @@ impl Note {
             next_steps: list(&arguments["next_steps"], false),
             related: list(&arguments["related"], true),
             retracts: text("retracts"),
-        })
+        };
+        Some(Self { id: note.hash(), ..note })
     }
 
     /// A call that we refused, or that the person did not allow, recorded nothing.
@@ -70,8 +73,15 @@ impl Note {
         Self::from_arguments(&serde_json::from_str(arguments).ok()?)
     }
 
+    pub fn redacted(mut self, redactor: Redactor) -> Self {
+        for text in [&mut self.title, &mut self.body].into_iter().chain(&mut self.tags).chain(&mut self.next_steps) {
+            *text = redactor.apply(text).into_owned();
+        }
+        self
+    }
+
     /// Ids live on in transcripts: this must give the same for the same arguments in every release.
-    pub fn id(&self) -> String {
+    fn hash(&self) -> String {
         let lists = [&self.tags, &self.next_steps, &self.related].map(|list| list.join("\0"));
         let retracts = self.retracts.as_deref().unwrap_or("");
         format!(

@@ -1,5 +1,8 @@
 //! What a tool call did: ran a command, changed or read a file, or failed.
 
+use std::borrow::Cow;
+use std::cell::Cell;
+
 use jiff::Timestamp;
 use providers::{Action, Call, Change, ChangeKind, Outcome, paths};
 
@@ -208,7 +211,7 @@ fn command_deeds(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<
     let may_have_read = has_exited_well || (call.outcome == Outcome::Unknown && !has_failed);
     for effect in if may_have_read { script.effects() } else { Vec::new() } {
         let touch = |path: &str, kind| {
-            let written = || here_document(command).filter(|_| kind == TouchKind::Written);
+            let written = |view: View| here_document(&view(command)).filter(|_| kind == TouchKind::Written);
             touched(paths::resolve(folder, path), kind, written, wants)
         };
         match effect {
@@ -247,20 +250,28 @@ fn recorded(change: &Change, wants: Wants) -> Deed {
         ChangeKind::Modified => TouchKind::Modified,
         ChangeKind::Deleted => TouchKind::Deleted,
     };
-    touched(change.path.clone(), kind, || change.diff.lines(), wants)
+    touched(change.path.clone(), kind, |view| change.diff.lines(view), wants)
 }
 
-fn touched(path: String, kind: TouchKind, diff: impl FnOnce() -> Option<String>, wants: Wants) -> Deed {
+type View<'v> = &'v dyn Fn(&str) -> Cow<str>;
+
+fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>, wants: Wants) -> Deed {
     let (diff, lines) = match wants.diffs {
         Diffs::Brief => {
-            let brief = |diff: String| {
-                let count = |sign| diff.lines().filter(|line| line.starts_with(sign)).count() as u32;
-                (clip(wants.redactor.apply(&diff).trim_end(), MAX_BRIEF_DIFF_CHARS).into(), (count('+'), count('-')))
-            };
-            diff().map(brief).unzip()
+            let has_secret = Cell::new(false);
+            let hidden = diff(&|text| {
+                let shown = wants.redactor.apply(text);
+                has_secret.set(has_secret.get() || shown != text);
+                shown
+            });
+            // Hiding joins lines, so those are counted as they are stored.
+            let stored = has_secret.get().then(|| diff(&|text| text.into())).flatten();
+            let count = |diff: &String, sign| diff.lines().filter(|line| line.starts_with(sign)).count() as u32;
+            let lines = stored.as_ref().or(hidden.as_ref()).map(|diff| (count(diff, '+'), count(diff, '-')));
+            (hidden.map(|diff| clip(diff.trim_end(), MAX_BRIEF_DIFF_CHARS).into()), lines)
         }
         // These are compared and never shown.
-        Diffs::Of(name) if paths::name(&path) == name => (diff().map(String::into_boxed_str), None),
+        Diffs::Of(name) if paths::name(&path) == name => (diff(&|text| text.into()).map(String::into_boxed_str), None),
         _ => (None, None),
     };
     Deed::Touched(Touch { path, kind, diff, lines })

@@ -191,7 +191,16 @@ impl<'a> Gatherer<'a> {
             Kind::Plan(plan) => {
                 self.work.plan = Some(clip(&self.wants.redactor.apply(plan.trim()), MAX_PLAN_CHARS).into_owned())
             }
-            Kind::Todos(todos) if self.work.final_todos() != *todos => self.work.todos.push((event.at, todos.to_vec())),
+            Kind::Todos(todos) => {
+                let hidden = |todo: &Todo| Todo {
+                    content: self.wants.redactor.apply(&todo.content).into_owned(),
+                    status: todo.status,
+                };
+                let todos: Vec<Todo> = todos.iter().map(hidden).collect();
+                if self.work.final_todos() != todos {
+                    self.work.todos.push((event.at, todos));
+                }
+            }
             _ => {}
         }
     }
@@ -237,7 +246,11 @@ impl<'a> Gatherer<'a> {
             None => drop(self.work.tool_counts.insert(call.tool.to_owned(), 1)),
         }
         if let Some(note) = Note::recorded_by(call) {
-            self.work.notes.push(Said { text: note, at: event.at, record: event.record.to_owned() });
+            self.work.notes.push(Said {
+                text: note.redacted(self.wants.redactor),
+                at: event.at,
+                record: event.record.to_owned(),
+            });
         }
         for deed in steps::deeds(call, self.wants) {
             self.step(deed, event);

@@ -10,9 +10,10 @@ mod settings;
 pub mod time;
 
 use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use providers::{Provider, Scan};
+use providers::{Provider, Scan, Tally};
 use rayon::prelude::*;
 
 pub use filter::{Filter, ProjectFilter};
@@ -116,10 +117,34 @@ impl History {
         all
     }
 
-    /// The names of the projects that are hidden, for stores that know a project by no more.
-    pub fn excluded_names(&self) -> Vec<String> {
-        let all = if self.settings.has_exclusions() { self.every_folder() } else { Vec::new() };
-        all.iter().filter(|project| self.settings.excludes(project)).map(|project| project.name.clone()).collect()
+    /// The projects that are hidden, for stores that know a project by a name or a slug that others may share.
+    pub fn excluded(&self) -> Vec<Arc<Project>> {
+        let mut all = if self.settings.has_exclusions() { self.every_folder() } else { Vec::new() };
+        all.retain(|project| self.settings.excludes(project));
+        all
+    }
+
+    /// What could not be read. A path in an agent's store can spell out a hidden project, so with exclusions, one that
+    /// is not known to be a visible session's is not named.
+    pub fn tally(&self) -> Tally {
+        let mut tally = self.scan.tally();
+        if self.settings.has_exclusions() && !(tally.unreadable.is_empty() && tally.skipped.is_empty()) {
+            let visible: Vec<Session> =
+                self.select(&Filter::default()).iter().flat_map(|session| self.family(session)).collect();
+            let visible: HashSet<&Path> = visible.iter().map(Session::path).collect();
+            let roots: Vec<&PathBuf> = self.settings.sources.iter().flat_map(|source| &source.roots).collect();
+            let is_deep_in =
+                |path: &Path, root: &Path| path.strip_prefix(root).is_ok_and(|inside| inside.iter().count() > 1);
+            let shown =
+                |path: PathBuf| match roots.iter().find(|root| is_deep_in(&path, root) && !visible.contains(&*path)) {
+                    Some(root) => root.join("…"),
+                    None => path,
+                };
+            tally.unreadable = tally.unreadable.into_iter().map(|(path, reason)| (shown(path), reason)).collect();
+            tally.skipped =
+                tally.skipped.into_iter().map(|((path, session), count)| ((shown(path), session), count)).collect();
+        }
+        tally
     }
 
     fn every_folder(&self) -> Vec<Arc<Project>> {
@@ -152,8 +177,10 @@ impl History {
     }
 
     fn is_visible(&self, session: &Session) -> bool {
-        session.opened().is_some()
-            && !(self.settings.has_exclusions() && self.settings.excludes(&self.project_of(session)))
+        // A subagent may work elsewhere, but it is part of its session's work.
+        let is_hidden =
+            || [session, &self.root_of(session)].iter().any(|member| self.settings.excludes(&self.project_of(member)));
+        session.opened().is_some() && !(self.settings.has_exclusions() && is_hidden())
     }
 
     fn is_in_project(&self, session: &Session, filter: &Filter) -> bool {

@@ -3,11 +3,11 @@
 use super::{Lesson, Origin};
 use crate::extract::errors::{Trouble, troubles};
 use crate::extract::fixes::{self, Fix};
-use crate::extract::notes::LessonKind;
+use crate::extract::notes::{LessonKind, Note};
 use crate::extract::steps::Step;
 use crate::extract::{Work, cues, own};
 use crate::history::{Project, Session};
-use crate::text::{Redactor, digest, one_line};
+use crate::text::{digest, one_line};
 
 const MAX_TITLE_CHARS: usize = 240;
 const SESSION_DIGITS: usize = 4;
@@ -31,7 +31,7 @@ pub fn fix_id(session: &Session, trouble: &Trouble, steps: &[&Step]) -> Option<S
     Some(id(LessonKind::Fix, session, &steps[*trouble.cure.as_ref()?.0.last()?].record))
 }
 
-pub fn lessons_in(work: &Work, session: &Session, project: &Project, redactor: Redactor) -> Vec<Lesson> {
+pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Lesson> {
     let derived = |kind, record: &str, at, title: &str, body: String| Lesson {
         body,
         ..Lesson::new(id(kind, session, record), kind, Origin::Derived, one_line(title, MAX_TITLE_CHARS), at)
@@ -81,13 +81,13 @@ pub fn lessons_in(work: &Work, session: &Session, project: &Project, redactor: R
         }
     }
     for said in &work.notes {
-        let (note, hidden) = (&said.text, |text: &String| redactor.apply(text).into_owned());
+        let Note { id, kind, title, body, tags, related, next_steps, .. } = said.text.clone();
         lessons.push(Lesson {
-            body: hidden(&note.body),
-            tags: note.tags.iter().map(hidden).collect(),
-            related: note.related.clone(),
-            next_steps: note.next_steps.iter().map(hidden).collect(),
-            ..Lesson::new(note.id(), note.kind, Origin::Noted, hidden(&note.title), said.at)
+            body,
+            tags,
+            related,
+            next_steps,
+            ..Lesson::new(id, kind, Origin::Noted, title, said.at)
         });
     }
     for lesson in &mut lessons {

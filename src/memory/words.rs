@@ -48,7 +48,10 @@ impl Words {
     }
 
     /// Up to 1, for every word in the title or the tags. `None` if the lesson does not match.
-    pub fn score(&self, lesson: &Lesson) -> Option<f64> {
+    ///
+    /// A word that `held` denies does not count. Otherwise it could match our own wording or a mask in a session that
+    /// was read only for another word's sake, and so confirm a guess at a secret.
+    pub fn score(&self, lesson: &Lesson, held: &[bool]) -> Option<f64> {
         if self.terms.is_empty() {
             return Some(1.0);
         }
@@ -59,7 +62,12 @@ impl Words {
         ];
         let fields = fields.map(|(text, weight)| (text.to_lowercase(), weight));
         let best = |term: &Term| fields.iter().map(|(text, weight)| term.quality(text) * weight).fold(0.0, f64::max);
-        let scores: Vec<f64> = self.terms.iter().map(best).collect();
+        let scores: Vec<f64> = self
+            .terms
+            .iter()
+            .enumerate()
+            .map(|(place, term)| if held.get(place) == Some(&false) { 0.0 } else { best(term) })
+            .collect();
         let present: Vec<bool> = scores.iter().map(|score| *score > 0.0).collect();
         self.are_enough(&present).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
     }
@@ -130,7 +138,7 @@ mod tests {
     fn matches(query: &str, title: &str) -> bool {
         let words = Words::parse(query, true);
         let is_match = words
-            .score(&Lesson::new(String::new(), LessonKind::Fix, Origin::Noted, title.into(), jiff::Timestamp::MIN))
+            .score(&Lesson::new(String::new(), LessonKind::Fix, Origin::Noted, title.into(), jiff::Timestamp::MIN), &[])
             .is_some();
         assert!(
             !is_match || words.needles().iter().all(|needle| needle.is_in(title.as_bytes())),

@@ -3,7 +3,6 @@
 use serde_json::{Map, Value};
 
 use crate::extract::notes;
-use crate::text::clip;
 
 #[derive(Clone, Copy)]
 pub struct Parameter {
@@ -80,10 +79,10 @@ impl Arguments {
         for (name, value) in &given {
             let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) else {
                 let known: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
-                return Err(format!("Unknown argument {:?}. The arguments are: {}.", clip(name, 60), known.join(", ")));
+                return Err(format!("The arguments are {}; {name:?} is unknown.", known.join(", ")));
             };
             if !value.is_null() && !value.as_str().is_some_and(|text| text.trim().is_empty()) {
-                let refusal = |forms| format!("{name}: expected {forms}, not {}.", clip(&value.to_string(), 60));
+                let refusal = |forms| format!("{name}: expected {forms}, not {value}.");
                 checked.insert(name.clone(), parameter.accept(value).map_err(refusal)?);
             }
         }

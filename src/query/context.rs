@@ -74,7 +74,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn tally(&self) -> Tally {
-        self.history.get().map(|history| history.scan.tally()).unwrap_or_default()
+        self.history.get().map(History::tally).unwrap_or_default()
     }
 
     pub fn zone(&self) -> &TimeZone {

@@ -87,7 +87,7 @@ fn of_source(source: &Source, settings: &Arc<Settings>, progress: &Arc<Progress>
         })
         .collect();
     let time = |at: Timestamp| format!("{:.0}", at.display_with_offset(jiff::tz::TimeZone::system().to_offset(at)));
-    let (tally, name, label) = (history.scan.tally(), provider.name(), provider.label());
+    let (tally, name, label) = (history.tally(), provider.name(), provider.label());
     let installation = provider.installation(&settings.homes[0], &source.roots, &|name| settings.variable(name));
     let is_used = source.roots.iter().any(|root| root.exists());
     let advice = [

@@ -92,13 +92,16 @@ impl Wanted<'_> {
         let history = self.context.history();
         let sessions = history.select(&self.filter);
         let present = history.present(&sessions);
-        let rank = |lesson: Lesson| Some((self.score(&lesson)? * recency(Some(lesson.at), present), lesson));
-        let imported: Vec<(f64, Lesson)> = self.imported().into_iter().filter_map(rank).collect();
+        let rank = |lesson: Lesson, held: &[bool]| {
+            Some((self.score(&lesson, held)? * recency(Some(lesson.at), present), lesson))
+        };
+        let imported: Vec<(f64, Lesson)> = self.imported().into_iter().filter_map(|lesson| rank(lesson, &[])).collect();
         let mut sought = count;
         loop {
             let ceiling = |session: &Session| recency(session.last_active(), present);
             let mut found = history.best(sessions.clone(), sought, ceiling, |session| {
-                self.in_session(session).into_iter().filter_map(rank).collect()
+                let (lessons, held) = self.in_session(session).unwrap_or_default();
+                lessons.into_iter().filter_map(|lesson| rank(lesson, &held)).collect()
             });
             let has_all = found.len() < sought;
             found.extend(imported.iter().cloned());
@@ -113,20 +116,21 @@ impl Wanted<'_> {
         }
     }
 
-    fn score(&self, lesson: &Lesson) -> Option<f64> {
+    fn score(&self, lesson: &Lesson, held: &[bool]) -> Option<f64> {
         let has_tag = |tag: &String| lesson.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase());
         let needs_one_tag = self.context.arguments.text("mode") == Some("or") && !self.tags.is_empty();
         let has_tags = if needs_one_tag { self.tags.iter().any(has_tag) } else { self.tags.iter().all(has_tag) };
         let fits = self.id.is_none_or(|id| id == lesson.id)
             && self.kind.is_none_or(|kind| kind == lesson.kind)
             && self.filter.window.contains(lesson.at);
-        (fits && has_tags).then(|| self.words.score(lesson)).flatten()
+        (fits && has_tags).then(|| self.words.score(lesson, held)).flatten()
     }
 
-    fn in_session(&self, session: &Session) -> Vec<Lesson> {
+    /// The session's lessons, and for each word whether its stored bytes hold it.
+    fn in_session(&self, session: &Session) -> Option<(Vec<Lesson>, Vec<bool>)> {
         let may_be_derived = self.tags.is_empty() && self.id.is_none_or(|id| memory::may_hold(session, id));
         if !may_be_derived && self.id.is_some_and(|id| !id.starts_with("n-")) {
-            return Vec::new();
+            return None;
         }
         let leads = match self.kind {
             Some(LessonKind::Preference) if may_be_derived => Some(Leads { requests: true, calls: Some(&self.notes) }),
@@ -139,15 +143,14 @@ impl Wanted<'_> {
         needles.extend(needs_note.then_some(&self.notes));
         let mut held = self.retractions.mentions(&family, &needles);
         if (needs_note && held.pop() == Some(false)) || !self.words.are_enough(&held) {
-            return Vec::new();
+            return None;
         }
         let work = self.context.gather(&family, true, &Focus { leads, ..Focus::default() }, Diffs::Brief);
-        let mut lessons =
-            memory::lessons_in(&work, session, &history.project_of(session), self.context.settings.redactor);
+        let mut lessons = memory::lessons_in(&work, session, &history.project_of(session));
         lessons.retain(|lesson| {
             lesson.origin == Origin::Noted || leads.is_none() || lesson.kind == LessonKind::Preference
         });
-        lessons
+        Some((lessons, held))
     }
 
     fn imported(&self) -> Vec<Lesson> {
@@ -169,11 +172,12 @@ impl Context<'_> {
                 projects.push(named);
             }
         }
+        let hidden = history.excluded();
         let mut lessons: Vec<Lesson> =
-            projects.par_iter().flat_map_iter(|project| imported::of_project(history, project)).collect();
-        let hidden: Vec<String> = history.excluded_names();
+            projects.par_iter().flat_map_iter(|project| imported::of_project(history, project, &hidden)).collect();
+
         lessons.extend(imported::of_user(history).into_iter().filter(|lesson| match &lesson.project {
-            Some(name) if hidden.iter().any(|hidden| hidden.eq_ignore_ascii_case(name)) => false,
+            Some(name) if hidden.iter().any(|hidden| hidden.name.eq_ignore_ascii_case(name)) => false,
             Some(name) => {
                 projects.iter().any(|project| project.name.eq_ignore_ascii_case(name))
                     || is_wanted(&history.project_at(name))
@@ -222,7 +226,7 @@ pub fn record_note(context: &Context) -> Result<Answer, String> {
         () if is_hidden() => Some("This note will not be found: this project is excluded.".to_owned()),
         () => None,
     };
-    let mut reply = json!({"id": note.id()});
+    let mut reply = json!({"id": note.id});
     if let Some(warning) = warning {
         reply["warnings"] = json!([warning]);
     }

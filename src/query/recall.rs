@@ -157,11 +157,7 @@ impl<'c> Recall<'c> {
         let fingerprint = known.map(|known| &known.fingerprint);
         let is_same = |step: &&Step| step.deed.diagnosis().is_some_and(|met| Some(&met.fingerprint) == fingerprint);
         let last_failure = work.steps.iter().rfind(is_same);
-        let notes = if work.notes.is_empty() {
-            Vec::new()
-        } else {
-            memory::lessons_in(&work, session, &project, context.settings.redactor)
-        };
+        let notes = if work.notes.is_empty() { Vec::new() } else { memory::lessons_in(&work, session, &project) };
         let noted = notes.iter().rfind(|lesson| lesson.origin == Origin::Noted && self.is_about(lesson));
         let told = noted.map(|lesson| Match { source: session.source(), ..self.told_by(lesson) });
         let Some(last_failure) = last_failure else { return told };

@@ -44,7 +44,7 @@ struct Hit {
 struct Term {
     pattern: Regex,
     needle: Needle,
-    /// The words as given, to be compared with ids.
+    /// The words as given, to be compared with ids. Empty for a pattern.
     text: String,
 }
 
@@ -151,8 +151,10 @@ impl Search<'_> {
         findings.hits.sort_by_key(|hit| (hit.session_id.clone(), hit.index));
         let share = f64::from(findings.points.min(FULL_POINTS)) / f64::from(FULL_POINTS);
         let is_match = is_in_window && !findings.found.contains(&false);
-        is_match
-            .then(|| (LEAST_RELEVANCE + (1.0 - LEAST_RELEVANCE) * share, Match { session: info, hits: findings.hits }))
+        is_match.then_some((
+            LEAST_RELEVANCE + (1.0 - LEAST_RELEVANCE) * share,
+            Match { session: info, hits: findings.hits },
+        ))
     }
 
     fn look_at_event(
@@ -193,13 +195,18 @@ impl Search<'_> {
         child: &dyn Fn() -> Option<String>,
         findings: &mut Findings,
     ) {
-        if !self.terms.iter().any(|term| term.pattern.is_match(text)) {
+        // Only a match in what may be shown counts, or a search could confirm a guess at a secret. Words are tried on the
+        // stored text first, which is quicker; a pattern is not, as it could match there by one branch and here by another.
+        let is_stored: Vec<bool> =
+            self.terms.iter().map(|term| term.text.is_empty() || term.pattern.is_match(text)).collect();
+        if !is_stored.contains(&true) {
             return;
         }
-        // Only a match in what may be shown counts, or a search could confirm a guess at a secret.
         let text = self.context.settings.redactor.apply(text);
-        let starts: Vec<Option<usize>> =
-            self.terms.iter().map(|term| term.pattern.find(&text).map(|found| found.start())).collect();
+        let start_of = |(term, is_stored): (&Term, bool)| {
+            term.pattern.find(&text).filter(|_| is_stored).map(|found| found.start())
+        };
+        let starts: Vec<Option<usize>> = self.terms.iter().zip(is_stored).map(start_of).collect();
         let Some(start) = starts.iter().flatten().min().copied() else { return };
         let points = POINTS.iter().find(|(known, _)| *known == role).map_or(1, |(_, points)| *points);
         let new_terms = findings

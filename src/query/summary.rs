@@ -72,7 +72,7 @@ pub fn answer(context: &Context) -> Result<Answer, String> {
         rayon::join(|| context.work_of(&session, window, Diffs::Brief), || context.describe_asked(&session));
     let project = context.history().project_of(&session);
     let name = crate::extract::fixes::namer(|path| project.in_folder(path));
-    let (steps, changes) = (work.step_list(), Changes::of(&work.steps, &name));
+    let (steps, changes) = (work.step_list(), Changes::of(&work.steps, name));
     let runs = || steps.iter().filter_map(|step| step.run());
     let minutes = work.activity.bounds().map_or(0.0, |(first, last)| last.duration_since(first).as_secs_f64() / 60.0);
     let per_minute = work.requests.len() as f64 / minutes.max(1.0);

@@ -1,6 +1,7 @@
 //! The Markdown list in which an agent keeps its own memory of a repository. Each item is a lesson.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::Value;
 
@@ -10,9 +11,19 @@ use crate::extract::notes::LessonKind;
 use crate::history::{History, Project};
 use crate::memory::Lesson;
 
-pub fn lessons(history: &History, project: &Project) -> Vec<Lesson> {
-    let files =
-        history.settings.sources.iter().flat_map(|source| source.provider.memory_files(&source.roots, &project.root));
+fn files_of(history: &History, project: &Project) -> Vec<PathBuf> {
+    history
+        .settings
+        .sources
+        .iter()
+        .flat_map(|source| source.provider.memory_files(&source.roots, &project.root))
+        .collect()
+}
+
+pub fn lessons(history: &History, project: &Project, hidden: &[Arc<Project>]) -> Vec<Lesson> {
+    // Two projects can share one file, and then it is as private as the more private of them.
+    let is_shared = |path: &PathBuf| hidden.iter().any(|hidden| files_of(history, hidden).contains(path));
+    let files = files_of(history, project).into_iter().filter(|path| !is_shared(path));
     let mut lessons = Vec::new();
     for (list, path) in files.filter_map(|path| Some((read(&path, history)?, path))) {
         let (list, at) = (history.settings.redactor.apply(&list), time(&Value::Null, &path));

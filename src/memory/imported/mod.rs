@@ -5,6 +5,7 @@ mod ledgers;
 mod session_forge;
 
 use std::path::Path;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use serde_json::Value;
@@ -19,8 +20,8 @@ use crate::text::{digest, one_line};
 const MAX_TITLE_CHARS: usize = 240;
 
 /// What is kept in a project's repository or for it.
-pub fn of_project(history: &History, project: &Project) -> Vec<Lesson> {
-    let lessons = ledgers::lessons(history, project).into_iter().chain(agent_memory::lessons(history, project));
+pub fn of_project(history: &History, project: &Project, hidden: &[Arc<Project>]) -> Vec<Lesson> {
+    let lessons = ledgers::lessons(history, project).into_iter().chain(agent_memory::lessons(history, project, hidden));
     lessons.map(|lesson| finished(Lesson { project: Some(project.root.clone()), ..lesson }, history)).collect()
 }
 

@@ -33,7 +33,7 @@ pub struct Remembered {
 
 impl Remembered {
     pub fn gather(context: &Context, session: &Session, work: &Work, reach: Reach) -> Self {
-        let (history, redactor) = (context.history(), context.settings.redactor);
+        let history = context.history();
         let project = history.project_of(session);
         let filter = Filter { project: Some(ProjectFilter::Root(project.root.clone())), window: Window::default() };
         let (notes, retractions) = (Needle::any_of([own::NOTE_TOOL]), Retractions::new(context));
@@ -45,7 +45,7 @@ impl Remembered {
         let standing = history.map(others.collect(), |other| {
             let work = context.family_work(other, &focus, Diffs::None);
             retractions.take(other, &work);
-            let lessons = memory::lessons_in(&work, other, &project, redactor).into_iter();
+            let lessons = memory::lessons_in(&work, other, &project).into_iter();
             Some(
                 lessons
                     .filter(|lesson| lesson.origin == Origin::Noted || lesson.kind == LessonKind::Preference)
@@ -55,10 +55,10 @@ impl Remembered {
         retractions.take(session, work);
         let mut lessons: Vec<Lesson> =
             standing.into_iter().flatten().chain(context.imported_lessons(&filter)).collect();
-        lessons.extend(memory::lessons_in(work, session, &project, redactor));
+        lessons.extend(memory::lessons_in(work, session, &project));
         lessons.retain(|lesson| {
-            !matches!(lesson.kind, LessonKind::Fix | LessonKind::Journal)
-                && !(lesson.is_tainted && reach == Reach::Hint)
+            let is_unsafe_in_hint = lesson.is_tainted && reach == Reach::Hint;
+            !is_unsafe_in_hint && !matches!(lesson.kind, LessonKind::Fix | LessonKind::Journal)
         });
         let is_own =
             |lesson: &Lesson| lesson.session_id.as_ref() == Some(&session.id) && lesson.kind != LessonKind::Checkpoint;

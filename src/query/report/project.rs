@@ -137,9 +137,9 @@ fn own_commits(
         }
     }
     let unpushed: HashSet<String> = repository.unpushed()?.into_iter().collect();
-    let subjects: Vec<&str> =
-        entries.iter().filter(|entry| unpushed.contains(&entry.hash)).map(|entry| &*entry.message).collect();
-    let item = OpenItem::listing(OpenKind::Unpushed, &subjects);
+    let local = entries.iter().filter(|entry| unpushed.contains(&entry.hash));
+    let subjects: Vec<_> = local.map(|entry| context.settings.redactor.apply(&entry.message)).collect();
+    let item = OpenItem::listing(OpenKind::Unpushed, &subjects.iter().map(|subject| &**subject).collect::<Vec<_>>());
     Ok((entries, item))
 }
 
