@@ -1,0 +1,77 @@
+//! A transcript that was saved another way gives the same answers.
+
+use serde_json::{Value, json};
+
+use crate::everything::{Questions, hear};
+use crate::story::{self, CLAUDE, CODEX};
+use crate::support::{Home, Server};
+
+const TEXT: &str = "税率 😀 Café src/tax <b> & co";
+const FOLDER: &str = "/p/商店";
+
+fn utf16(text: &str, bytes_of: fn(u16) -> [u8; 2]) -> Vec<u8> {
+    [0xfeff].into_iter().chain(text.encode_utf16()).flat_map(bytes_of).collect()
+}
+
+fn escaped(text: &str, is_escaped: fn(char) -> bool) -> Vec<u8> {
+    let escape = |c: char| c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04X}")).collect();
+    text.chars().map(|c| if is_escaped(c) { escape(c) } else { c.to_string() }).collect::<String>().into()
+}
+
+fn rewritten(text: &str, write: fn(Value) -> String) -> Vec<u8> {
+    text.lines().map(|line| write(serde_json::from_str(line).unwrap()) + "\n").collect::<String>().into()
+}
+
+fn reversed(value: Value) -> Value {
+    match value {
+        Value::Object(members) => members.into_iter().rev().map(|(key, member)| (key, reversed(member))).collect(),
+        Value::Array(items) => items.into_iter().map(reversed).collect(),
+        other => other,
+    }
+}
+
+type Save = fn(&str) -> Vec<u8>;
+
+const WAYS: &[(&str, Save)] = &[
+    ("a byte-order mark", |text| format!("\u{feff}{text}").into()),
+    ("UTF-16 LE", |text| utf16(text, u16::to_le_bytes)),
+    ("UTF-16 BE with CRLF", |text| utf16(&text.replace('\n', "\r\n"), u16::to_be_bytes)),
+    ("CRLF", |text| text.replace('\n', "\r\n").into()),
+    ("blank lines", |text| format!("\n{}", text.replace('\n', "\n\n \t\n")).into()),
+    ("no last line break", |text| text.trim_end().into()),
+    ("spaces", |text| rewritten(text, |record| format!(" {record:#} ").replace('\n', " "))),
+    ("keys in another order", |text| rewritten(text, |record| reversed(record).to_string())),
+    ("escaped non-ASCII", |text| escaped(text, |c| !c.is_ascii())),
+    ("escaped markup, as Go writes it", |text| escaped(text, |c| "<>&".contains(c))),
+    ("escaped slashes", |text| text.replace('/', "\\/").into()),
+];
+
+#[test]
+fn every_answer_is_the_same_however_the_files_were_saved() {
+    let home = Home::new();
+    let mut claude = story::claude(&home, CLAUDE, FOLDER, TEXT);
+    claude.ask("<local-command-stdout>Injected</local-command-stdout>");
+    let paths = [claude.subagent(&format!("a{CLAUDE}")).path, claude.path, story::codex(&home, 1, FOLDER, TEXT).path];
+    let clean = paths.clone().map(|path| std::fs::read_to_string(path).unwrap());
+    let mut calls = Questions { ids: &[CLAUDE, CODEX], folder: FOLDER, text: TEXT }.calls();
+    let mut server = Server::start(&home);
+    for words in ["税率", "😀", "CAFÉ", "src/tax", "\"<b> & co\""] {
+        assert_eq!(server.call("search_sessions", json!({"keyword": words}))["matches"].as_array().unwrap().len(), 2);
+        calls.push(("search_sessions", "", json!({"keyword": words})));
+        calls.push(("search_lessons", "", json!({"query": words})));
+    }
+    calls.push(("search_lessons", "", json!({"kind": "preference"})));
+    let mut ask = || calls.iter().map(|(tool, _, given)| hear(&mut server, tool, given.clone())).collect::<Vec<_>>();
+    let wanted = ask();
+    let mut differences = Vec::new();
+    for (way, save) in WAYS {
+        paths.iter().zip(&clean).for_each(|(path, text)| std::fs::write(path, save(text)).unwrap());
+        for (got, wanted) in ask().iter().zip(&wanted).filter(|(got, wanted)| got.text != wanted.text) {
+            let same = got.text.chars().zip(wanted.text.chars()).take_while(|(a, b)| a == b).count();
+            let from_there = |text: &str| text.chars().skip(same.saturating_sub(30)).take(120).collect::<String>();
+            let (question, got, wanted) = (&got.question, from_there(&got.text), from_there(&wanted.text));
+            differences.push(format!("{way}: {question}\n  got    {got}\n  wanted {wanted}"));
+        }
+    }
+    assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
