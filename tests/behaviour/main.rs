@@ -1,0 +1,24 @@
+//! What `session-insight` does, seen through the real binary. Expected values come from the stories, not from its output.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod claude_copies;
+mod claude_tools;
+mod claude_words;
+mod codex_copies;
+mod codex_records;
+mod commits;
+mod expect;
+mod failures;
+mod handoff;
+mod hooks;
+mod imported;
+mod lessons;
+mod notes;
+mod opencode;
+mod recall;
+mod report;
+mod search;
+mod time_and_place;
+mod trace;
