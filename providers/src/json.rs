@@ -36,6 +36,10 @@ impl<'a> Raw<'a> {
         self.0.is_some()
     }
 
+    pub fn is_string(self) -> bool {
+        self.json().starts_with('"')
+    }
+
     pub fn json(self) -> &'a str {
         self.0.map_or("", RawValue::get)
     }
@@ -151,6 +155,8 @@ pub fn without_lone_surrogates(json: &str) -> String {
 pub struct StringOrList<'a, T> {
     pub list: Vec<T>,
     pub string: Option<Cow<'a, str>>,
+    /// It was one of the two.
+    pub is_readable: bool,
 }
 
 impl<'de: 'a, 'a, T: Deserialize<'de> + Default> Deserialize<'de> for StringOrList<'a, T> {
@@ -181,11 +187,11 @@ impl<'de: 'a, 'a, T: Deserialize<'de> + Default> Visitor<'de> for ShapeVisitor<'
     ignore_scalars!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_f64: f64);
 
     fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
-        Ok(StringOrList { string: Some(Cow::Borrowed(text)), ..StringOrList::default() })
+        Ok(StringOrList { string: Some(Cow::Borrowed(text)), list: Vec::new(), is_readable: true })
     }
 
     fn visit_str<E>(self, text: &str) -> Result<Self::Value, E> {
-        Ok(StringOrList { string: Some(Cow::Owned(text.to_owned())), ..StringOrList::default() })
+        Ok(StringOrList { string: Some(Cow::Owned(text.to_owned())), list: Vec::new(), is_readable: true })
     }
 
     fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<Self::Value, S::Error> {
@@ -193,7 +199,7 @@ impl<'de: 'a, 'a, T: Deserialize<'de> + Default> Visitor<'de> for ShapeVisitor<'
         while let Some(Object(item)) = items.next_element()? {
             list.push(item);
         }
-        Ok(StringOrList { list, ..StringOrList::default() })
+        Ok(StringOrList { list, string: None, is_readable: true })
     }
 
     fn visit_map<M: MapAccess<'de>>(self, members: M) -> Result<Self::Value, M::Error> {

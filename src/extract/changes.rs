@@ -42,8 +42,9 @@ pub struct ByKind {
 }
 
 /// False for devices, for scratch files outside the project, and for the agents' own files.
-pub fn is_work(path: &str, project_root: &str, agent_folders: &[&str]) -> bool {
-    let inside = paths::below(project_root, path).filter(|_| project_root != "/");
+pub fn is_work(path: &str, checkouts: [&str; 2], agent_folders: &[&str]) -> bool {
+    let inside =
+        checkouts.into_iter().filter(|checkout| *checkout != "/").find_map(|checkout| paths::below(checkout, path));
     let is_scratch = SCRATCH_FOLDERS.iter().any(|folder| path.contains(folder))
         || SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
     let is_git_internal = inside.is_some_and(|inside| inside.starts_with(".git/"));

@@ -7,6 +7,8 @@ use super::steps::{Run, Step, TouchKind, Verdict};
 use crate::shell::Category;
 use crate::text::{clip, one_line};
 
+/// What is done further than this after a failure is other work.
+const MAX_STEPS: usize = 300;
 const MAX_FILES: usize = 8;
 const MAX_COMMANDS: usize = 5;
 const MAX_DIFF_CHARS: usize = 1_500;
@@ -76,7 +78,7 @@ impl Fix {
 fn attempt(steps: &[&Step], name: Name) -> (Vec<FileDiff>, Vec<String>) {
     let (mut files, mut commands) = (Vec::<FileDiff>::new(), Vec::new());
     let failed = steps.first().and_then(|step| step.run());
-    for step in steps.iter().skip(1) {
+    for step in steps.iter().skip(1).take(MAX_STEPS) {
         if let Some(touch) = step.touch() {
             let diff = touch.diff.as_deref().unwrap_or(if touch.kind == TouchKind::Deleted { "(deleted)" } else { "" });
             let has_room = files.len() < MAX_FILES * MAX_FILES;

@@ -16,6 +16,8 @@ use crate::text::{Redactor, clip, one_line};
 const MAX_SAID_CHARS: usize = 4_000;
 /// Opens the decision that stands for a whole plan.
 pub const PLAN_LABEL: &str = "Approved plan: ";
+/// Of a longer list only the latest state is kept, as its history would grow with the square of its length.
+const MAX_TODOS_WITH_HISTORY: usize = 100;
 const MAX_PLAN_CHARS: usize = 20_000;
 
 /// What to spend time and memory on.
@@ -198,6 +200,7 @@ impl<'a> Gatherer<'a> {
                 };
                 let todos: Vec<Todo> = todos.iter().map(hidden).collect();
                 if self.work.final_todos() != todos {
+                    self.work.todos.pop_if(|(_, last)| last.len() > MAX_TODOS_WITH_HISTORY);
                     self.work.todos.push((event.at, todos));
                 }
             }

@@ -147,9 +147,10 @@ impl Reader for Program {
         let worktrees = self.text(&["worktree", "list", "--porcelain"])?;
         let heads = worktrees.split("\n\n").filter(|worktree| worktree.lines().any(|line| line == "detached"));
         let heads = heads.filter_map(|worktree| worktree.lines().find_map(|line| line.strip_prefix("HEAD ")));
-        let refs = self.text(&["for-each-ref", "--format=%(objectname) %(refname)"])?;
+        // Asking for the type makes git fail on a ref whose object is lost, which `log` would be told to pass over.
+        let refs = self.text(&["for-each-ref", "--format=%(objectname) %(objecttype) %(refname)"])?;
         let refs = refs.lines().filter_map(|line| {
-            let (hash, name) = line.split_once(' ')?;
+            let (hash, name) = (line.split(' ').next()?, line.rsplit(' ').next()?);
             Some((hash, refs::kind_of(name)?))
         });
         let tips = heads.map(|hash| (hash, Kind::Local)).chain(refs);

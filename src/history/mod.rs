@@ -79,22 +79,21 @@ impl History {
 
     /// The session, and then its subagents at every depth.
     pub fn family(&self, session: &Session) -> Vec<Session> {
-        let beneath = self.root_of(session).nested();
-        let mut family = vec![session.clone()];
-        let mut next = 0;
+        let root = self.root_of(session);
+        let nested = root.nested();
+        let mut beneath: HashMap<&str, Vec<&Session>> = HashMap::new();
+        for child in &nested {
+            // Whatever is stored beneath a session belongs to it, even when the subagent between them is gone.
+            let parent = if root.key() == session.key() { Some(&root.id) } else { child.parent_id() };
+            beneath.entry(parent.map_or("", String::as_str)).or_default().push(child);
+        }
+        let (mut family, mut seen, mut next) = (vec![session.clone()], HashSet::from([session.id.clone()]), 0);
         while let Some(parent) = family.get(next).cloned() {
             let apart = self.shelf_of(&parent).and_then(|shelf| shelf.children().get(&parent.id)).into_iter().flatten();
-            // Whatever is stored beneath a session belongs to it, even when the subagent between them is gone.
-            let is_top = parent.parent_id().is_none();
-            let mut children: Vec<&Session> =
-                beneath.iter().filter(|child| is_top || child.parent_id() == Some(&parent.id)).chain(apart).collect();
-            children.retain(|child| self.is_visible(child));
+            let mut children: Vec<&Session> = beneath.remove(&*parent.id).into_iter().flatten().chain(apart).collect();
+            children.retain(|child| self.is_visible(child) && seen.insert(child.id.clone()));
             children.sort_by_key(|child| (child.opened(), &child.id));
-            for child in children {
-                if !family.iter().any(|member| member.id == child.id) {
-                    family.push(child.clone());
-                }
-            }
+            family.extend(children.into_iter().cloned());
             next += 1;
         }
         family

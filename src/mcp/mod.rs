@@ -13,6 +13,8 @@ use crate::history::Settings;
 use handler::Handler;
 use lifetime::Lifetime;
 
+const WINDING_UP_TIME: Duration = Duration::from_millis(150);
+
 /// Serves until the client hangs up, or has been idle for `idle_timeout`.
 pub fn serve(settings: Arc<Settings>, idle_timeout: Option<Duration>) -> std::io::Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
@@ -27,7 +29,7 @@ pub fn serve(settings: Arc<Settings>, idle_timeout: Option<Duration>) -> std::io
             () = lifetime.ended(idle_timeout) => {}
         }
     });
-    // A read of stdin cannot be cancelled, and no one is left to hear a scan's answer.
-    runtime.shutdown_background();
+    // Scans have been told to stop, and get a moment to remove what they made. A read of stdin cannot be cancelled.
+    runtime.shutdown_timeout(WINDING_UP_TIME);
     Ok(())
 }

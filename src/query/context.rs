@@ -189,7 +189,8 @@ impl<'a> Context<'a> {
             Deed::Read(path) => path,
             _ => return true,
         };
-        changes::is_work(path, &self.history().project_of(session).root, session.provider.own_folders())
+        let project = self.history().project_of(session);
+        changes::is_work(path, [&project.checkout, &project.root], session.provider.own_folders())
     }
 
     /// The status of the whole session, also when `ending` saw only the part in a window.

@@ -79,11 +79,14 @@ fn call_text(call: &Call, project: &Project, redactor: Redactor) -> String {
         Action::Edit => {
             call.changes.iter().map(|change| project.in_folder(&change.path)).collect::<Vec<_>>().join(", ")
         }
-        // Written anew, so that the text does not depend on how the store spaced or escaped it.
-        Action::Question { arguments } | Action::Other { arguments } => brief(
-            &serde_json::from_str::<serde_json::Value>(arguments)
-                .map_or_else(|_| (*arguments).to_owned(), |value| value.to_string()),
-        ),
+        // Written anew, so that the text does not depend on how the store ordered, spaced or escaped it.
+        Action::Question { arguments } | Action::Other { arguments } => {
+            let sorted = |mut value: serde_json::Value| {
+                value.sort_all_objects();
+                value.to_string()
+            };
+            brief(&serde_json::from_str(arguments).map_or_else(|_| (*arguments).to_owned(), sorted))
+        }
     };
     let outcome = match call.outcome {
         Outcome::Succeeded | Outcome::Unknown | Outcome::Exited(0) => String::new(),

@@ -1,7 +1,7 @@
 //! `trace_change`: from a commit, a file or a line to the session and the request behind it.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
@@ -212,7 +212,21 @@ impl<'c> Target<'c> {
         self.best_edits(wanted, Window::default(), Diffs::None, |_| Some(1.0))
     }
 
+    /// An argument must not make us open just any file: the agents keep credentials beside their histories.
+    fn may_be_opened(&self) -> bool {
+        let stores = self.context.settings.sources.iter().flat_map(|source| &source.roots);
+        let is_in_store = |store: &PathBuf| Path::new(&self.path).starts_with(store);
+        let is_versioned = self.project.location.is_some()
+            && stores
+                .filter(|store| is_in_store(store))
+                .all(|store| Path::new(&self.project.checkout).starts_with(store));
+        is_versioned || !self.of_file(1).is_empty()
+    }
+
     fn of_line(&self, number: usize) -> Result<Vec<Match>, String> {
+        if !self.may_be_opened() {
+            return Ok(Vec::new());
+        }
         let text = providers::read_small(Path::new(&self.path))
             .map_err(|error| format!("file: cannot read {} to see that line: {error}.", self.path))?;
         let lines: Vec<&str> = text.lines().map(str::trim).collect();

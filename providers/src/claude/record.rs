@@ -91,6 +91,9 @@ pub const BOOKKEEPING: &[&str] = &[
     "worktree-state",
 ];
 
+/// Kinds of content block that give no event.
+pub const WORDLESS_BLOCKS: &[&str] = &["document", "image", "redacted_thinking", "server_tool_use", "thinking"];
+
 impl Record<'_> {
     pub fn is_conversation(&self) -> bool {
         matches!(&*self.kind.str(), "user" | "assistant")

@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::InheritedCost;
-use super::record::{BOOKKEEPING, Block, Record};
+use super::record::{BOOKKEEPING, Block, Record, WORDLESS_BLOCKS};
 use super::tools::{Pending, Tasks};
 use super::trace::hash;
 use super::words::{self, Words};
@@ -90,11 +90,15 @@ impl<'s> Translator<'s> {
         self.clock = self.clock.max(to.unwrap_or(self.clock));
     }
 
-    pub fn take(&mut self, record: &Record, index: u64) {
+    /// `None` for a line of conversation that holds nothing that we can read.
+    pub fn take(&mut self, record: &Record, index: u64) -> Option<()> {
+        if record.is_conversation() && !record.message.content.is_readable {
+            return None;
+        }
         self.clock = record.timestamp.time().unwrap_or(self.clock);
         let uuid = record.uuid.str();
         if !uuid.is_empty() && !self.seen_lines.insert(hash(&uuid)) {
-            return;
+            return Some(());
         }
         if let Some(folder) = record.cwd.string().filter(|folder| *folder != self.folder) {
             self.folder = folder.into_owned();
@@ -113,6 +117,7 @@ impl<'s> Translator<'s> {
             (kind, _) if BOOKKEEPING.contains(&kind) => {}
             (kind, _) => self.scan.unknown_kind(kind),
         }
+        Some(())
     }
 
     pub fn finish(&mut self) {
@@ -142,7 +147,7 @@ impl<'s> Translator<'s> {
             match &*block.kind.str() {
                 "tool_result" => self.result(block, record, place),
                 "text" => texts.push(block.text.str()),
-                _ => {}
+                kind => self.pass_over_block(kind),
             }
         }
         let held_command = self.held_command.take();
@@ -234,8 +239,14 @@ impl<'s> Translator<'s> {
                     self.out.emit(place, Kind::Reasoning(Text::stored(block.thinking)));
                 }
                 "tool_use" => self.start_call(block, place),
-                _ => {}
+                kind => self.pass_over_block(kind),
             }
+        }
+    }
+
+    fn pass_over_block(&self, kind: &str) {
+        if !WORDLESS_BLOCKS.contains(&kind) && !kind.ends_with("_tool_result") {
+            self.scan.unknown_kind(&format!("content/{kind}"));
         }
     }
 

@@ -100,6 +100,7 @@ impl<'s> Translator<'s> {
             (_, "exited_review_mode" | "ExitedReviewMode") => self.is_in_review = false,
             ("event_msg", "task_complete" | "turn_aborted") => self.end_turn(payload, &place),
             _ if self.is_in_review => {}
+            ("event_msg", "user_message" | "agent_message") if !payload.message.is_string() => return None,
             ("response_item", kind) => self.response_item(kind, payload, &place),
             ("event_msg", kind) if kind.ends_with("_end") => {
                 self.item(kind, &json::object::<EndEvent>(line)?.payload, &place)

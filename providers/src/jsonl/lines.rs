@@ -41,9 +41,10 @@ pub fn split(mut source: Source, scan: &Scan, mut visit: impl FnMut(Line) -> Con
         let (mut number, mut lost) = (0, 0);
         let mut deliver = |bytes: &[u8], is_ended: bool, lost: &mut u64| {
             let mut bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii();
-            if bytes.first() == Some(&0) {
-                *lost += u64::from(is_ended);
-                bytes = &bytes[bytes.iter().position(|byte| *byte != 0).unwrap_or(bytes.len())..];
+            // After a power loss, the agent appends its next record straight after the padding.
+            if let Some(padding) = memchr::memrchr(0, bytes) {
+                *lost += u64::from(is_ended || padding + 1 < bytes.len());
+                bytes = &bytes[padding + 1..];
             }
             if bytes.is_empty() {
                 return ControlFlow::Continue(());

@@ -1,7 +1,8 @@
 //! Opens the database so that no byte, name or lock of OpenCode's is touched.
 
 use std::error::Error;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, SystemTime};
@@ -12,6 +13,7 @@ use tempfile::TempDir;
 
 use crate::Scan;
 
+const COPY_PIECE_BYTES: u64 = 8 << 20;
 const MAX_LOCK_WAIT: Duration = Duration::from_secs(1);
 const RESERVED_IN_URI: &AsciiSet = &CONTROLS.add(b'%').add(b'?').add(b'#');
 
@@ -47,9 +49,28 @@ fn state(path: &Path) -> Option<FileState> {
     })
 }
 
+/// The database also holds credentials, so no one else may look into the folder of its copy.
+fn private_folder() -> io::Result<TempDir> {
+    let mut builder = tempfile::Builder::new();
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+    builder.prefix("session-insight-").tempdir()
+}
+
+/// In pieces, so that a call that is stopped has time to remove the copy.
+fn copy(from: &Path, to: &Path, scan: &Scan) -> io::Result<()> {
+    let (mut source, mut target) = (File::open(from)?, File::create(to)?);
+    while io::copy(&mut (&mut source).take(COPY_PIECE_BYTES), &mut target)? > 0 {
+        if scan.is_stopped() {
+            return Err(io::ErrorKind::Interrupted.into());
+        }
+    }
+    Ok(())
+}
+
 impl Database {
     /// SQLite creates or alters side files in most read-only modes; which mode is harmless depends on those present.
-    pub fn open(path: &Path) -> Result<Self, Box<dyn Error>> {
+    pub fn open(path: &Path, scan: &Scan) -> Result<Self, Box<dyn Error>> {
         // Side files lie beside the target of a link.
         let path = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
         let (log, index) = (beside(&path, "-wal"), beside(&path, "-shm"));
@@ -60,10 +81,10 @@ impl Database {
         } else if index.is_file() {
             "mode=ro&readonly_shm=1"
         } else {
-            let folder = private_copy.insert(tempfile::Builder::new().prefix("session-insight-").tempdir()?);
+            let folder = private_copy.insert(private_folder()?);
             opened = folder.path().join("copy.db");
-            fs::copy(&path, &opened)?;
-            fs::copy(&log, beside(&opened, "-wal"))?;
+            copy(&path, &opened, scan)?;
+            copy(&log, &beside(&opened, "-wal"), scan)?;
             "mode=ro"
         };
         let absolute = std::path::absolute(opened)?.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");

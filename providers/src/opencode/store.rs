@@ -90,7 +90,7 @@ fn databases_in(folder: &Path, scan: &Scan) -> Vec<PathBuf> {
 
 impl Store {
     fn of_database(path: &Path, scan: &Arc<Scan>) -> Option<Self> {
-        let database = Database::open(path).map_err(|error| scan.unreadable(path, error)).ok()?;
+        let database = Database::open(path, scan).map_err(|error| scan.unreadable(path, error)).ok()?;
         let Some((schema, mut headers)) = database.with(scan, rows::headers)? else {
             scan.unreadable(path, "it has none of the tables that we know");
             return None;

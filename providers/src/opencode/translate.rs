@@ -143,6 +143,7 @@ impl<'s> Translator<'s> {
             started.filter(|at| *at > place.at && at.duration_since(place.at) < MAX_MESSAGE_SPAN).unwrap_or(place.at);
         let place = &Place { at, record: (&*place.record).into(), inline_agent: None, index: place.index };
         match &*kind {
+            "text" if !part.text.is_string() => self.damaged += 1,
             "text" if part.synthetic.is_true() || part.ignored.is_true() => {
                 self.follows_typed_command |= frame.is_user && part.text.str().starts_with(TYPED_COMMAND);
             }

@@ -25,6 +25,8 @@ pub use remembered::Reach;
 use remembered::Remembered;
 use repository::{CommitLine, File};
 
+const WRITE_DELAY: std::time::Duration = std::time::Duration::from_millis(600);
+const LOOKS: u32 = 12;
 const EARLIER_SESSIONS: usize = 3;
 /// Of an earlier session, only its last day is read.
 const LAST_STRETCH: SignedDuration = SignedDuration::from_hours(24);
@@ -89,23 +91,28 @@ pub fn answer(context: &Context) -> Result<Answer, String> {
 
 /// The sessions that could be carried on, newest first. The one that is asking is never among them.
 pub fn latest<'c>(context: &'c Context, filter: &'c Filter) -> impl Iterator<Item = Session> + 'c {
-    context.history().newest_first(filter).filter(|session| {
-        let has_worked = || filter.window.is_open() || session.has_event_in(filter.window);
-        context.caller.session_id.as_ref() != Some(&session.id)
-            && has_worked()
-            && session.facts().is_some()
-            && !is_asking(context, session)
-    })
+    let has_worked = |session: &Session| filter.window.is_open() || session.has_event_in(filter.window);
+    context.history().newest_first(filter).filter(move |session| has_worked(session) && can_hand_over(context, session))
 }
 
-/// An agent may not have written its call yet, and then the asker shows only as a session that has just begun.
+fn can_hand_over(context: &Context, session: &Session) -> bool {
+    context.caller.session_id.as_ref() != Some(&session.id) && session.facts().is_some() && !is_asking(context, session)
+}
+
+/// An agent writes its call a moment after making it, so a session in mid-turn is watched for that long. One that
+/// has only just begun has nothing to hand over either way.
 fn is_asking(context: &Context, session: &Session) -> bool {
     let ending = context.ending_of(session);
-    let has_only_begun = || {
-        let work = context.gather(std::slice::from_ref(session), false, &Focus::default(), Diffs::None);
-        work.closings.is_empty() && work.steps.is_empty() && work.todos.is_empty()
+    if ending.is_calling_us || ending.status(session.last_active(), context.now) != Status::Active {
+        return ending.is_calling_us;
+    }
+    let work = context.gather(std::slice::from_ref(session), false, &Focus::default(), Diffs::None);
+    let has_only_begun = work.closings.is_empty() && work.steps.is_empty() && work.todos.is_empty();
+    let calls_soon = || {
+        std::thread::sleep(WRITE_DELAY / LOOKS);
+        context.ending_of(session).is_calling_us
     };
-    ending.is_calling_us || (ending.status(session.last_active(), context.now) == Status::Active && has_only_begun())
+    has_only_begun || (context.caller.session_id.is_none() && (0..LOOKS).any(|_| calls_soon()))
 }
 
 fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
@@ -113,8 +120,12 @@ fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
         project: Some(ProjectFilter::Root(context.history().project_of(session).root.clone())),
         window: Window::default(),
     };
-    let before: Vec<Session> =
-        latest(context, &filter).filter(|other| session.newer_first(other).is_lt()).take(EARLIER_SESSIONS).collect();
+    let before: Vec<Session> = context
+        .history()
+        .newest_first(&filter)
+        .filter(|other| session.newer_first(other).is_lt() && can_hand_over(context, other))
+        .take(EARLIER_SESSIONS)
+        .collect();
     let brief = |other: &Session| {
         let window =
             Window { since: other.last_active().and_then(|last| last.checked_sub(LAST_STRETCH).ok()), until: None };
