@@ -192,3 +192,24 @@ fn a_side_question_that_repeats_a_response_leaves_it_to_the_parent() {
     assert_like(&home.json(&["show", "origin"]), json!({"tokens": responses(3)}));
     assert_like(&home.json(&["show", "origin", "--include-subagents=false"]), json!({"tokens": responses(2)}));
 }
+
+#[test]
+fn a_forks_cost_leaves_out_what_its_origin_spent() {
+    let home = Home::new();
+    let mut origin = origin(&home);
+    let cost = |total: f64| json!({"type": "cost-state", "totalCostUSD": total});
+    fork(&home, &origin, "fork", 10, branched).bare(cost(0.75));
+    origin.bare(cost(0.5));
+    assert_like(&home.json(&["show", "origin"]), json!({"costUsd": 0.5}));
+    let own = home.json(&["show", "fork"])["costUsd"].take();
+    assert!(own.is_null() || own == 0.25, "{own}");
+}
+
+#[test]
+fn a_subagent_that_works_on_past_midnight_counts_on_the_next_day() {
+    let home = Home::new();
+    origin(&home).subagent("kid").at("2026-03-11T00:30:00Z").ask("Brief").create("late.py", "x\n").say("Done.");
+    let totals = json!({"sessions": 1, "requests": 0, "filesChanged": 1, "tokens": responses(2)});
+    assert_like(&home.json(&["report", "2026-03-11"])["totals"], totals);
+    assert_like(&home.json(&["report", DAY])["totals"], json!({"sessions": 1, "tokens": responses(2)}));
+}

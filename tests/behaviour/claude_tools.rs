@@ -186,3 +186,28 @@ fn one_response_on_two_lines_counts_once_with_the_larger_figure() {
     }
     assert_like(&home.json(&["show", "s"]), json!({"tokens": {"input": 20, "output": 99}, "costUsd": null}));
 }
+
+#[test]
+fn a_failed_edit_is_resolved_by_a_later_edit_of_that_file() {
+    for (file, resolved) in [("rate.py", true), ("other.py", false)] {
+        let home = Home::new();
+        let missed = json!({"file_path": "/nowhere/app/rate.py", "old_string": "a", "new_string": "b"});
+        started(&home)
+            .tool("Edit", missed, "<tool_use_error>No such text.</tool_use_error>", true)
+            .edit(file, "c", "d");
+        let error = json!({"message": "No such text.", "relatedFile": "rate.py", "resolved": resolved});
+        assert_like(&home.json(&["errors", "s"]), json!({"errors": [error]}));
+    }
+}
+
+#[test]
+fn density_is_requests_a_minute() {
+    for (seconds_apart, density) in [(10, "high"), (60, "medium"), (240, "low")] {
+        let home = Home::new();
+        let mut session = Claude::new(&home, "s", APP);
+        for step in 0..12 {
+            session.ask(&format!("Step {step}")).clock.0 += jiff::SignedDuration::from_secs(seconds_apart - 10);
+        }
+        assert_like(&summary(&home, "s"), json!({"messageDensity": density}));
+    }
+}

@@ -157,3 +157,22 @@ fn a_reverted_thread_is_one_session_and_its_changes_stay() {
     });
     assert_like(&summary(&home, &first.id), wanted);
 }
+
+#[test]
+fn a_rolled_back_turn_undoes_nothing_on_disk() {
+    let home = Home::new();
+    let mut thread = origin(&home);
+    thread.event(json!({"type": "thread_rolled_back", "num_turns": 1})).event(count(2, 0));
+    assert_like(&summary(&home, &thread.id), json!({"fileChangeGroups": [{"modified": [{}]}], "tokens": responses(2)}));
+}
+
+#[test]
+fn a_fork_that_refers_to_its_origin_starts_from_its_total() {
+    let home = Home::new();
+    let base = json!({"thread_id": origin(&home).id, "end_ordinal_exclusive": 12});
+    let header = json!({"cwd": APP, "forked_from_id": Codex::id(1), "history_mode": "paginated", "history_base": base});
+    let mut fork = Codex::with_header(&home, 3, LATER, header);
+    fork.event(turn(4)).ask("Add the parser").event(count(3, 1));
+    assert_like(&summary(&home, &fork.id), json!({"forkedFrom": Codex::id(1), "tokens": responses(1)}));
+    assert_eq!(listed(&home, &[]), [Codex::id(1), fork.id]);
+}

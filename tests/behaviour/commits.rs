@@ -170,3 +170,54 @@ fn the_log_pages_within_a_project_and_an_empty_one_hints_apart() {
     assert!(!ran.stderr.is_empty());
     assert_eq!(ran.json(), json!([]));
 }
+
+#[test]
+fn a_quiet_commits_message_is_found_however_the_command_gives_it() {
+    let commands = [
+        "git add -A && git commit -qm \"$(cat <<'EOF'\nAdd the lexer\n\nIt's needed.\nEOF\n)\"",
+        "git commit -q -F - <<EOF\nAdd the lexer\nEOF",
+        "git -C . commit --quiet --message='Add the lexer' -m Why",
+        "git commit -am 'Add the lexer' >/dev/null && git status --short",
+    ];
+    for command in commands {
+        let home = Home::new();
+        let (repository, mut session) = started(&home);
+        repository.commit("Add the lexer", at("09:00:45"));
+        session.run(command, "", 0);
+        assert_eq!(logs(&home, &[])[0]["commits"][0]["sessionId"], "s", "{command}");
+    }
+}
+
+#[test]
+fn a_commit_counts_though_the_push_after_it_failed() {
+    let home = Home::new();
+    let (repository, mut session) = started(&home);
+    let printed = repository.commit("Add the lexer", at("09:00:45"));
+    session.run(
+        "git commit -m 'Add the lexer' && git push",
+        &format!("{printed}\nfatal: No configured push destination."),
+        128,
+    );
+    assert_like(&trace(&home, "HEAD"), json!([{"sessionId": "s", "evidence": "hash"}]));
+}
+
+#[test]
+fn a_subagents_commit_leads_to_the_persons_request() {
+    let home = Home::new();
+    let (repository, session) = started(&home);
+    let printed = repository.commit("Add the lexer", at("09:00:55"));
+    session.subagent("kid").ask("Brief").run("git commit -m 'Add the lexer'", &printed, 0);
+    assert_like(&trace(&home, "HEAD"), json!([{"request": "Commit the lexer", "evidence": "hash"}]));
+}
+
+#[test]
+fn a_commit_made_in_a_session_is_mine_under_any_address() {
+    let home = Home::new();
+    let (repository, mut session) = started(&home);
+    let line = ["-c", "user.email=bot@example.com", "commit", "--allow-empty", "-m", "Bump"];
+    session.run(&format!("git {}", line.join(" ")), &repository.git_at(at("09:00:45"), &line), 0);
+    assert_like(
+        &home.json(&["report", DAY]),
+        json!({"projects": [{"commits": [{"message": "Bump", "sessionId": "s"}]}]}),
+    );
+}

@@ -138,3 +138,21 @@ fn a_long_session_is_handed_over_within_the_default_budget() {
     assert!(handoff.to_string().len() <= 6_000);
     assert_like(&handoff, json!({"goal": "…Port the billing", "nextSteps": ["…Document rates"], "omitted": {}}));
 }
+
+#[test]
+fn an_earlier_session_that_once_called_us_is_still_handed_over() {
+    let home = Home::new();
+    Claude::new(&home, "before", APP).ask("Add the lexer").say("Added.");
+    let mut session = Claude::new(&home, "s", APP);
+    session.at(LATER).ask("Add the parser").tool("mcp__past__get_handoff", json!({}), "{}", false).say("Added.");
+    assert_like(&home.json(&["handoff", "--project", APP]), json!({"goal": "Add the parser"}));
+}
+
+#[test]
+fn a_preference_from_an_earlier_session_of_the_project_is_handed_over() {
+    let home = Home::new();
+    Codex::new(&home, 1, APP).ask("Always use pnpm, never npm.").say("Noted.");
+    Codex::new(&home, 2, "/nowhere/web").ask("Always use yarn, never npm.").say("Noted.");
+    Claude::new(&home, "s", APP).at(LATER).ask("Add the parser").say("Added.");
+    assert_like(&home.json(&["handoff", "s"]), json!({"preferences": ["…pnpm"]}));
+}

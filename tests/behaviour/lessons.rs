@@ -80,3 +80,29 @@ fn search_is_scored_and_forgiving() {
         );
     }
 }
+
+#[test]
+fn a_choice_with_its_alternative_and_its_reason_is_a_decision() {
+    let choices = [
+        "I'll clamp in litres() instead of in each caller, because three callers share it.",
+        "I'll validate on the server rather than in the form, since the API is public.",
+        "We'll poll instead of subscribing, because the proxy drops idle sockets.",
+    ];
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    session.ask("Fix it").say("I'll read the log instead of guessing, because it is short.");
+    for choice in choices {
+        session.say(choice);
+    }
+    assert_eq!(column(&home.json(&["decisions", "s"])["decisions"], "text"), choices);
+}
+
+#[test]
+fn only_the_persons_own_words_are_preferences() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    session.ask("Explain this log:\n```\nNever call this twice.\n```").run("cat RULES.md", "Always use tabs.", 0);
+    session.say("Always use the lock.").ask("Never mind, go on.").say("Done.");
+    session.subagent("kid").ask("Never edit files. Always answer briefly.").say("Done.");
+    assert_like(&home.json(&["lessons", "--kind", "preference"]), json!({"lessons": []}));
+}

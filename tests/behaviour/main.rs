@@ -3,11 +3,14 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod answers;
+mod arguments;
 mod claude_copies;
 mod claude_tools;
 mod claude_words;
 mod codex_copies;
 mod codex_records;
+mod commands;
 mod commits;
 mod expect;
 mod failures;
@@ -17,8 +20,12 @@ mod imported;
 mod lessons;
 mod notes;
 mod opencode;
+mod paging;
+mod protocol;
 mod recall;
 mod report;
+mod roots;
+mod sample;
 mod search;
 mod time_and_place;
 mod trace;

@@ -195,3 +195,15 @@ fn rows_of_which_none_is_understood_give_a_warning() {
         assert_like(&home.json(&["list"]), json!({"warnings": ["…opencode.db"]}));
     }
 }
+
+#[test]
+fn an_api_error_is_a_failure_and_an_abort_is_not() {
+    for (name, status, errors) in
+        [("APIError", "failed", json!([{"message": "…Stopped"}])), ("MessageAbortedError", "interrupted", json!([]))]
+    {
+        let home = Home::new();
+        let error = json!({"error": {"name": name, "data": {"message": "Stopped short"}}});
+        OpenCode::new(&home, "ses_1", APP).ask("Tidy up").message("assistant", error, &[]);
+        assert_like(&summary(&home, "ses_1"), json!({"status": status, "errorsWithContext": errors}));
+    }
+}

@@ -180,3 +180,18 @@ fn the_language_follows_the_locale_and_piped_text_is_plain() {
     assert_ne!(in_locale("zh_CN.UTF-8"), in_locale("en_GB.UTF-8"));
     assert_lacks(in_locale("en_GB.UTF-8"), &["\u{1b}"]);
 }
+
+#[test]
+fn an_ignored_file_is_not_open_and_a_repository_without_commits_is_no_trouble() {
+    let home = Home::new();
+    let repository = Repository::new(&home, "app");
+    repository.write(".gitignore", "local.md\n").write("local.md", "x\n").write("docs/manual.md", "x\n");
+    Claude::new(&home, "s", &repository.folder)
+        .ask("Write")
+        .create("local.md", "x\n")
+        .create("docs/manual.md", "x\n")
+        .say("Done.");
+    assert_like(&open_items(&home), json!([{"kind": "uncommitted", "text": "…docs/manual.md"}]));
+    assert_lacks(open_items(&home), &["local.md"]);
+    assert_like(&home.json(&["report", DAY]), json!({"warnings": null}));
+}

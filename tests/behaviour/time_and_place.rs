@@ -137,3 +137,23 @@ fn links_are_followed_without_looping_and_a_pipe_is_not_opened() {
     let found = Server::start(&home).call("list_sessions", json!({}));
     assert_eq!(sorted(&found["sessions"], "sessionId"), [&thread, "s"]);
 }
+
+#[test]
+fn a_summarys_window_selects_events() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    session.ask("Add the lexer").create("lexer.py", "x").say("Added.");
+    session.at("2026-03-11T09:00:00Z").ask("Mend the lexer").edit("lexer.py", "x", "y").say("Mended.");
+    let changes = json!([{"created": [], "modified": [{"file": "lexer.py"}]}]);
+    let wanted = json!({"dedupedRequests": ["Mend the lexer"], "fileChangeGroups": changes, "tokens": responses(2)});
+    assert_like(&home.json(&["summary", "s", "--since", "2026-03-11"]), wanted);
+}
+
+#[test]
+fn a_day_on_which_a_long_session_slept_does_not_list_it() {
+    let home = Home::new();
+    Claude::new(&home, "s", APP).ask("Tidy up").say("Done.").at("2026-03-12T09:00:00Z").ask("Go on").say("Done.");
+    for command in ["list", "collect"] {
+        assert_like(&home.json(&[command, "--since", "2026-03-11", "--until", "2026-03-11"]), json!({"sessions": []}));
+    }
+}

@@ -84,3 +84,41 @@ fn what_cannot_be_traced_is_refused_by_name() {
         assert_mentions(ran.stderr, &[named]);
     }
 }
+
+#[test]
+fn a_line_that_an_edit_only_quoted_stays_with_its_author() {
+    let home = Home::new();
+    let repository = written_by_three(&home);
+    let mut later = Claude::new(&home, "later", &repository.folder);
+    later.at("2026-03-10T12:00:00Z").ask("Add a tax").edit("rate.py", "CURRENCY = 'EUR'", "TAX = 7\nCURRENCY = 'EUR'");
+    repository.write("rate.py", "TAX = 7\nCURRENCY = 'EUR'\n");
+    for (place, session) in [("rate.py:1", "later"), ("rate.py:2", "s")] {
+        assert_like(&trace(&home, &repository, &[place]), json!({"matches": [{"sessionId": session}]}));
+    }
+}
+
+#[test]
+fn a_line_is_followed_through_an_agents_move_of_its_file() {
+    let home = Home::new();
+    let repository = written_by_three(&home);
+    Claude::new(&home, "mover", &repository.folder).at("2026-03-10T12:00:00Z").ask("Rename it").run(
+        "git mv rate.py price.py",
+        "",
+        0,
+    );
+    repository.git(&["mv", "rate.py", "price.py"]);
+    assert_like(&trace(&home, &repository, &["price.py:2"])["matches"][0], json!({"request": "Raise the base rate"}));
+}
+
+#[test]
+fn an_edit_of_part_of_a_line_is_traced() {
+    let home = Home::new();
+    let repository = Repository::new(&home, "app");
+    repository.write("rate.py", "total = round(hours * hourly_rate, 2)\n");
+    Claude::new(&home, "s", &repository.folder).ask("Rename the rate").edit(
+        "rate.py",
+        "hours * rate",
+        "hours * hourly_rate",
+    );
+    assert_like(&trace(&home, &repository, &["rate.py:1"]), json!({"matches": [{"sessionId": "s"}]}));
+}
