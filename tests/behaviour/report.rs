@@ -195,3 +195,15 @@ fn an_ignored_file_is_not_open_and_a_repository_without_commits_is_no_trouble() 
     assert_lacks(open_items(&home), &["local.md"]);
     assert_like(&home.json(&["report", DAY]), json!({"warnings": null}));
 }
+
+#[test]
+fn a_turn_that_only_commits_does_not_hide_what_came_of_the_work() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    session.ask("Add the lexer").create("lexer.py", "x").say("The lexer reads numbers and names.");
+    session.ask("Commit it").run("git commit -am 'Add the lexer'", "", 0).say("Committed.");
+    let outcome = || home.json(&["report", DAY])["projects"][0]["sessions"][0]["outcome"].take();
+    assert_eq!(outcome(), "The lexer reads numbers and names.\nCommitted.");
+    session.ask("Drop it").run("git rm lexer.py", "", 0).say("Removed.");
+    assert_eq!(outcome(), "Removed.");
+}

@@ -8,6 +8,7 @@ use jiff::civil::Date;
 use providers::{Focus, Tokens, Window};
 use serde::Serialize;
 
+use crate::extract::Work;
 use crate::extract::activity::Activity;
 use crate::extract::ending::Status;
 use crate::extract::steps::{Deed, Diffs, Step, TouchKind, Verdict};
@@ -19,6 +20,7 @@ use crate::text::{clip, one_line};
 
 const MAX_REQUEST_CHARS: usize = 200;
 const MAX_OUTCOME_CHARS: usize = 300;
+const MAX_SIGN_OFF_BYTES: usize = 40;
 
 pub struct Part {
     pub session: Session,
@@ -85,7 +87,7 @@ impl Part {
                 .into_iter()
                 .map(|request| one_line(&request.text, MAX_REQUEST_CHARS))
                 .collect(),
-            outcome: work.closings.last().map(|closing| clip(&closing.text, MAX_OUTCOME_CHARS).into_owned()),
+            outcome: outcome(&work),
             spans: stretches.iter().filter(|_| context.caller.wants_document).map(span).collect(),
         };
         let ends_here = session.last_active().is_some_and(|last| window.contains(last));
@@ -105,6 +107,21 @@ impl Part {
             activity: work.activity,
             project,
         })
+    }
+}
+
+/// The last closing message. "Committed." says little, so after a turn that only committed, the one before leads.
+fn outcome(work: &Work) -> Option<String> {
+    let only_committed = |since: Timestamp| {
+        let mut steps = work.steps.iter().filter(|step| step.at > since);
+        steps.clone().all(|step| step.touch().is_none())
+            && steps.any(|step| step.run().is_some_and(|run| run.changes_git))
+    };
+    match &work.closings[..] {
+        [.., before, last] if last.text.len() <= MAX_SIGN_OFF_BYTES && only_committed(before.at) => {
+            Some(format!("{}\n{}", clip(&before.text, MAX_OUTCOME_CHARS - MAX_SIGN_OFF_BYTES), last.text))
+        }
+        closings => closings.last().map(|last| clip(&last.text, MAX_OUTCOME_CHARS).into_owned()),
     }
 }
 
