@@ -33,8 +33,6 @@ const FAULT: Cues = 1 << 13;
 const TITLE: Cues = 1 << 14;
 /// The speaker is looking into something.
 const INQUIRY: Cues = 1 << 15;
-/// The speaker says what they are doing, whatever it is.
-const NARRATION: Cues = 1 << 16;
 
 const RULES: &[Rule] = &[
     Rule(CHOSE, OPEN),
@@ -45,7 +43,7 @@ const RULES: &[Rule] = &[
     Rule(EDIT | CONTRAST, OPEN | HEDGE | CHORE | INQUIRY),
     Rule(CHANGE | CONTRAST, OPEN | HEDGE | CHORE | FAULT | INQUIRY),
     Rule(CHANGE | REASON, OPEN | HEDGE | CHORE | FAULT | INQUIRY),
-    Rule(CONTRAST | REASON, OPEN | HEDGE | CHORE | FAULT | INQUIRY | NARRATION),
+    Rule(CONTRAST | REASON, OPEN | HEDGE | CHORE | FAULT | INQUIRY),
     Rule(ON_PURPOSE, OPEN | HEDGE),
 ];
 
@@ -194,7 +192,6 @@ const ENGLISH: Phrases = &[
         INQUIRY,
         "@we|let will|am|are|me|is|should|need|want? to? @inspect|@inspect+ing; seems|appears|looks|likely|probably",
     ),
-    (NARRATION, "i am|will; let me"),
     (TITLE, "^ key|design|technical|architecture|architectural? design? decisions|decision|choices"),
 ];
 
