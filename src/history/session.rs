@@ -115,6 +115,15 @@ impl Session {
         !is_too_old && until.is_none_or(|until| self.opened().is_some_and(|opened| opened < until))
     }
 
+    /// Whether the last records are sure to be in the window, even if their times step back.
+    pub fn ends_within(&self, window: Window, now: Timestamp) -> bool {
+        let Some(last) = self.last_active() else { return false };
+        let Window { since, until } = Window { since: Some(last), until: Some(last) }.widened(MAX_STEP_BACK);
+        [since, until.map(|until| until.min(now).max(last))]
+            .into_iter()
+            .all(|end| end.is_some_and(|end| window.contains(end)))
+    }
+
     pub(super) fn nested(&self) -> Vec<Session> {
         let beneath = |transcript| Self::new(self.provider, transcript, Some(self.id.clone()));
         self.nested.get_or_init(|| self.transcript.nested().into_iter().map(beneath).collect()).clone()

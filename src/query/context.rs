@@ -195,7 +195,7 @@ impl<'a> Context<'a> {
 
     /// The status of the whole session, also when `ending` saw only the part in a window.
     pub fn status(&self, session: &Session, ending: &Ending, window: Window) -> Status {
-        if ending.is_known() && session.last_active().is_some_and(|last| window.contains(last)) {
+        if ending.is_known() && session.ends_within(window, self.now) {
             return ending.status(self.last_written(session, ending), self.now);
         }
         let ending = self.ending_of(session);

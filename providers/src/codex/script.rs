@@ -104,7 +104,7 @@ impl<'s> Reader<'s> {
         if is_literal {
             let value = self.expression(0);
             let text = &start[..start.len() - self.rest.len()];
-            self.constants.insert(name, (value, text.len() + self.copied - copied));
+            self.constants.insert(name, (value, text.len().saturating_add(self.copied - copied)));
             // A list of calls is a literal too, and those calls are still to be found.
             if text.contains("tools.") && text.trim_start().starts_with(['[', '{']) && self.copied < MAX_COPIED_BYTES {
                 self.copied += text.len();
