@@ -18,6 +18,7 @@ mod handoff;
 mod hooks;
 mod imported;
 mod lessons;
+mod manual;
 mod notes;
 mod opencode;
 mod paging;

@@ -9,6 +9,7 @@ mod home;
 mod opencode;
 mod repository;
 mod server;
+pub mod stores;
 
 pub use claude::Claude;
 pub use codex::Codex;
