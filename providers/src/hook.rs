@@ -40,7 +40,7 @@ record!(
 impl HookPayload {
     /// `None` for anything that calls for no answer.
     pub fn parse(bytes: &[u8]) -> Option<Self> {
-        json::with_mending(bytes, |text| {
+        json::with_text(bytes, |text| {
             let payload: Payload = json::object(text)?;
             let name = payload.hook_event_name.str().into_owned();
             let is_shell = payload.tool_name.str() == "Bash" && !payload.is_interrupt.is_true();

@@ -31,7 +31,7 @@ impl Head {
         let (mut folder, mut opened, mut damaged) = (None, None, 0);
         let (mut has_conversation, mut is_helper, mut is_lone_reply) = (false, false, false);
         let lost = session.file.lines(scan, |line| {
-            let taken = json::with_mending(line.bytes, |text| {
+            let taken = json::with_text(line.bytes, |text| {
                 let record: Record = json::object(text)?;
                 head.first_time = head.first_time.or(record.timestamp.time());
                 folder = folder.take().or_else(|| record.cwd.non_empty());

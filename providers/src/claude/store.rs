@@ -120,8 +120,7 @@ impl SessionFile {
     /// The parsed records, with their numbers.
     pub fn each_record(&self, scan: &Scan, mut visit: impl FnMut(&Record, u64) -> ControlFlow<()>) {
         self.file.lines(scan, |line| {
-            let flow =
-                json::with_mending(line.bytes, |text| json::object(text).map(|record| visit(&record, line.number)));
+            let flow = json::with_text(line.bytes, |text| json::object(text).map(|record| visit(&record, line.number)));
             flow.unwrap_or(ControlFlow::Continue(()))
         });
     }
@@ -254,7 +253,7 @@ impl Transcript for Stored {
         let lost = file.last_lines(if is_cut { ENDING_BYTES } else { u64::MAX }, scan, |line| {
             if line.number > inheritance.last_line && gate.admits(line.bytes, translator.is_waiting()) {
                 translator.advance(gate.passed_time.take());
-                let taken = json::with_mending(line.bytes, |text| translator.take(&json::object(text)?, line.number));
+                let taken = json::with_text(line.bytes, |text| translator.take(&json::object(text)?, line.number));
                 damaged += u64::from(taken.is_none() && line.is_ended);
             }
             if translator.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

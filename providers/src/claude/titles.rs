@@ -21,7 +21,7 @@ pub fn find(store: &Store, session: &SessionFile) -> Option<String> {
     let (mut named, mut generated, mut summarised) = (None, None, None);
     let mut look = |line: &Line| {
         if !summaries.is_empty() || title_mark.find(line.bytes).is_some() {
-            json::with_mending(line.bytes, |text| {
+            json::with_text(line.bytes, |text| {
                 let record: Record = json::object(text)?;
                 named = record.custom_title.non_empty().or(named.take());
                 generated = record.ai_title.non_empty().or(generated.take());

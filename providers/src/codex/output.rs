@@ -52,8 +52,8 @@ impl<'t> Reported<'t> {
     }
 
     fn headed(text: &'t str) -> Option<Self> {
-        let (header, output) =
-            text.split_once("\nOutput:").filter(|_| HEADERS.iter().any(|start| text.starts_with(start)))?;
+        HEADERS.iter().find(|start| text.starts_with(**start))?;
+        let (header, output) = text.split_once("\nOutput:")?;
         // The command is quoted in the header too, so only whole lines count.
         let number = |label: &str| {
             header.lines().rev().find(|line| line.starts_with(label)).and_then(|line| number_after::<i64>(line, label))

@@ -85,7 +85,7 @@ impl Thread {
     pub fn each_record(&self, scan: &Scan, mut visit: impl FnMut(&Envelope, u64) -> ControlFlow<()>) {
         lines(&self.files[0], u64::MAX, scan, |line| {
             let flow =
-                json::with_mending(line.bytes, |text| Envelope::parse(text).map(|record| visit(&record, line.number)));
+                json::with_text(line.bytes, |text| Envelope::parse(text).map(|record| visit(&record, line.number)));
             flow.unwrap_or(ControlFlow::Continue(()))
         });
     }
@@ -121,7 +121,7 @@ impl Stored {
                 self.store.roots.iter().map(|root| root.join("session_index.jsonl")).filter(|path| path.is_file());
             for path in indexes {
                 JsonlFile { path }.lines(&self.store.scan, |line| {
-                    names.extend(json::with_mending(line.bytes, |text| {
+                    names.extend(json::with_text(line.bytes, |text| {
                         json::object::<Name>(text)
                             .and_then(|name| name.id.non_empty().zip(name.thread_name.non_empty()))
                     }));
@@ -192,7 +192,7 @@ impl Transcript for Stored {
                 if index <= copied {
                     translator.inherit(line.bytes);
                 } else if gate.admits(line.bytes, translator.is_waiting()) {
-                    let taken = json::with_mending(line.bytes, |text| translator.take(text, index));
+                    let taken = json::with_text(line.bytes, |text| translator.take(text, index));
                     damaged += u64::from(taken.is_none() && line.is_ended);
                 }
                 if translator.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

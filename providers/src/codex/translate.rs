@@ -82,7 +82,7 @@ impl<'s> Translator<'s> {
     /// Notes the running total in a copied line, as the thread's first count may only repeat it.
     pub fn inherit(&mut self, line: &[u8]) {
         if memmem::find(line, b"total_token_usage").is_some() {
-            json::with_mending(line, |text| Envelope::parse(text).map(|record| self.meter.count(&record.payload.info)));
+            json::with_text(line, |text| Envelope::parse(text).map(|record| self.meter.count(&record.payload.info)));
         }
     }
 

@@ -9,6 +9,9 @@ use crate::{Focus, Leads, Window};
 /// The records of one response lie within this of each other, and must be seen together to be counted once.
 const MARGIN: SignedDuration = SignedDuration::from_hours(1);
 
+/// Inside the window nearly every line is wanted, so the time is looked for on only one in this many.
+const LINES_PER_LOOK: u32 = 8;
+
 /// Texts by which an agent's lines can be told apart. A line may hold one by chance, and is then only parsed in vain.
 pub struct Marks {
     /// Later records depend on these, so they are parsed whatever their time.
@@ -43,6 +46,8 @@ pub struct Gate<'a> {
     request_in_result: AnyOf,
     /// A line without a time shares that of the line before it.
     is_near_window: bool,
+    /// How many more lines are taken to be near the window without a look.
+    trusted_lines: u32,
     /// The newest time on a line that was passed over since the last one admitted.
     pub passed_time: Option<Timestamp>,
 }
@@ -59,6 +64,7 @@ impl<'a> Gate<'a> {
             result: AnyOf::new(marks.result),
             request_in_result: AnyOf::new(marks.request_in_result),
             is_near_window: true,
+            trusted_lines: 0,
             passed_time: None,
         }
     }
@@ -66,7 +72,9 @@ impl<'a> Gate<'a> {
     /// `is_waiting` says that a call has started whose result has not been seen.
     pub fn admits(&mut self, line: &[u8], is_waiting: bool) -> bool {
         let mut newest = None;
-        if !self.window.is_open() {
+        if self.trusted_lines > 0 {
+            self.trusted_lines -= 1;
+        } else if !self.window.is_open() {
             // A nested `timestamp` cannot be told from the record's own, so any of them admits the line.
             for at in
                 STAMP_KEY.find_iter(line).filter_map(|start| time_after_key(&line[start + STAMP_KEY.needle().len()..]))
@@ -74,6 +82,8 @@ impl<'a> Gate<'a> {
                 self.is_near_window = self.window.contains(at);
                 newest = newest.max(Some(at));
                 if self.is_near_window {
+                    // With leads, lines inside the window are passed over too, and their times are needed.
+                    self.trusted_lines = if self.leads.is_none() { LINES_PER_LOOK - 1 } else { 0 };
                     break;
                 }
             }

@@ -79,7 +79,7 @@ impl JsonlFile {
                 }
                 ControlFlow::Continue(())
             });
-            let time = |line: &Vec<u8>| json::with_mending(line, |text| json::object::<Stamp>(text)?.timestamp.time());
+            let time = |line: &Vec<u8>| json::with_text(line, |text| json::object::<Stamp>(text)?.timestamp.time());
             let newest = last_lines.iter().filter_map(time).take(TAIL_RECORDS).max();
             if newest.is_some() || is_whole || read.is_err() {
                 return newest;

@@ -60,9 +60,8 @@ impl<'s> Translator<'s> {
             Place { index: number * INDEXES_PER_MESSAGE, at, record: listed.id.as_str().into(), inline_agent: None };
         let mut frame = None;
         fetch(false, &mut |bytes| {
-            frame = json::with_mending(bytes, |text| {
-                self.open(&json::object(text)?, &listed.shelf, is_reverted, &mut place)
-            });
+            frame =
+                json::with_text(bytes, |text| self.open(&json::object(text)?, &listed.shelf, is_reverted, &mut place));
             self.damaged += u64::from(frame.is_none());
             ControlFlow::Break(())
         });
@@ -72,7 +71,7 @@ impl<'s> Translator<'s> {
         if matches!(listed.shelf, Shelf::Message) && !frame.is_silent && wants_parts {
             fetch(true, &mut |bytes| {
                 if frame.is_user || self.leads.and_then(|leads| leads.calls).is_none_or(|needle| needle.is_in(bytes)) {
-                    let taken = json::with_mending(bytes, |text| {
+                    let taken = json::with_text(bytes, |text| {
                         json::object(text).map(|part| self.part(&part, &mut frame, &mut place))
                     });
                     self.damaged += u64::from(taken.is_none());

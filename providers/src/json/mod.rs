@@ -1,0 +1,130 @@
+//! Borrowed, forgiving JSON fields: nothing is decoded until it is asked for, and a field of the wrong type is absent.
+
+mod escapes;
+mod reader;
+mod shapes;
+#[cfg(test)]
+mod tests;
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+use serde::Deserialize;
+
+pub use shapes::{Object, StringOrList};
+
+/// Declares a struct of borrowed fields, all of them optional.
+macro_rules! record {
+    ($(#[$attribute:meta])* $name:ident { $($(#[$field_attribute:meta])* $field:ident $(: $kind:ty)?),* $(,)? }) => {
+        #[derive(Default, serde::Deserialize)]
+        #[serde(default, bound(deserialize = "'de: 'a"))]
+        $(#[$attribute])*
+        pub struct $name<'a> {
+            $($(#[$field_attribute])* pub $field: $crate::json::record!(@kind 'a $($kind)?),)*
+        }
+    };
+    (@kind $life:lifetime) => { $crate::json::Raw<$life> };
+    (@kind $life:lifetime $kind:ty) => { $kind };
+}
+pub(crate) use record;
+
+/// A JSON value of any type, still encoded. `null` and a missing field are both absent.
+#[derive(Clone, Copy, Default)]
+pub struct Raw<'a>(&'a str);
+
+record!(TextPart { text });
+
+impl<'a> Raw<'a> {
+    pub fn is_present(self) -> bool {
+        !self.0.is_empty()
+    }
+
+    pub fn is_string(self) -> bool {
+        self.json().starts_with('"')
+    }
+
+    pub fn json(self) -> &'a str {
+        self.0
+    }
+
+    pub fn string(self) -> Option<Cow<'a, str>> {
+        Some(escapes::unescaped(self.json().strip_prefix('"')?.strip_suffix('"')?))
+    }
+
+    /// The string, or nothing.
+    pub fn str(self) -> Cow<'a, str> {
+        self.string().unwrap_or_default()
+    }
+
+    pub fn non_empty(self) -> Option<String> {
+        self.string().filter(|text| !text.trim().is_empty()).map(Cow::into_owned)
+    }
+
+    /// A string, or each `text` in a list of parts.
+    pub fn texts(self) -> Vec<Cow<'a, str>> {
+        match self.string() {
+            Some(text) => vec![text],
+            None => self.list::<TextPart>().into_iter().filter_map(|part| part.text.string()).collect(),
+        }
+    }
+
+    /// [`Self::texts`], joined by line breaks.
+    pub fn text(self) -> Cow<'a, str> {
+        let mut texts = self.texts();
+        if texts.len() == 1 { texts.remove(0) } else { Cow::Owned(texts.join("\n")) }
+    }
+
+    pub fn is_true(self) -> bool {
+        self.json() == "true"
+    }
+
+    /// A number, also when it is written as a string.
+    pub fn number<N: std::str::FromStr>(self) -> Option<N> {
+        self.json().trim_matches('"').parse().ok()
+    }
+
+    /// A string or a number that serves as an id.
+    pub fn key(self) -> Cow<'a, str> {
+        self.string().unwrap_or(Cow::Borrowed(self.json()))
+    }
+
+    /// RFC 3339, or Unix milliseconds.
+    pub fn time(self) -> Option<Timestamp> {
+        match self.string() {
+            Some(text) => text.parse().ok(),
+            None => Timestamp::from_millisecond(self.number()?).ok(),
+        }
+    }
+
+    pub fn object<T: Deserialize<'a> + Default>(self) -> T {
+        object(self.json()).unwrap_or_default()
+    }
+
+    pub fn items(self) -> Vec<Raw<'a>> {
+        reader::read(self.json()).unwrap_or_default()
+    }
+
+    /// The objects of a list.
+    pub fn list<T: Deserialize<'a>>(self) -> Vec<T> {
+        if !self.json().starts_with('[') {
+            return Vec::new();
+        }
+        reader::read(self.json())
+            .unwrap_or_else(|| self.items().into_iter().filter_map(|item| object(item.json())).collect())
+    }
+
+    /// The members of an object, by key.
+    pub fn members(self) -> std::collections::BTreeMap<String, Raw<'a>> {
+        self.object()
+    }
+}
+
+pub fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
+    let json = json.trim_start_matches('\u{feff}').trim_start();
+    json.starts_with('{').then(|| reader::read(json)).flatten()
+}
+
+/// Runs `take` on a record's bytes as text, with U+FFFD for any that are not UTF-8.
+pub fn with_text<T>(bytes: &[u8], take: impl FnOnce(&str) -> Option<T>) -> Option<T> {
+    take(&simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
+}
