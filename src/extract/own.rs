@@ -1,5 +1,8 @@
 //! Our own calls and replies end up in later transcripts. They must never come back as hits, errors or lessons.
 
+use std::sync::LazyLock;
+
+use memchr::memmem::Finder;
 use providers::{Action, Call};
 
 use crate::shell::Script;
@@ -53,5 +56,6 @@ pub fn is_command(command: &str) -> bool {
 
 /// The text up to where one of our hints is quoted in it.
 pub fn without_hint(text: &str) -> &str {
-    memchr::memmem::find(text.as_bytes(), HINT_MARK.as_bytes()).map_or(text, |start| &text[..start])
+    static MARK: LazyLock<Finder> = LazyLock::new(|| Finder::new(HINT_MARK));
+    MARK.find(text.as_bytes()).map_or(text, |start| &text[..start])
 }

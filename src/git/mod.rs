@@ -165,7 +165,8 @@ impl Repository {
 
     /// The submodule or inner checkout that holds a path, and the path within it.
     fn nested_repository(&self, path: &str) -> Option<(Location, String)> {
-        let location = locate(&self.worktree.join(path.rsplit_once('/')?.0))?;
+        let mut folders = path.rmatch_indices('/').map(|(end, _)| self.worktree.join(&path[..end]));
+        let location = locate(&folders.find(|folder| folder.join(".git").exists())?)?;
         let depth = location.worktree.strip_prefix(&self.worktree).ok()?.components().count();
         let within = path.splitn(depth + 1, '/').last()?;
         (depth > 0).then(|| (location, within.to_owned()))

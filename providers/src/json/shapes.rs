@@ -67,6 +67,10 @@ impl<'de: 'a, 'a, T: Deserialize<'de> + Default> Visitor<'de> for StringOrListVi
         Ok(StringOrList { string: Some(Cow::Borrowed(text)), list: Vec::new(), is_readable: true })
     }
 
+    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Self::Value, E> {
+        self.visit_string(text.to_owned())
+    }
+
     fn visit_string<E>(self, text: String) -> Result<Self::Value, E> {
         Ok(StringOrList { string: Some(Cow::Owned(text)), list: Vec::new(), is_readable: true })
     }
