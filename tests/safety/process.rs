@@ -13,7 +13,7 @@ pub const NOBODY: u32 = 65534;
 
 /// Says so past the test harness, which would swallow `eprintln!`.
 pub fn skip(reason: &str) {
-    writeln!(std::io::stderr(), "SKIPPED {}: {reason}", std::thread::current().name().unwrap_or("")).unwrap();
+    _ = writeln!(std::io::stderr(), "SKIPPED {}: {reason}", std::thread::current().name().unwrap_or(""));
 }
 
 /// `None` if nothing came within the watchdog's time.
