@@ -33,6 +33,15 @@ const FAULT: Cues = 1 << 13;
 const TITLE: Cues = 1 << 14;
 /// The speaker is looking into something.
 const INQUIRY: Cues = 1 << 15;
+/// Weighs a cost or a need.
+const WEIGHS: Cues = 1 << 16;
+/// The sentence before or after weighs one. No phrase has this cue.
+const WEIGHED_NEARBY: Cues = 1 << 17;
+/// Repeats what a document or another person says.
+const HEARSAY: Cues = 1 << 18;
+
+/// Without a speaker, the same words also describe bugs and other people's code.
+const NOT_OURS: Cues = OPEN | HEDGE | CHORE | FAULT | INQUIRY | HEARSAY;
 
 const RULES: &[Rule] = &[
     Rule(CHOSE, OPEN),
@@ -40,10 +49,15 @@ const RULES: &[Rule] = &[
     Rule(STANCE, OPEN | HEDGE | CHORE),
     Rule(INTENT | CONTRAST, OPEN | HEDGE | CHORE),
     Rule(INTENT | REASON, OPEN | HEDGE | CHORE),
+    Rule(INTENT | WEIGHS, OPEN | HEDGE | CHORE),
+    Rule(INTENT | WEIGHED_NEARBY, OPEN | HEDGE | CHORE | INQUIRY),
     Rule(EDIT | CONTRAST, OPEN | HEDGE | CHORE | INQUIRY),
-    Rule(CHANGE | CONTRAST, OPEN | HEDGE | CHORE | FAULT | INQUIRY),
-    Rule(CHANGE | REASON, OPEN | HEDGE | CHORE | FAULT | INQUIRY),
-    Rule(CONTRAST | REASON, OPEN | HEDGE | CHORE | FAULT | INQUIRY),
+    Rule(EDIT | WEIGHS, OPEN | HEDGE | CHORE | INQUIRY),
+    Rule(CHANGE | CONTRAST, NOT_OURS),
+    Rule(CHANGE | REASON, NOT_OURS),
+    Rule(CHANGE | WEIGHS, NOT_OURS),
+    Rule(CHANGE | WEIGHED_NEARBY, NOT_OURS),
+    Rule(CONTRAST | REASON, NOT_OURS),
     Rule(ON_PURPOSE, OPEN | HEDGE),
 ];
 
@@ -58,9 +72,25 @@ const CLASSES: Classes = &[
          preserve restrict reject require enforce default fall migrate vendor delete disable set thread inject scope \
          normalize persist emit send serialize encode retain delegate hardcode override extend revert narrow stick \
          fold group honor prefer surface warn bump raise lower lock batch queue stream mock stub bundle share hoist \
-         promote deprecate generate register filter validate parse load resolve attach track record stop allow",
+         promote deprecate generate register filter validate parse load resolve attach track record stop allow \
+         ignore suppress silence key sort hash lift pull-out factor restructure reorder decouple unify combine \
+         collapse flatten widen tighten relax loosen clamp truncate escape sanitize redact strip dedupe deduplicate \
+         debounce throttle memoize accept represent standardize namespace prefix version duplicate mirror \
+         align bind hide omit exclude enable throw catch propagate forward redirect bypass \
+         short-circuit precompute preload lazy-load paginate shard partition backfill downgrade upgrade parameterize \
+         encapsulate generalize special-case hard-code constrain bound declare",
     ),
-    ("edit", "change update edit write rewrite create fix patch refactor do go take define apply call wire simplify"),
+    // These name a design even when no reason is given.
+    (
+        "shape",
+        "centralize consolidate unify decouple standardize gate vendor hardcode hard-code pin adopt deprecate reuse \
+         represent model encapsulate debounce throttle memoize shard special-case persist inject derive",
+    ),
+    (
+        "edit",
+        "change update edit write rewrite create fix patch refactor do go take define apply call wire simplify \
+         solve address give turn rework adjust configure",
+    ),
     (
         "inspect",
         "check look read inspect verify confirm see find search investigate examine explore review understand debug \
@@ -74,10 +104,16 @@ const CLASSES: Classes = &[
     (
         "best",
         "right correct proper best better cleanest cleaner simplest simpler safest safer safe easiest minimal smallest \
-         real pragmatic robust preferred idiomatic sensible practical reliable straightforward clean simple",
+         real pragmatic robust preferred idiomatic sensible practical reliable straightforward clean simple \
+         quickest cheapest lightest least-invasive lowest-risk targeted durable elegant natural recommended long-term",
     ),
     ("fitting", "right correct proper best better cleanest cleaner safest safer simplest"),
-    ("better", "better cleaner simpler safer easier best simplest cleanest safest preferable clearer"),
+    ("better", "better cleaner simpler safer easier best simplest cleanest safest preferable clearer cheaper"),
+    (
+        "costly",
+        "fragile brittle risky invasive heavy heavyweight expensive costly complex complicated hacky broad \
+         coarse strict clever wasteful awkward error-prone",
+    ),
     (
         "benefit",
         "avoid keep prevent ensure let allow preserve guarantee eliminate match give make remove reduce save mean",
@@ -99,25 +135,41 @@ const ENGLISH: Phrases = &[
          @we will|am|are choose|choosing _; let me|is go|stick|stay with _; ^|so|: going|sticking|opting with|for _;
          @we have? ruled out _; @we are|am going to go|stick with _; ^ the|my|our|final|design|key? decision : _ _;
          the|my|our decision is|was to _; was|were|been chosen|picked because|over|since|for;
-         ^ chosen|selected @way : _; @we have? rejected * because|since|as; @we agreed to|that _",
+         ^ chosen|selected @way : _; @we have? rejected * because|since|as; @we agreed to|that _;
+         @we will|am|are settle|settling|standardize|standardizing on _; @we am|are changing course;
+         @we have? considered|weighed|evaluated .. ,? but _; ^ will not fix|do; @we have? decided against _",
     ),
     (
         VERDICT,
         "fix|solution|remedy|workaround here? is|was to _ _; @best @way * is|was to? _ _ _ _;
          @best @way would|will be to _ _; @best @way here? : _ _ _; @best @way that|which|for|here .. : _ _ _;
          @best @way for|to|here|that .. is to _ _; @best thing|change is to _ _;
-         ^ fix|solution|approach : @design|@edit _ _; the fix|solution is|was * : _ _ _; ^ the fix|solution : _ _ _;
+         ^ fix|solution|approach : @design|@edit _ _;
+         the fix|solution is|was @best|@better|small|trivial|easy|twofold? : _ _ _;
+         the fix|solution is|was * than|line * : _ _ _; ^ the fix|solution : _ _ _;
          the|my|our approach|design|strategy is|was to _ _;
          is|still|remains the @fitting @way|fit|place|layer|tool;
          is @better to _ _; ^ @better to @design|@edit _; makes more|most sense to @design; is a better fit|choice;
-         is|are not worth it|the|adding|doing; the fix|solution is|was @design+ing _",
+         is|are not worth it|the|adding|doing; the fix|solution is|was @design+ing the|a|an|it;
+         @best thing .. is to _ _; is the way to go; is the @best call|choice|option|approach|compromise|trade-off;
+         ^|, the|my|our|new|final? approach|design|strategy|recommendation : _ _ _ _;
+         my|our recommendation|preference is _ _; @we would? recommend|propose @design+ing;
+         ^|i|we|have fixed|solved|resolved|addressed it|this|that? by @design+ing _;
+         fix|solve|resolve|address|handle it|this|that by @design+ing _;
+         so|but * is|are enough|sufficient; , but .. is|are simpler|cleaner|safer|cheaper;
+         but|so * wins :|,|because|here;
+         @we will|am|are accept|accepting * trade-off|tradeoff|cost|risk|limitation;
+         which @we will|am|are accept|accepting;
+         acceptable trade-off|tradeoff; is|was a deliberate|conscious choice|trade-off|tradeoff|decision;
+         right|proper|best|natural place|home|layer for|to .. is _; is|be overkill|over-engineering|overengineering",
     ),
     (
         INTENT,
         "@we @will now|instead|only|still|not? @design; @we am|are now|instead|only|still|not? @design+ing;
          @we am|are not? going to @design; @we have? now|instead|only? @design+ed; let me|is instead? @design;
          @we want|need|prefer|plan to @design; @we want .. to @design|stay|live|be; @we would rather @design|not;
-         @we can @design * instead|rather; ^ instead , @we|let",
+         @we can @design * instead|rather; ^ instead , @we|let;
+         @we will _ .. and|then @design the|a|an|it|them _ _; so|and @we @design the|a|an|it|them",
     ),
     (
         STANCE,
@@ -131,7 +183,13 @@ const ENGLISH: Phrases = &[
          @we will|am|are take|taking the * path|route|approach;
          stays|stay|remains|remain in|on|with|as .. should|because|since;
          should stay|remain|live in|on|with|as|inside|outside; @we will|am|are|have? defer|deferring|deferred _;
-         is|are out of scope",
+         is|are out of scope; @we will|am|are|have? @shape|@shape+ing|@shape+ed _ _ _; @we am|are going to @shape _ _;
+         let is use|stick a|an _ _; let is keep it|the|this _; @we would rather @design|@edit|not;
+         @we do not want to @design|change|touch|break; ^|, so|but we should @design _ _;
+         @we will|am|are|have? store|storing|stored * as|in|per _ _;
+         @we will|am|are|have? leave|leaving|left|keep|keeping|kept * in place; will live in|on|inside;
+         @we will|am|are|have? scope|scoping|scoped|limit|limiting|limited this|it|the * to;
+         @we will _ .. and leave|keep .. as is; @we will _ .. and leave|keep .. as-is|alone|unchanged|untouched",
     ),
     (
         CHANGE,
@@ -139,17 +197,43 @@ const ENGLISH: Phrases = &[
          should|must|will be|stay|live|remain _ * rather|instead; belongs|stays|lives|goes in|to|on|into;
          is|are now @design+ed; now _ .. instead|rather;
          should|must|will mostly|only|always|never|not|still? @design; should|must|will be @design+ed;
-         explicitly|directly instead|rather; ^ by @design+ing; ^ in|for * , @design",
+         explicitly|directly instead|rather; ^ by @design+ing; ^ in|for * , @design;
+         ^ using|keeping|switching|skipping|leaving|dropping|moving|making .. ,? so|because|since|to _;
+         ^ the * stays|stay|remains|remain in|on|as|unchanged|synchronous|private|internal|optional;
+         ^ to .. , the * stays|stay|remains|remain|@design+s _",
     ),
     (EDIT, "@we @will @edit; @we am|are @edit+ing; @we have? @edit+ed; let me|is @edit"),
-    (CONTRAST, "instead; rather than; , not _; in favor|favour|place of; as opposed to; would rather"),
+    (
+        CONTRAST,
+        "instead; rather than; , not _; and not @design+ing|@edit+ing; in exchange for; in favor|favour|place of;
+         as opposed to; would rather",
+    ),
     (
         REASON,
         "because; since _; otherwise;
          so that|the|it|they|we|both|all|there|a|each|every|no|only|this|its|callers|users|nothing;
          so _ is|are|can|stay|stays|does|do|will|never|still; so i do not; to avoid|prevent|keep|preserve;
          avoiding|keeping; which|this|that @benefit+s; avoids|prevents _; so .. stay|stays|cannot|never;
-         which is * @better|more; ^|, so|therefore @we will|am|are|should; that way",
+         which is * @better|more; ^|, so|therefore @we will|am|are|should; that way;
+         so _ _ _? is|are|can|keep|keeps|get|gets|do|does|will|never|still|only; which @benefit|@benefit+s;
+         ^|, given _; , as the|it|they|we|there|that; for consistency|compatibility|safety|simplicity|determinism;
+         for backward|backwards compatibility; to stay|match|guarantee|ensure|reduce|minimize|eliminate;
+         so _ @design|@design+s;
+         without @design+ing|breaking|touching|changing|needing|having; , making|leaving|letting|preserving|matching",
+    ),
+    (
+        WEIGHS,
+        "would not? need|require|break|allow|add|force|make|cost|double|lose|leak|hide|complicate|duplicate|couple;
+         would * for no; too|more @costly; not worth; no need; do|does not need a|an|the|to; is|are enough|sufficient;
+         is|are|was worse|cheaper|safer|simpler|cleaner; not an option; cannot|not rely|trust|depend;
+         trade-off|tradeoff;
+         has|have no * api|support|way; unmaintained|overkill; false positive;
+         should be opt-in|optional|configurable|explicit|idempotent|atomic; source of truth",
+    ),
+    (
+        HEARSAY,
+        "docs|documentation|comment|readme|reviewer|linter|author recommend|recommends|says|say|suggests|suggested;
+         ^ the existing|current|old|original _? _? @design+s",
     ),
     (
         ON_PURPOSE,
@@ -181,11 +265,16 @@ const ENGLISH: Phrases = &[
          keep|keeping going|digging|looking|watching|polling|waiting|you|an; take|taking a * look;
          going to @inspect; go|going through|ahead|back; than|of guessing|assuming|guess|assume|speculating;
          use|try|take a? different|simpler|another approach; @better to @inspect;
-         do|doing a|one|another * check|pass|search|review",
+         do|doing a|one|another * check|pass|search|review; in the background; to reproduce|diagnose|debug;
+         so you can see;
+         and see what|if|whether; in mind; add|adding|added some|a|the? _? logging|print|prints|import|imports;
+         build|building the project|binary|app;
+         @we am|are validating|reading|checking|inspecting|pulling|tracing|reviewing",
     ),
     (
         FAULT,
-        "fails|failing|failed|bug|wrong|incorrectly|mistakenly|broken|crashes|expected;
+        "^ build|set|load|cache|model _? succeeded|is|was|passes|passed;
+         fails|failing|failed|bug|wrong|incorrectly|mistakenly|broken|crashes|expected;
          the issue|problem|error|cause is|was",
     ),
     (
@@ -203,17 +292,28 @@ const CHINESE: Phrases = &[
          我选了; 选择了; 我采用; 我们采用; 确定用; 确定采用; 确定使用; 采用方案; 选方案; 选择方案; 就用; 还是用;
          还是选; 放弃; 弃用了; 沿用; 权衡之后; 权衡后",
     ),
-    (0, "决定了; 决定性; 决定用哪; 选择器; 用户; 调用; 作用; 引用; 应用; 用例; 占用; 费用; 不用担心; 系统一"),
-    (VERDICT, "方案是; 方案定; 做法是; 办法是; 解决方法是; 修复方法是; 修复方式是; 更合适; 更稳妥; 结论是用"),
+    (
+        0,
+        "决定了; 决定性; 决定用哪; 选择器; 用户; 调用; 作用; 引用; 应用; 用例; 占用; 费用; 不用担心; 系统一; 不如预期;
+         不够用; 用不了",
+    ),
+    (
+        VERDICT,
+        "方案是; 方案定; 做法是; 办法是; 解决方法是; 修复方法是; 修复方式是; 更合适; 更稳妥; 结论是用; 解决办法：;
+         解决方案：; 修复方案：; 修复方式：; 思路是; 更合理; 更可靠; 不如; 不值得; 得不偿失; 为准; 过度设计",
+    ),
     (
         STANCE,
         "不引入; 不打算; 暂不; 保持不变; 保持现状; 一律; 统一用; 统一使用; 统一放; 统一走; 统一由; 统一改; 没必要;
-         先保留; 继续用; 继续使用; 就放在; 先不做; 不再支持; 不再使用; 就够了; 即可满足",
+         先保留; 继续用; 继续使用; 就放在; 先不做; 不再支持; 不再使用; 就够了; 即可满足; 先不处理; 先不改; 先不动;
+         暂时不做; 暂时保留; 维持现状;
+         够用; 倾向于; 我建议用; 不考虑",
     ),
     (
         CHANGE,
         "采用; 选择; 用; 改为; 改成; 换成; 放在; 放到; 存在本地; 存到; 统一; 保留; 保持; 拆成; 拆分; 抽成; 抽到;
-         移到; 合并; 去掉; 封装; 交给; 只做; 只支持; 固定",
+         移到; 合并; 去掉; 封装; 交给; 只做; 只支持; 固定; 做成; 换用; 挪到; 迁到; 迁移到; 提取;
+         下沉; 收敛; 复用; 引入; 加一层; 限制; 锁定; 只改; 只保留; 设为",
     ),
     (
         CONTRAST,
@@ -223,8 +323,10 @@ const CHINESE: Phrases = &[
     (
         REASON,
         "因为; 由于; 避免; 否则; 这样; 以免; 为了; 以便; 便于; 理由; 考虑到; 省得; 免得; 所以; 因此; 太重; 太复杂;
-         更简单; 方便; 保证",
+         更简单; 方便; 保证; 防止; 确保; 从而; 不影响; 毕竟; 既然; 鉴于",
     ),
+    (WEIGHS, "太浪费; 太麻烦; 太脆弱; 成本; 代价; 开销; 改动更小; 改动最小; 风险更; 不需要; 无需"),
+    (HEARSAY, "文档建议; 文档说; 文档里; 注释说; 现有代码; 原来的代码"),
     (EXPLAINS | REASON, "^原因是; ^理由是; ^好处是; ^这样做; ^这样可以; ^这样就; ^这是因为"),
     (
         OPEN,
@@ -232,7 +334,11 @@ const CHINESE: Phrases = &[
          待定; ^如果; 你希望; 你想; 请确认; 取决于",
     ),
     (HEDGE, "可能; 也许; 或许; 或者; 可以考虑; 也可以; 两种; 两个方案; 几种; 试试; 不确定"),
-    (CHORE, "让我; 看一下; 看看; 先看; 查看; 检查一下; 确认一下; 跑一下; 跑一遍; 排查; 搜索一下"),
+    (
+        CHORE,
+        "让我; 看一下; 看看; 先看; 查看; 检查一下; 确认一下; 跑一下; 跑一遍; 排查; 搜索一下; 分析一下; 复现; 调试;
+         再试",
+    ),
     (FAULT, "报错; 失败; 导致; 发现; 问题是; 问题在; 问题出在; 错误是; 误用; 用的是; 用了"),
     (TITLE, "^决策; ^设计决策; ^关键决策; ^技术选型"),
 ];
@@ -253,6 +359,13 @@ pub fn decisions_in(text: &str) -> Vec<String> {
             under_title = is_title && line.text.len() <= 40 && cues & TITLE != 0 && cues & OPEN == 0;
         } else if under_title && !line.is_indented && first.len() >= 16 && !first.ends_with(':') {
             read[0].1 |= CHOSE;
+        }
+        for at in 1..read.len() {
+            for (from, to) in [(at - 1, at), (at, at - 1)] {
+                if read[from].1 & (WEIGHS | OPEN | HEDGE) == WEIGHS {
+                    read[to].1 |= WEIGHED_NEARBY;
+                }
+            }
         }
         let mut rest = &read[..];
         while let [(sentence, cues), later @ ..] = rest {

@@ -19,10 +19,14 @@ const OBJECTION: Cues = 1 << 6;
 const ONE_OFF: Cues = 1 << 7;
 /// Describes what a program does.
 const REPORT: Cues = 1 << 8;
+/// Speaks of every one of a kind.
+const EVERY: Cues = 1 << 9;
+const DUTY: Cues = 1 << 10;
 
 const RULES: &[Rule] = &[
     Rule(STANDING, ONE_OFF | REPORT),
     Rule(HENCEFORTH | COMMAND, REPORT),
+    Rule(EVERY | DUTY, ONE_OFF | REPORT),
     Rule(PROHIBITION, ONE_OFF | REPORT),
     Rule(CHOICE | CONTRAST, ONE_OFF | REPORT),
     Rule(OBJECTION | CHOICE, ONE_OFF | REPORT),
@@ -35,7 +39,14 @@ const CLASSES: Classes = &[
          prefer follow call test format answer reply respond speak install import mock merge rebase amend force \
          force-push skip leave update tell show explain start name prefix sign squash deploy hardcode introduce \
          rename refactor rewrite log print mention store expose disable bypass guess assume generate open wrap \
-         read verify lint stage pin return throw swallow catch rely apologize suggest reformat work do be avoid",
+         read verify lint stage pin return throw swallow catch rely apologize suggest reformat work do be avoid \
+         regenerate rebuild document bump confirm notify sort export comment translate review default stick",
+    ),
+    // Things that a rule is about as a kind, where a task would name one.
+    (
+        "kind",
+        "tests commits messages comments functions files names imports prs branches endpoints errors migrations docs \
+         components variables dependencies replies answers responses code",
     ),
     ("lead", "^ , : and but"),
 ];
@@ -45,11 +56,17 @@ const ENGLISH: Phrases = &[
         STANDING,
         "^|,|: and|but? always|never ever? @act; and|but always @act; you should|must|will always|never;
          you must|should not; sure|remember|need|you to|you? always|never @act;
-         we always|never|only use|run|write|commit|push|keep|put|merge|squash; i|we would? prefer _;
+         we always|never @act; we only use|run|write|commit|push|keep|put|merge|squash; i|we would? prefer _;
          i|we do not like|allow|use; i do not want you; i want you to always|never; i hate when|it;
          our convention|rule|policy|style|standard is; as a rule; do not ever @act; i told|asked you to|not|never;
          in this repo|project|codebase|repository|team ,? we use|do|keep|write|put|follow; ^ we use _; ^ prefer _;
-         ^ remember that|:; under no circumstances; ^ only ever? use|commit|push",
+         ^ remember that|:; under no circumstances; ^ only ever? use|commit|push;
+         is|are off-limits|forbidden|banned; is|are off limits; ^|, leave _ * alone;
+         ^|, ask|confirm|check with? me? before|first;
+         for future reference; i|we do not want any? @kind; ^ _? @kind should|must always|never|follow|use|go|live|stay;
+         ^ all|every|any|each new _ _? should|must|need|needs; ^ all|every _ _? must have|use|include|pass|go;
+         you keep @act+ing; ^ by default ,? @act; ^ no _ _? in @kind|commit; ^ keep your? @kind _;
+         i would rather you; i like it? when you; ^ stick to|with the? existing|current|our",
     ),
     (
         HENCEFORTH,
@@ -64,9 +81,13 @@ const ENGLISH: Phrases = &[
     (OBJECTION, "^ no|nope|wrong ,|:|use; ^ that is wrong|not; ^ not like that; i said"),
     (
         ONE_OFF,
-        "yet; for now; right now; this time|once; for the moment; for this one|task|run; do not do anything; today",
+        "yet; it|that|this|them now; for now; right now; this time|once; for the moment; for this one|task|run;
+         do not do anything; today",
     ),
-    (REPORT, "^ error|warning|warn|info|debug|hint|fatal|help|npm|traceback|todo|fixme :|err|warn|notice"),
+    (
+        REPORT,
+        "^ error|warning|warn|info|debug|hint|fatal|help|npm|traceback|todo|fixme :|err|warn|notice; must have been",
+    ),
 ];
 
 const CHINESE: Phrases = &[
@@ -74,21 +95,24 @@ const CHINESE: Phrases = &[
         STANDING,
         "一律; 永远不要; 永远别; 绝对不要; 绝不要; 千万不要; 千万别; 始终使用; 始终用; 始终保持; 总是使用; ^记住;
          我喜欢; 我不喜欢; 我更喜欢; 我习惯; 我偏好; 统一用; 统一使用; 都要用; 必须用; 必须使用; 只能用; ^只用;
-         严禁; 我们约定; 我说过; 用中文回; 用英文回; 不要再; 别再; 每次都要; 都必须",
+         严禁; 我们约定; 我说过; 用中文回; 用英文回; 不要再; 别再; 每次都要; 都必须;
+         尽量不要; 尽量别; 尽量用; 尽量使用; 尽量少; 优先用; 优先使用; 默认都; 都用; 都得; 我们的规范; 我们的约定",
     ),
     (
         HENCEFORTH,
-        "^以后; 以后都; 今后; 往后; 从现在开始; 从现在起; 从今以后; ^下次; 之后都; 后续都; 每次提交; 每次改;
+        "^以后; 以后都; 往后; ^下次; 之后都; 后续都; 每次提交; 每次改;
          每次修改; 提交前; 提交之前",
     ),
-    (HENCEFORTH | COMMAND, "以后都用; 以后都要; 以后不要; 以后别; 以后请"),
-    (COMMAND, "要; 请; 先; 记得; 必须; 都; 务必"),
+    (HENCEFORTH | COMMAND, "以后都用; 以后都要; 以后不要; 以后别; 以后请; 今后; 从现在开始; 从现在起; 从今以后"),
+    (EVERY, "^所有; ^任何; ^凡是; ^每个"),
+    (COMMAND | DUTY, "必须; 务必; 一定要"),
+    (COMMAND, "要; 请; 先; 记得; 都"),
     (COMMAND | CHOICE, "用"),
     (COMMAND | PROHIBITION, "^不要; ^别; ^不许; ^不准; ^禁止"),
     (CONTRAST, "而不是"),
     (OBJECTION, "^不对; ^不是这样; ^错了; ^不，"),
     (ONE_OFF, "暂时; 先不; 先别; 这次; 现在不; 再说; 不要紧; 别急; 不要急; 别担心"),
-    (REPORT, "报错; 崩溃; 都会; 总是失败; 为什么"),
+    (REPORT, "报错; 崩溃; 都会; 总是失败; 为什么; 没反应; 不生效; 坏了; 有问题"),
     (0, "用户; 调用; 应用; 用例; 别的; 别人; 别名; 需要; 主要; 请求"),
 ];
 
