@@ -47,6 +47,8 @@ impl Demo {
         // form has a `\\?\` prefix that no agent writes.
         let home = if cfg!(windows) { folder.path().to_owned() } else { folder.path().canonicalize()? };
         act_out(&Story::built_in()?, &home, now)?;
+        #[cfg(windows)]
+        make_removable(&home)?;
         Ok(Demo { home, _folder: folder })
     }
 
@@ -77,6 +79,18 @@ fn act_out(story: &Story, home: &Path, now: &ZonedDateTime) -> Outcome {
         })?;
     }
     Ok(())
+}
+
+/// Git's objects are read-only, and not every Windows file system deletes such files.
+#[cfg(windows)]
+#[expect(clippy::permissions_set_readonly_false, reason = "its danger is on Unix")]
+fn make_removable(path: &Path) -> std::io::Result<()> {
+    if path.is_dir() {
+        return fs::read_dir(path)?.try_for_each(|entry| make_removable(&entry?.path()));
+    }
+    let mut permissions = path.metadata()?.permissions();
+    permissions.set_readonly(false);
+    fs::set_permissions(path, permissions)
 }
 
 fn write_file(path: &Path, content: &str) -> Outcome {

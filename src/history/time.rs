@@ -128,9 +128,9 @@ mod tests {
 
     #[test]
     fn a_day_may_lack_its_midnight_or_have_25_hours() {
-        let now = "2026-12-01T12:00[America/Havana]";
-        assert_eq!(period("2026-03-08", now), ("2026-03-08T05:00:00Z".into(), "2026-03-09T04:00:00Z".into()));
-        assert_eq!(period("2026-11-01", now), ("2026-11-01T04:00:00Z".into(), "2026-11-02T05:00:00Z".into()));
+        let now = "2024-12-01T12:00[America/Havana]";
+        assert_eq!(period("2024-03-10", now), ("2024-03-10T05:00:00Z".into(), "2024-03-11T04:00:00Z".into()));
+        assert_eq!(period("2024-11-03", now), ("2024-11-03T04:00:00Z".into(), "2024-11-04T05:00:00Z".into()));
     }
 
     #[test]
