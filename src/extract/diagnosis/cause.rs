@@ -5,47 +5,15 @@ use std::sync::LazyLock;
 use super::output::Output;
 use super::pattern::{self, Anchored};
 use super::rules::{GROUPS, Kind, NEVER_A_CAUSE, Reach, Rule};
+use super::wording::{self, is_telling};
 
 /// How far below its first line a cause's first detail may stand, and how far each further one below that.
 const FIRST_DETAIL_LINES: usize = 80;
 const NEXT_DETAIL_LINES: usize = 4;
 /// Bounds the search for details when thousands of lines match one rule.
 const MAX_TRIES_PER_RULE: usize = 20;
-
-/// Words that make a line in an unknown format worth reporting, the more telling ones first.
-const CUES: &[&[&str]] = &[
-    &["error", "fatal", "exception", "panic", "错误"],
-    &[
-        "cannot",
-        "can't",
-        "could not",
-        "couldn't",
-        "unable to",
-        "not found",
-        "no such",
-        "denied",
-        "refused",
-        "invalid",
-        "unknown",
-        "unexpected",
-        "unrecognized",
-        "missing",
-        "not set",
-        "required",
-        "timed out",
-        "does not",
-        "nothing to commit",
-        "added to commit",
-    ],
-    &["fail", "abort", "killed", "失败"],
-];
-
-/// Lines that hold a cue, or end an output, without saying anything about the cause.
-const UNTELLING: &str = "at * || * 0 errors* || * 0 failed* || 0 errors* || ✓* || ✔* || PASS* || ok * || \
-    *... ok || > * || \
-    | * || # | * || Compiling * || npm notice* || npm warn* || *A complete log of this run* || Node.js v* || \
-    ?sage: * || \
-    Try '* || For more information* || hint: *";
+/// Further from both ends, a complaint is one that the program went on after.
+const EDGE_LINES: usize = 3;
 
 pub(super) struct Cause<'a> {
     /// `None` when no rule knows the format.
@@ -81,8 +49,7 @@ pub(super) fn by_rule_from(output: &Output, first_line: impl Fn(Kind) -> Option<
         if rule.takes_last {
             hits.reverse();
         }
-        // A race report calls itself a warning.
-        let is_cause = |index| rule.tool == "sanitizer" || !pattern::matches(NEVER_A_CAUSE, output.line(index));
+        let is_cause = |index| rule.takes_warnings || !pattern::matches(NEVER_A_CAUSE, output.line(index));
         let hits = hits.into_iter().filter(|&(index, _)| index >= first_line && is_cause(index));
         hits.take(MAX_TRIES_PER_RULE).find_map(|(start, identity)| {
             let lines = if identity.is_empty() { Vec::new() } else { vec![start] };
@@ -117,7 +84,7 @@ fn with_details<'a>(output: &'a Output, rule: &Rule, mut cause: Cause<'a>) -> Op
             None => break,
         }
     }
-    if rule.details.is_empty() && matches!(cause.kind, Some(Kind::Crash | Kind::Generic)) {
+    if previous.is_none() && matches!(cause.kind, Some(Kind::Crash | Kind::Generic)) {
         return Some(continued(output, cause));
     }
     (!cause.lines.is_empty()).then_some(cause)
@@ -128,20 +95,22 @@ fn first_mention(output: &Output, cause: &Cause) -> usize {
     (0..cause.start).find(mentions).unwrap_or(0)
 }
 
-fn is_telling(line: &str) -> bool {
-    line.contains(char::is_alphanumeric) && !pattern::matches(UNTELLING, line) && !pattern::matches(NEVER_A_CAUSE, line)
-}
-
-/// The rank of the most telling cue in the line, 0 being the best.
-pub(super) fn cue_rank(line: &str) -> Option<usize> {
-    let lowered = line.to_ascii_lowercase();
-    CUES.iter().position(|cues| cues.iter().any(|cue| lowered.contains(cue))).filter(|_| is_telling(line))
-}
-
 /// For a known failure in an unknown format: the first line with the most telling kind of word.
 pub(super) fn by_cue(output: &Output) -> Option<Cause<'_>> {
-    let (_, index) = (0..output.len()).filter_map(|index| Some((cue_rank(output.line(index))?, index))).min()?;
+    let (_, index) = (0..output.len()).filter_map(|index| Some((wording::rank(output.line(index))?, index))).min()?;
     Some(continued(output, Cause::whole_line(output, index)))
+}
+
+/// A linter can fail a run for what it calls a warning.
+pub(super) fn by_position(output: &Output) -> Option<Cause<'_>> {
+    let has_position = |&index: &usize| wording::after_position(output.line(index)).is_some();
+    (0..output.len()).find(has_position).map(|index| Cause::whole_line(output, index))
+}
+
+/// Whether a program that no rule knows gave up: it says so first or last.
+pub(super) fn is_admitted(output: &Output, first_line: usize) -> bool {
+    let written = (first_line..output.len()).map(|index| output.line(index)).filter(|line| !line.trim().is_empty());
+    written.clone().take(EDGE_LINES).chain(written.rev().take(EDGE_LINES)).any(wording::admits_failure)
 }
 
 pub(super) fn first_line(output: &Output) -> Option<Cause<'_>> {
@@ -158,6 +127,8 @@ fn continued<'a>(output: &'a Output, mut cause: Cause<'a>) -> Cause<'a> {
     let index = cause.start;
     if output.line(index).trim_end().ends_with(':')
         && let Some(next) = (index + 1..output.len()).take(2).find(|&next| is_telling(output.line(next)))
+        // A numbered line is an excerpt of the source.
+        && !pattern::matches("# || # * || #: *", output.line(next))
     {
         cause.lines.push(next);
         cause.identity.push(output.line(next));

@@ -25,7 +25,11 @@ const ADVICE: &[&str] = &[
     "(os error ",
     "Note: your current",
     "Current working directory",
+    "Perhaps you meant",
+    "Maybe you meant",
+    "Some candidates are",
 ];
+const ABOUT_CONTENT: &[&str] = &["in line ", "yntax error", "arse error", "formatted"];
 /// Too frequent in transcripts to narrow a search.
 const COMMON_WORDS: &str = "error failed cannot found expected undefined module named directory assertion assert \
     called \
@@ -39,10 +43,12 @@ pub(super) fn stable_words<'a>(parts: &[&'a str]) -> Vec<&'a str> {
         let end = ADVICE.iter().filter_map(|advice| part.find(advice)).min().unwrap_or(part.len());
         let words: Vec<&str> =
             part[..end].split_whitespace().filter(|word| !word.starts_with("(/")).map(bare).collect();
-        for (index, &word) in words.iter().enumerate() {
+        let starts_with_place = part.split_once(' ').is_some_and(|(first, rest)| is_leading_place(first, rest));
+        for (index, &word) in words.iter().enumerate().skip(usize::from(starts_with_place)) {
             let before = index.checked_sub(1).map_or("", |before| words[before]);
             let after = words.get(index + 1).copied().unwrap_or("");
-            if !is_passing(before, word, after) && !is_place(before, word, after) {
+            let is_project = before == "project" && index >= 2 && words[index - 2] == "root";
+            if !is_passing(before, word, after) && !is_place(before, word, after) && !is_project {
                 kept.extend(without_folder(word).split(QUOTES).filter(|piece| !piece.is_empty()));
             }
         }
@@ -91,7 +97,8 @@ fn is_place(before: &str, word: &str, after: &str) -> bool {
 }
 
 const SOURCE_EXTENSIONS: &str = "rs go py pyi js jsx mjs cjs ts tsx mts vue svelte c h cc cpp hpp m java kt kts scala \
-    cs fs swift rb php pl pm t ex exs dart lua zig sh sql tf css scss html json toml yaml yml xml txt md";
+    cs fs swift rb php pl pm t ex exs dart lua zig sh sql tf css scss html json toml yaml yml xml txt md o s asm \
+    proto gradle cmake ps1 bash zsh bats rake less erl hs ml clj jl nim R tcl awk m4 tex f90 cxx mm mk ini cfg conf";
 
 fn is_source_file(word: &str) -> bool {
     word.rsplit_once('.').is_some_and(|(stem, extension)| !stem.is_empty() && is_among(extension, SOURCE_EXTENSIONS))
@@ -101,8 +108,31 @@ fn is_source_file(word: &str) -> bool {
 pub(super) fn split_position(word: &str) -> Option<&str> {
     word.match_indices([':', '(']).find_map(|(at, _)| {
         let has_number = word[at + 1..].trim_start_matches('[').starts_with(|c: char| c.is_ascii_digit());
-        (has_number && is_source_file(&word[..at])).then(|| &word[..at])
+        let (file, numbers) = word.split_at(at);
+        (has_number && (is_source_file(file) || is_unlisted_file(file, numbers))).then_some(file)
     })
+}
+
+/// A file in front is the place of a fault in its content, and the subject of any other error.
+fn is_leading_place(first: &str, rest: &str) -> bool {
+    let is_file = is_source_file(first) || pattern::matches("%.%:", first);
+    is_leading_position(first) || (is_file && ABOUT_CONTENT.iter().any(|words| rest.contains(words)))
+}
+
+/// Only at the start of a line is `name.ext:3:` sure not to be a host and its port.
+pub(super) fn is_leading_position(word: &str) -> bool {
+    let is_named = |parts: Vec<&str>| parts.iter().all(|extension| extension.starts_with(char::is_alphabetic));
+    pattern::captures("%.{%}:#:", word).is_some_and(is_named)
+        || (pattern::matches("%# || %#: || %):", word) && split_position(word).is_some())
+}
+
+/// `host.example:80` looks like a position too, so another kind of file needs a folder or a column to count.
+fn is_unlisted_file(file: &str, numbers: &str) -> bool {
+    let name = file.rsplit('/').next().unwrap_or(file);
+    let has_extension = name.rsplit_once('.').is_some_and(|(_, end)| end.starts_with(char::is_alphabetic));
+    let is_path = file.starts_with('/') || file.starts_with("./");
+    let has_column = || pattern::matches(":#:#* || :#.#* || (#,#)*", numbers);
+    !file.contains(':') && (pattern::matches("@%file", name) || (has_extension && (is_path || has_column())))
 }
 
 /// The last part of a path. Package names and addresses stay whole, as their first part sets them apart.
@@ -111,7 +141,8 @@ fn without_folder(word: &str) -> &str {
         return word;
     };
     let is_package = first.starts_with('@') || first.trim_start_matches('.').contains('.');
-    if is_package || first.starts_with("http") {
+    let is_function_with_arity = pattern::matches("%/#", word) && word.matches('/').count() == 1;
+    if is_package || is_function_with_arity || first.starts_with("http") {
         return word;
     }
     word.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(word)

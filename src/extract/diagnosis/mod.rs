@@ -9,6 +9,7 @@ mod rules;
 mod summary;
 #[cfg(test)]
 mod tests;
+mod wording;
 
 use cause::Cause;
 use output::Output;
@@ -117,10 +118,17 @@ fn is_complaint(script: &Script, line: &str) -> bool {
     line.split_once(": ").is_some_and(|(speaker, rest)| match speaker {
         "fatal" => script.runs_program("git"),
         "parse error" => script.runs_program("jq"),
-        "Expecting value" => script.runs_program("json.tool"),
+        _ if speaker.starts_with("Expecting ") || speaker == "Extra data" => script.runs_program("json.tool"),
         "which" => false,
+        _ if rest.starts_with("parser error") => script.runs_program("xmllint"),
+        _ if speaker.strip_suffix(" error").is_some_and(|program| script.runs_program(program)) => true,
         _ => script.runs_program(speaker) && !rest.starts_with("warning") && !rest.ends_with("binary file matches"),
     })
+}
+
+/// A complaint that is neither a count of the errors above it nor a warning about a file.
+fn names_own_fault(script: &Script, line: &str) -> bool {
+    is_complaint(script, line) && !wording::is_verdict(line) && !line.contains(": warning: ")
 }
 
 /// The cause of a failure that the output itself proves.
@@ -130,7 +138,8 @@ fn evident_cause<'a>(script: &Script, output: &'a Output) -> Option<Cause<'a>> {
     // A response, a diff or a commit message can hold any compiler's or runner's words.
     let shows_foreign_text = category == Category::Network || (category == Category::Git && quotes_text);
     if let Some(summary) = summary::failure(output).filter(|_| !shows_foreign_text) {
-        return cause::by_rule(output).or_else(|| Some(Cause::whole_line(output, summary)));
+        let by_words = || cause::by_cue(output).filter(|cue| wording::outranks_verdict(output.line(cue.start)));
+        return cause::by_rule(output).or_else(by_words).or_else(|| Some(Cause::whole_line(output, summary)));
     }
     let passed_at = summary::success(output);
     let after_pass = passed_at.map_or(0, |line| line + 1);
@@ -144,22 +153,31 @@ fn evident_cause<'a>(script: &Script, output: &'a Output) -> Option<Cause<'a>> {
         Kind::Test | Kind::Crash => Some(after_pass),
         Kind::Generic => trusts_any_words.then_some(after_pass),
     });
-    by_rule.map(|cause| better_than_trailer(output, cause)).or_else(|| {
-        let complains = |line| is_complaint(script, line) && cause::cue_rank(line).is_some();
-        let line =
-            trusts_any_words.then(|| (after_pass..output.len()).find(|&line| complains(output.line(line))))??;
-        Some(Cause::whole_line(output, line))
-    })
+    if by_rule.is_some() || !trusts_any_words {
+        return by_rule.map(|cause| better_than_trailer(output, cause));
+    }
+    let complains = |line| names_own_fault(script, line) && wording::cue_rank(line).is_some();
+    if let Some(line) = (after_pass..output.len()).find(|&line| complains(output.line(line))) {
+        return Some(Cause::whole_line(output, line));
+    }
+    // Plain sentences also come from a response, a commit message or the command's own `echo`.
+    let may_be_quoted = matches!(category, Category::Network | Category::Git) || script.runs_program("echo");
+    (!may_be_quoted && cause::is_admitted(output, after_pass)).then(|| cause::by_cue(output))?
 }
 
 fn explain_failure(script: &Script, raw: &str, code: Option<i32>) -> Diagnosis {
     let output = Output::new(raw);
-    let complaint = || (0..output.len()).find(|&line| is_complaint(script, output.line(line)));
+    // Some programs sign their progress lines too.
+    let complaint = || {
+        let signed = (0..output.len()).filter(|&line| names_own_fault(script, output.line(line)));
+        signed.min_by_key(|&line| wording::cue_rank(output.line(line)).is_none())
+    };
     let own_words_from = if shows_stored_text(script) { complaint().unwrap_or(0) } else { 0 };
     let cause = cause::by_rule_from(&output, |_| Some(own_words_from))
         .map(|cause| better_than_trailer(&output, cause))
         .or_else(|| complaint().map(|line| Cause::whole_line(&output, line)))
-        .or_else(|| cause::by_cue(&output));
+        .or_else(|| cause::by_cue(&output))
+        .or_else(|| cause::by_position(&output));
     if let Some(cause) = cause {
         return describe(script, &output, &cause, raw);
     }

@@ -22,7 +22,7 @@ const FAILED: &[&str] = &[
     // Ruby, PHP, Perl, Elixir, C
     "# example*, + failure* || # runs, # assertions, + failures* || # runs, # assertions, # failures, + errors*",
     "# test*, + failure* || $FAILURES? || $ERRORS? || Result: FAIL || #? tests passed, + tests failed out of #",
-    "[ FAILED ] + test*",
+    "[ FAILED ] + test* || # example*, 0 failures, + error*",
 ];
 
 const PASSED: &[&str] = &[
@@ -35,7 +35,7 @@ const PASSED: &[&str] = &[
     "BUILD SUCCESSFUL* || [INFO] BUILD SUCCESS || Build succeeded* || Passed? - Failed: 0,* || Build complete?*",
     "?? BUILD SUCCEEDED ?? || ?? TEST SUCCEEDED ?? || Executed + test*, with 0 failures*",
     "+ example*, 0 failures* || + runs, # assertions, 0 failures, 0 errors* || + test*, 0 failures* || Result: PASS",
-    "100? tests passed* || [ PASSED ] + test*",
+    "100? tests passed* || [ PASSED ] + test* || + test passed || + tests passed || + spec*, 0 failures*",
 ];
 
 /// The last line that calls a run failed.

@@ -56,6 +56,33 @@ const FAILURES: &[(&str, &str, &str)] = &[
     ("curl x", "curl: (7) Failed to connect to NAME port 80 after LINE ms: refused", "Failed to connect"),
     ("psql", "psql:FILE.sql:LINE: ERROR:  relation \"NAME\" does not exist", "relation"),
     ("rsync a b", "rsync: link_stat \"/FILE/NAME\" failed (2)", "link_stat"),
+    (
+        "terraform plan",
+        "Error: Bad call\n\n  on FILE.tf line LINE:\n  LINE: a = \"FILE\"\n\nNo \"NAME\" here.",
+        "Bad call",
+    ),
+    ("gradle x", "* What went wrong:\nTask 'NAME' not found in root project 'FILE'.\n\nBUILD FAILED", "Task 'NAME'"),
+    ("mvn x", "[INFO] BUILD FAILURE\n[ERROR] Unknown lifecycle phase \"NAME\".", "phase \"NAME\""),
+    ("pwsh a.ps1", "Exception: /FILE.ps1:LINE\nLine |\n LINE | FILE\n   | ~~~~\n   | NAME is empty", "NAME is empty"),
+    ("rspec", "Failure/Error: FILE\n\nNameError:\n  no constant NAME\n\n0 examples, 0 failures, 1 error", "NAME"),
+    ("rake", "rake aborted!\nNAME is empty\n/FILE/Rakefile:LINE:in `block'", "NAME is empty"),
+    ("shellcheck a", "In FILE.sh line LINE:\n  ^-- SC2154 (warning): NAME is never assigned.", "NAME is never"),
+    (
+        "deno check",
+        "TS2304 [ERROR]: No name 'NAME'.\n  at file:///FILE.ts:LINE:1\nerror: Type checking failed.",
+        "NAME",
+    ),
+    ("python -m doctest", "File \"FILE.py\", line LINE, in FILE.NAME\nFailed example:\n  f()\nExpected:", "NAME"),
+    ("erlc a.erl", "FILE.erl:LINE:8: function NAME/0 undefined", "NAME/0"),
+    // Formats that only the general wording covers.
+    ("zork a", "reading src/errors.zk\nFILE.zk:LINE: unknown word NAME\n1 error", "unknown word NAME"),
+    ("zork a", "Checking\n    FILE.zk:LINE:2: undefined name NAME\nDone", "undefined name NAME"),
+    ("zork a", "FILE.zk:LINE: NAME is unknown\nFILE.zk:LINE: syntax error\nzork: found 2 errors", "NAME is unknown"),
+    ("zork a", "zork error: no NAME", "no NAME"),
+    ("zork a", "Could not load the NAME key\nsee the manual", "Could not load"),
+    ("zork a", "zork: reading FILE\nzork: NAME is not supported", "NAME is not supported"),
+    ("zork a", "Error: FILE.zk: syntax error in line LINE near NAME", "near NAME"),
+    ("zork a", "ERROR: In the last step:\nNAME is empty", "NAME is empty"),
 ];
 
 fn filled(template: &str, name: &str, file: &str, line: &str) -> String {
@@ -92,6 +119,14 @@ fn a_fingerprint_belongs_to_the_program_that_failed() {
     assert_ne!(fingerprint("helm list", "Error: timed out"), fingerprint("terraform plan", "Error: timed out"));
 }
 
+#[test]
+fn a_host_or_a_missing_file_is_no_mere_place() {
+    for output in ["Error: cannot reach NAME.example:5432", "a.c:1:1: fatal error: NAME.h: No such file or directory"] {
+        let of = |name| fingerprint("./run", &filled(output, name, "", ""));
+        assert_ne!(of("ledger"), of("wallet"), "{output}");
+    }
+}
+
 /// Transcripts keep fingerprints, so a change of these values cuts users off from what they have recorded.
 #[test]
 fn fingerprints_are_stable_across_releases() {
@@ -115,6 +150,13 @@ fn invents_no_failure() {
         ("find . | xargs grep x", "", 123),
         ("cmp a b", "a b differ: byte 1, line 1", 1),
         ("npm start", "^C", 130),
+        ("zork | tail", "Could not reach the cache, using defaults\nready", 0),
+        ("zork | tail", "a\nb\nc\nCannot read one row\nd\ne\nf", 0),
+        ("zork | tail", "a.zk:3:1: warning: unknown word\n0 errors", 0),
+        ("zork | grep -n x", "a.zk:3:    missing = true", 0),
+        ("go test -v | head -2", "=== RUN   TestTax\n    tax_test.go:9: missing rate is fine", 0),
+        ("zork; echo Cannot tell", "Cannot tell", 0),
+        ("ava | tail", "Error: planned\n    at f (a.js:1:1)\n  1 test passed", 0),
     ] {
         assert!(diagnose(command, output, code).is_none(), "{command}");
     }
@@ -126,6 +168,7 @@ fn a_failure_without_a_known_format_still_gets_a_message() {
         ("./check", "", 3, "exit code 3"),
         ("./check", "reading\n3 problems\n", 2, "exit code 2: 3 problems"),
         ("./check", "start\ncould not reach the till\nbye", 1, "could not reach the till"),
+        ("./check", "a.zk:3:1: warning: long line\nbye", 1, "a.zk:3:1: warning: long line"),
         ("test -f a && ./check", "odd", 1, "exit code 1: odd"),
         (
             "cat log gone",

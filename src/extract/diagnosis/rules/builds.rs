@@ -16,7 +16,7 @@ pub(super) const DIAGNOSTICS: &[Rule] = &[
     rule("rustc", "$error: {*}").needs(Paragraph, &["--> %:#:#"]),
     rule("rustfmt", "${Diff in} %.rs*:"),
     rule("go", "%.go:#:#: {*} || vet: %.go:#:#: {*} || %.go:#: {syntax error*}"),
-    rule("tsc", "*error {TS#: *}"),
+    rule("tsc", "*error {TS#: *} || {TS#} [ERROR]: {*}"),
     rule("dotnet", "*: error {@#: *} [%proj*] || *: error {@#: *} || *: fatal error {@#: *}"),
     // JVM
     rule("javac", "%.java:#: error: {cannot find symbol} || [ERROR] %.java:[#,#] {cannot find symbol}")
@@ -31,12 +31,14 @@ pub(super) const DIAGNOSTICS: &[Rule] = &[
     rule("pylint", "%.py:#:#: {E#: *} || %.py:#:#: {F#: *}"),
     rule("pylint", "%.py:#:#: {@#: *}"),
     rule("pyright", "%:#:# - error: {*}"),
+    // Findings about the code come before those about its layout.
+    rule("ruff", "%.py:#:#: {F#} [?] {*} || %.py:#:#: {F# *}"),
     rule("ruff", "%.py:#:#: {@#} [?] {*} || %.py:#:#: {@# *} || %.py:#:#: {invalid-syntax: *}"),
     rule("ruff", "${@#} [?] {*} || ${@# *} || ${invalid-syntax: *}").needs(Paragraph, &["--> %:#:#"]),
     rule("ty", "$error[{%}]: {*}").needs(Paragraph, &["--> %:#:#"]),
     rule("python format", "{Would reformat}: % || {would reformat} % || unformatted: {File would be reformatted}"),
     // JavaScript
-    rule("eslint", "#:# error {*} || #:# Error: {*} || %: line #, col #, Error - {*} ({%})"),
+    rule("eslint", "#:# error {*} || #:# ✖ {*} || #:# Error: {*} || %: line #, col #, Error - {*} ({%})"),
     rule("eslint", "{ESLint found too many warnings}* || {ESLint couldn't find *}"),
     rule("biome", "%:#:# {lint/%} *━ || %:#:# {parse} *━ || % {format} *━").needs(Section, &["× {*} || ✖ {*}"]),
     rule("oxlint", "× {%(%): *} || x {%(%): *}"),
@@ -52,9 +54,14 @@ pub(super) const DIAGNOSTICS: &[Rule] = &[
     rule("php", "PHP {Parse error: *} || {Parse error: *} in % on line #"),
     rule("ruby", "*%.rb:#: {syntax error*}").then(Paragraph, &["| ^ {*} || | ^% {*}"]),
     rule("rubocop", "%.rb:#:#: @: [Correctable] {*} || %.rb:#:#: @: {*}"),
-    rule("shellcheck", "*^ {SC# (error): *} || *^-* {SC# (error): *} || %:#:#: error: {*} [SC#]"),
+    rule("shellcheck", "*^* SC# (error): {*} || %:#:#: error: {*} [SC#]"),
+    rule("shellcheck", "*^* SC# (%): {*} || %:#:#: %: {*} [SC#]").even_warnings(),
+    rule("sqlfluff", "L: # | P: # | {*}"),
+    rule("xml", "%:#: parser error : {*}"),
     rule("elixir", "?? (CompileError) %:#: {*}"),
     rule("dart", "%.dart:#:#: Error: {*} || error • {*} • % • %"),
     // GCC, Clang, and the many compilers that copy their format
     rule("cc", "%:#: error: {*} [-W%] || %:#: error: {*}; did you mean * || %:#: fatal error: {*} || %:#: error: {*}"),
+    rule("cc", "%:#: Error: {*} || %:#: Fatal Error: {*} || %:#.%: error: {*} || %(%): Error: {*}"),
+    rule("eslint", "%:#:#: [error] {*} || %:#:# error {*}"),
 ];

@@ -56,10 +56,20 @@ pub(super) struct Rule {
     /// Without the first detail, the rule does not match.
     pub needs_detail: bool,
     pub takes_last: bool,
+    /// The tool fails a run for what it calls a warning or a note.
+    pub takes_warnings: bool,
 }
 
 const fn rule(tool: &'static str, line: &'static str) -> Rule {
-    Rule { tool, line, details: &[], reach: Reach::Paragraph, needs_detail: false, takes_last: false }
+    Rule {
+        tool,
+        line,
+        details: &[],
+        reach: Reach::Paragraph,
+        needs_detail: false,
+        takes_last: false,
+        takes_warnings: false,
+    }
 }
 
 impl Rule {
@@ -69,6 +79,10 @@ impl Rule {
 
     const fn needs(self, reach: Reach, details: &'static [&'static str]) -> Rule {
         Rule { reach, details, needs_detail: true, ..self }
+    }
+
+    const fn even_warnings(self) -> Rule {
+        Rule { takes_warnings: true, ..self }
     }
 
     const fn last(self) -> Rule {
@@ -85,7 +99,7 @@ pub(super) const NEVER_A_CAUSE: &str = "*unittest.loader._FailedTest* || _* ERRO
     error: # target* failed: || error: test run failed || *error: ld returned # exit status || \
     *error: linker command failed * || error: script \"*\" exited with * || error Command failed with exit code * || \
     Error: Process completed with exit code * || %: Entering directory * || %: Leaving directory * || \
-    Exit code # || %|%Error: * || \
+    Exit code # || Failure/Error:* || [ERROR] [ERROR] * || %|%Error: * || \
     ERROR: usage: * || [ERROR] Tests run: * || %.go:#:#: can inline * || %.go:#:#: inlining call * || \
     %.go:#:#: * to heap* || %.go:#:#: * does not escape || Use of uninitialized value * || Wide character in * || \
     Argument * isn't numeric * || Name * used only once: * || * variable % masks earlier declaration *";

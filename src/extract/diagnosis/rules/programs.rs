@@ -9,7 +9,8 @@ pub const MISSING_PROGRAM: &str = "%: *: {%}: command not found || %: {%}: comma
 
 pub(super) const CRASHES: &[Rule] = &[
     rule("sanitizer", "*==ERROR: {%Sanitizer: %} on * || *==ERROR: {%Sanitizer: *} || SUMMARY: {%Sanitizer: %} *"),
-    rule("sanitizer", "%:#:#: {runtime error: *} || $WARNING: {DATA RACE} || WARNING: {ThreadSanitizer: *} (pid=#)"),
+    rule("sanitizer", "%:#:#: {runtime error: *} || $WARNING: {DATA RACE} || WARNING: {ThreadSanitizer: *} (pid=#)")
+        .even_warnings(),
     rule("valgrind", "==#== {Invalid % of size #} || ==#== {Invalid free}*"),
     rule("panic", "thread '*' *panicked at '{*}', %:#:# || thread '*' *{has overflowed its stack}"),
     rule("panic", "thread '*' *panicked at *").needs(Paragraph, &["{*}", "{left: *}", "{right: *}"]),
@@ -17,12 +18,12 @@ pub(super) const CRASHES: &[Rule] = &[
     // An assertion without a message is told by its source.
     rule("exception", "{assert *}").last().needs(Paragraph, &["${AssertionError}"]),
     // Of chained exceptions, the last one ended the program.
-    rule("exception", "File \"*\", line #*").last().needs(Paragraph, &["${%: *} || ${%}"]),
+    rule("exception", "File \"*\", line #, in * || File \"*\", line #").last().needs(Paragraph, &["${%: *} || ${%}"]),
     rule("exception", "$E {%Error: *}"),
     rule("java", "Error: {Could not find or load main class *} || Error: {Unable to access jarfile *}"),
     rule("exception", "Exception in thread \"*\" {*}").then(Section, &["$Caused by: {*}"]),
     rule("exception", "$Caused by: {%.%Exception*} || $Caused by: {%.%Error*}").last(),
-    rule("exception", "Unhandled exception. {*} || ?? {(%Error) *}"),
+    rule("exception", "Unhandled exception. {*} || ?? {(%Error) *} || ?? {(Mix) *}"),
     rule("exception", "PHP Fatal error: {*} || Fatal error: {*} || %.swift:#: Fatal error: {*}"),
     rule("exception", "%:#:in *': {* (%)} || %:#:in *': {*}"),
     rule("exception", "terminate called after throwing an instance of {*}").then(Paragraph, &["what(): {*}"]),
@@ -36,7 +37,13 @@ pub(super) const CRASHES: &[Rule] = &[
          *Uncaught (in promise) {*} || [{%Error: *}] ? || [{Error: *}] ? || {Error: Cannot find module *}",
     ),
     rule("exception", "{%Error: *} || {Error: *}").needs(Paragraph, &["at *:#:#*"]),
-    rule("exception", "{Cannot find module '%'} from '*'"),
+    rule("exception", "{Cannot find module '%'} from '*' || Exception during run: {*}"),
+    rule("exception", "${%Error:} || ${%Exception:}").needs(Paragraph, &["{*}"]),
+    rule("exception", "rake aborted? || rails aborted?").needs(Paragraph, &["{*}"]),
+    rule("exception", "$In %.php line #:").needs(Section, &["{*}"]),
+    // The message is wrapped, below the marked source.
+    rule("powershell", "$Line |").needs(Paragraph, &["| ~*", "| {*}", "| {*}", "| {*}"]),
+    rule("perl", "{Can't locate} % in ?INC (you may need to install the {%} module)*"),
     rule(
         "perl",
         "{Can't locate % in ?INC}* || {*} at %.p? line #. || {*} at %.p? line #, * || {*} at -e line #* || \
@@ -79,9 +86,12 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
     rule("go", "${no required module provides *} || ${package % is not in std}* || *{import cycle not allowed}*"),
     rule("apt", "$E: {*}"),
     rule("bundler", "{Could not find gem %}* || {Could not locate Gemfile}*"),
+    rule("gem", "ERROR: While executing gem ... {*}").then(Paragraph, &["{*}"]),
     rule("make", "%: ??? {No rule to make target %}, needed by * || %: ??? {No rule to make target %}. Stop."),
     rule("make", "%: ??? {*}. Stop. || %: ??? {No rule to make target *}"),
-    rule("gradle", "? What went wrong:").needs(Paragraph, &["Execution failed for task * || {*}", "> {*}"]),
+    rule("gradle", "? What went wrong:")
+        .needs(Paragraph, &["Execution failed for task * || A problem occurred * || {*}", "> {*}"]),
+    rule("maven", "[ERROR] {*} ? line #, column #"),
     rule("maven", "[ERROR] Failed to execute goal *on project %: {*} || [ERROR] {*} -> [Help #]"),
     // Git
     rule("git", "{CONFLICT (%): Merge conflict} in * || {CONFLICT (*):} * || ? {[rejected]} * -> % {(*)}"),
@@ -112,12 +122,18 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
         "kubectl",
         "Error from server {*} || {The connection to the server * was refused}* || {Unable to connect to *}",
     ),
-    rule("terraform", "│ Error: {*}").then(Paragraph, &["│ {*\"%\"*.}"]),
+    // The explanation is wrapped to fit its frame, so only the first name that it quotes counts.
+    rule("terraform", "│ Error: {*} || $Error: {*}")
+        .needs(Section, &["*on %.tf* line #*", "#: * || │ #: *", "*\"{%}\"*"]),
+    rule("terraform", "│ Error: {*}").then(Paragraph, &["│ *\"{%}\"*"]),
     rule("aws", "{An error occurred (%) *} || {Unable to locate credentials}*"),
     // Data
     rule("sqlite", "Error: in prepare, {*} || Error: stepping, {*} || Parse error*: {*} || Runtime error*: {*}"),
-    rule("postgres", "psql:%:#: ERROR: {*} || psql: error: *FATAL: {*} || psql: error: {*}"),
-    rule("postgres", "$ERROR: {*}").needs(Paragraph, &["LINE #: * || DETAIL: *"]),
+    rule(
+        "psql",
+        "psql:%:#: ERROR: {*} || %: error: connection to *FATAL: {*} || psql: error: *FATAL: {*} || psql: error: {*}",
+    ),
+    rule("psql", "$ERROR: {*}").needs(Paragraph, &["LINE #: * || DETAIL: *"]),
     rule("mysql", "ERROR {# (%)} at line #: {*} || ERROR {# (%): *}"),
     rule("redis", "(error) {*} || {Could not connect to Redis *}"),
     rule(
@@ -137,6 +153,9 @@ pub(super) const GENERIC_ERRORS: &[Rule] = &[
     )
     .then(Section, &["Caused by:", "{*}"]),
     rule("", "%: error: {*} || %: fatal error: {*} || %: fatal: {*} || %: ERROR: {*}"),
+    // The same in other dress: in brackets, after a mark or a name, or as a structured log's last words.
+    rule("", "$[ERROR] {*} || $[error] {*} || $[FATAL] {*} || $[?] %rror: {*} || $[?] {%Error: *} || $%: Error: {*}"),
+    rule("", "$Error in *: {*} || $FAILED: {% % *} || E# #:#:#.# # %.go:#] \"command failed\" {*}"),
     // The C library's words for an error number, after the program's name or alone.
     rule(
         "libc",

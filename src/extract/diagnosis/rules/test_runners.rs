@@ -23,6 +23,7 @@ pub(super) const FAILED_TESTS: &[Rule] = &[
     rule("pytest", "$FAILED %::{*} - {*} || $ERROR %::{*} - {*} || $FAILED %::{*} || %.py::{*} FAILED*"),
     rule("unittest", "$FAIL: {%} (%)* || $ERROR: {%} (%)*")
         .then(Section, &["${%Error: *} || ${%Exception: *} || ${%Error} || ${%.%: *}"]),
+    rule("doctest", "$File \"*\", line #, in {%}").needs(Paragraph, &["$Failed example:", "{*}"]),
     rule("vitest", "FAIL *% > {*}").then(Paragraph, &[THROWN]),
     rule("vitest", "× {*} #ms || × {*}").needs(Paragraph, &["→ {*}"]),
     rule("jest", "● {*}").then(Section, &["{*}", EXPECTED, RECEIVED]),
@@ -35,11 +36,14 @@ pub(super) const FAILED_TESTS: &[Rule] = &[
     // Mocha lists the suites above the test, whose name ends with a colon.
     rule("mocha", "+ failing").needs(Section, &["#) {*}: || {*}:", THROWN]),
     rule("deno test", "{*} => %:#:#").needs(Paragraph, &["error: {*}"]),
+    rule("jasmine", "#) {*}").needs(Paragraph, &["Message:", "{*}"]),
     rule("rspec", "#) {*}").needs(Paragraph, &["Failure/Error:*", "{*}", RECEIVED]),
     rule("rspec", "rspec %:# ? {*}"),
     rule("minitest", "#) Failure: || #) Error: || $Failure: || $Error:")
         .needs(Paragraph, &["%Test?{test_%} [*]: || %Test?{test_%}: || %?{test_%} [*]:", "{*}", RECEIVED]),
     rule("phpunit", "#) {%::%}*").then(Paragraph, &["{*}"]),
+    rule("phpunit", "✘ {*}").needs(Paragraph, &["│ {*}"]),
+    rule("ava", "✘ [fail]: {*}"),
     rule("exunit", "#) test {*} (%)").then(Paragraph, &["%.exs:#", "{*}"]),
     rule("junit", "[ERROR] {%} *Time elapsed: *<<< @? || #) {%}(%.%)").needs(Paragraph, &[THROWN]),
     rule("junit", "[ERROR] {%Test.%}:# {*}"),
@@ -49,5 +53,6 @@ pub(super) const FAILED_TESTS: &[Rule] = &[
     rule("swift test", "✘ Test {*} recorded an issue at %: {*}"),
     rule("googletest", "[ FAILED ] {%.%} (# ms)").then(Around, &["%:#: Failure", "{*}"]),
     rule("ctest", "# - {%} (Failed)* || # - {%} (SEGFAULT)* || # - {%} (Timeout)*"),
+    rule("meson test", "#/# {*} FAIL #.#s * || #/# {*} TIMEOUT #.#s *"),
     rule("tap", "not ok # - {*} || not ok # {*} || ? Failed test '{*}'"),
 ];
