@@ -43,6 +43,9 @@ const WAYS: &[(&str, Save)] = &[
     ("keys in another order", |text| rewritten(text, |record| reversed(record).to_string())),
     ("escaped non-ASCII", |text| escaped(text, |c| !c.is_ascii())),
     ("escaped markup, as Go writes it", |text| escaped(text, |c| "<>&".contains(c))),
+    ("whole numbers with a point", |text| {
+        regex::Regex::new(r#"(_tokens":\d+)"#).unwrap().replace_all(text, "$1.0").as_bytes().into()
+    }),
     ("escaped slashes", |text| text.replace('/', "\\/").into()),
 ];
 

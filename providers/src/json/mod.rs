@@ -78,9 +78,10 @@ impl<'a> Raw<'a> {
         self.json() == "true"
     }
 
-    /// A number, also when it is written as a string.
+    /// A number, also when it is written as a string, or a whole one as `5.0`.
     pub fn number<N: std::str::FromStr>(self) -> Option<N> {
-        self.json().trim_matches('"').parse().ok()
+        let digits = self.json().trim_matches('"');
+        digits.strip_suffix(".0").unwrap_or(digits).parse().ok()
     }
 
     /// A string or a number that serves as an id.
