@@ -9,6 +9,8 @@ use super::story::Story;
 const QUIET_BEFORE_NOW: f64 = 20.0 * 60.0;
 /// Just after midnight the quiet gets this share of the day so far.
 const MAX_QUIET_SHARE: f64 = 0.9;
+/// The story moves on only this often, in seconds, so that a hash or an id from one run still holds in the next.
+const STEP: f64 = 60.0 * 60.0;
 const PROJECT_AGE_DAYS: i64 = 30;
 
 pub struct Schedule {
@@ -26,6 +28,7 @@ impl Schedule {
         let first = today().map(|scene| scene.start_second()).min().unwrap_or(0) as f64;
         let last = today().map(|scene| scene.end_second()).max().unwrap_or(0) as f64;
         let elapsed = now.duration_since(&midnight).as_secs_f64();
+        let elapsed = if elapsed < STEP { elapsed } else { elapsed - elapsed % STEP };
         let room = elapsed - QUIET_BEFORE_NOW.min(elapsed * MAX_QUIET_SHARE);
         let shift = (last - room).clamp(0.0, first);
         Ok(Schedule { midnight, shift, scale: (room / (last - shift)).min(1.0) })
