@@ -59,9 +59,12 @@ impl Output {
         matches!(self.format, Some(Format::Markdown | Format::Html))
     }
 
-    pub fn show(&self, command: &str, Reply { value, aside }: Reply) -> io::Result<()> {
+    pub fn show(&self, command: &str, Reply { mut value, aside }: Reply) -> io::Result<()> {
         aside.iter().for_each(|text| say("note", text));
         let Some(format) = self.format else { return print(&(inert_json(&value.to_string()) + "\n")) };
+        if self.language == Language::Chinese {
+            render::translate(&mut value);
+        }
         let is_terminal = io::stdout().is_terminal();
         let colour = is_terminal && variable("NO_COLOR").is_none() && variable("TERM").as_deref() != Some("dumb");
         let width = terminal_size::terminal_size().filter(|_| is_terminal).map(|(width, _)| usize::from(width.0));

@@ -9,6 +9,7 @@ mod html;
 mod markdown;
 mod node;
 mod phrases;
+mod sentences;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -18,6 +19,7 @@ use serde_json::Value;
 
 pub use foreign::plain;
 use node::Node;
+pub use sentences::translate;
 use text::Screen;
 use words::Words;
 

@@ -153,6 +153,7 @@ const TERMS: &[(&str, &str, &str)] = &[
     ("user", "user", "用户"),
     ("assistant", "assistant", "助手"),
     ("tool", "tool", "工具"),
+    ("title", "title", "标题"),
     ("input", "input", "输入"),
     ("cacheRead", "cache read", "缓存读取"),
     ("cacheWrite", "cache write", "缓存写入"),

@@ -156,3 +156,27 @@ fn a_preference_from_an_earlier_session_of_the_project_is_handed_over() {
     Claude::new(&home, "s", APP).at(LATER).ask("Add the parser").say("Added.");
     assert_like(&home.json(&["handoff", "s"]), json!({"preferences": ["…pnpm"]}));
 }
+
+#[test]
+fn our_own_sentences_are_in_chinese_for_a_person_but_not_in_json() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    session.ask("按小时计费").tool("ExitPlanMode", json!({"plan": "加上费率"}), "Approved.", false);
+    session.run("pytest", ASSERTION, 1).edit("rate.py", "3", "4").say("费率改好了。");
+    session.begin("Bash", json!({"command": "pytest"}));
+    let handoff = home.run(&["handoff", "s", "--lang", "zh"]).text();
+    for wanted in
+        ["当时正在执行 `pytest`。最后的回复：费率改好了。", "完成最后的请求：按小时计费", "修复：", "重新运行 `pytest`"]
+    {
+        assert!(handoff.contains(wanted), "{wanted}: {handoff}");
+    }
+    assert!(home.run(&["decisions", "s", "--lang", "zh"]).text().contains("已批准的计划：加上费率"));
+    let hint = home.run(&["report", "2020-01-01", "--lang", "zh"]).stderr;
+    assert!(hint.contains("没有任何活动。已查找：") && hint.contains("。最近的活动在"), "{hint}");
+    let advice = home.run(&["doctor", "--lang", "zh"]).text();
+    assert!(
+        ["尚未在 Claude Code 中注册", "30 天后删除", "这里没有会话"].iter().all(|text| advice.contains(text)),
+        "{advice}"
+    );
+    assert!(home.json(&["handoff", "s", "--lang", "zh"])["leftOff"].as_str().unwrap().starts_with("Stopped"));
+}
