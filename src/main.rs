@@ -15,10 +15,6 @@ mod reply;
 mod shell;
 mod text;
 
-/// A full read makes millions of small allocations on several threads.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> std::process::ExitCode {
     cli::run()
 }
