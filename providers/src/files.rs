@@ -54,9 +54,11 @@ impl Listing<'_> {
         let (path, mut kind) = (entry.path(), entry.file_type()?);
         if kind.is_symlink() {
             kind = fs::metadata(&path)?.file_type();
-            let target = fs::canonicalize(&path)?;
-            if kind.is_dir() && (fs::canonicalize(folder)?.starts_with(&target) || !self.followed.insert(target)) {
-                return Ok(());
+            if kind.is_dir() {
+                let target = fs::canonicalize(&path)?;
+                if fs::canonicalize(folder)?.starts_with(&target) || !self.followed.insert(target) {
+                    return Ok(());
+                }
             }
         }
         if !kind.is_dir() && !kind.is_file() {
