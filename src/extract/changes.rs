@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use providers::paths;
 use serde::Serialize;
 
-use super::steps::{Deed, Step, Touch, TouchKind};
+use super::steps::{Step, StepKind, Touch, TouchKind};
 
 /// Parts of a path that mark it as scratch when it lies outside the project.
 const SCRATCH_FOLDERS: &[&str] = &["/tmp/", "/.tmp/", "/Temp/", "/var/folders/", "/.cache/"];
@@ -62,9 +62,9 @@ impl Changes {
     }
 
     pub fn take<'s>(&mut self, step: &'s Step, name: impl Fn(&'s str) -> &'s str) {
-        match &step.deed {
-            Deed::Read(path) if !self.read.contains(name(path)) => drop(self.read.insert(name(path).to_owned())),
-            Deed::Touched(touch) => self.touch(name(&touch.path), touch),
+        match &step.kind {
+            StepKind::Read(path) if !self.read.contains(name(path)) => drop(self.read.insert(name(path).to_owned())),
+            StepKind::Touched(touch) => self.touch(name(&touch.path), touch),
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::diagnosis::Diagnosis;
-use super::steps::{Deed, Run, Step, Verdict};
+use super::steps::{Run, Step, StepKind, Verdict};
 use crate::shell::RunKey;
 
 /// One error, however often it came. Numbers are places among the steps.
@@ -39,8 +39,8 @@ pub fn troubles<'s>(steps: &[&'s Step]) -> Vec<Trouble<'s>> {
     let mut by_file: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
     for (place, &step) in steps.iter().enumerate() {
         let mut cured = Vec::new();
-        match (&step.deed, step.deed.diagnosis()) {
-            (deed, Some(diagnosis)) => {
+        match (&step.kind, step.kind.diagnosis()) {
+            (kind, Some(diagnosis)) => {
                 let number = *by_fingerprint.entry(&diagnosis.fingerprint).or_insert(troubles.len());
                 if number == troubles.len() {
                     troubles.push(Trouble {
@@ -57,16 +57,16 @@ pub fn troubles<'s>(steps: &[&'s Step]) -> Vec<Trouble<'s>> {
                 (trouble.last, trouble.diagnosis, trouble.count, trouble.is_resolved) =
                     (step, diagnosis, trouble.count + 1, false);
                 trouble.streak.push(place);
-                match deed {
-                    Deed::Ran(run) => by_command.entry(&run.key).or_default().push(number),
-                    Deed::Failed(failure) => {
+                match kind {
+                    StepKind::Ran(run) => by_command.entry(&run.key).or_default().push(number),
+                    StepKind::Failed(failure) => {
                         let file = diagnosis.related_file.as_deref().filter(|_| !failure.paths.is_empty());
                         file.into_iter().for_each(|file| by_file.entry(file).or_default().push(number));
                     }
                     _ => {}
                 }
             }
-            (Deed::Ran(run), _) if matches!(run.verdict, Verdict::Passed) => {
+            (StepKind::Ran(run), _) if matches!(run.verdict, Verdict::Passed) => {
                 // It must cover the latest failure: a narrower command may have met the same error before.
                 let is_covered =
                     |number: &usize| troubles[*number].last.run().is_some_and(|failed| run.key.covers(&failed.key));
@@ -77,7 +77,7 @@ pub fn troubles<'s>(steps: &[&'s Step]) -> Vec<Trouble<'s>> {
                         .filter(is_covered),
                 );
             }
-            (Deed::Touched(touch), _) => {
+            (StepKind::Touched(touch), _) => {
                 let is_latest = |number: &usize| troubles[*number].diagnosis.related_file.as_ref() == Some(&touch.path);
                 cured.extend(by_file.remove(&*touch.path).into_iter().flatten().filter(is_latest));
             }

@@ -33,10 +33,10 @@ pub struct Step {
     pub index: u64,
     /// Kept only for a failure.
     pub record: Box<str>,
-    pub deed: Deed,
+    pub kind: StepKind,
 }
 
-pub enum Deed {
+pub enum StepKind {
     Ran(Box<Run>),
     Touched(Touch),
     Read(String),
@@ -87,7 +87,7 @@ pub struct Failure {
     pub diagnosis: Diagnosis,
 }
 
-impl Deed {
+impl StepKind {
     pub fn diagnosis(&self) -> Option<&Diagnosis> {
         match self {
             Self::Ran(run) => {
@@ -105,11 +105,11 @@ impl Deed {
 
 impl Step {
     pub fn run(&self) -> Option<&Run> {
-        if let Deed::Ran(run) = &self.deed { Some(run) } else { None }
+        if let StepKind::Ran(run) = &self.kind { Some(run) } else { None }
     }
 
     pub fn touch(&self) -> Option<&Touch> {
-        if let Deed::Touched(touch) = &self.deed { Some(touch) } else { None }
+        if let StepKind::Touched(touch) = &self.kind { Some(touch) } else { None }
     }
 }
 
@@ -120,27 +120,27 @@ impl Run {
     }
 }
 
-pub fn deeds(call: &Call, wants: Wants) -> Vec<Deed> {
+pub fn of_call(call: &Call, wants: Wants) -> Vec<StepKind> {
     match (&call.action, call.outcome) {
         (_, Outcome::Refused) => Vec::new(),
-        (Action::Shell { command, folder }, _) => command_deeds(command, folder, call, wants),
+        (Action::Shell { command, folder }, _) => of_command(command, folder, call, wants),
         (_, Outcome::Failed | Outcome::TimedOut) if !own::is_call(call) => {
             vec![failure(call.tool, &call.output.get(), Some(call), wants.redactor)]
         }
-        (Action::Read { path }, Outcome::Succeeded) => vec![Deed::Read(path.clone())],
+        (Action::Read { path }, Outcome::Succeeded) => vec![StepKind::Read(path.clone())],
         (Action::Edit, Outcome::Succeeded) => call.changes.iter().map(|change| recorded(change, wants)).collect(),
         _ => Vec::new(),
     }
 }
 
-pub fn failure(trigger: &str, text: &str, call: Option<&Call>, redactor: Redactor) -> Deed {
+pub fn failure(trigger: &str, text: &str, call: Option<&Call>, redactor: Redactor) -> StepKind {
     let paths: Vec<String> = call.iter().flat_map(|call| &call.changes).map(|change| change.path.clone()).collect();
     let mut diagnosis =
         diagnosis::diagnose_text(if paths.is_empty() { trigger } else { "edit" }, &redactor.apply(text));
     let read = call.and_then(|call| if let Action::Read { path } = &call.action { Some(path) } else { None });
     let named = paths.iter().find(|path| text.contains(paths::name(path))).or(paths.first()).or(read);
     diagnosis.related_file = named.cloned().or(diagnosis.related_file);
-    Deed::Failed(Box::new(Failure { trigger: trigger.to_owned(), paths, diagnosis }))
+    StepKind::Failed(Box::new(Failure { trigger: trigger.to_owned(), paths, diagnosis }))
 }
 
 /// What a command's output says went wrong, if anything. Secrets are hidden before any of it is cut.
@@ -177,7 +177,7 @@ fn timed_out(script: &Script, output: &str) -> Diagnosis {
     diagnosis::diagnose_text(script.main_program().unwrap_or("timeout"), message)
 }
 
-fn command_deeds(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<Deed> {
+fn of_command(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<StepKind> {
     let script = Script::parse(command);
     let has_exited_well = call.outcome == Outcome::Exited(0);
     let is_silent = (has_exited_well && script.only_looks() && !script.hides_status()) || own::is_command(command);
@@ -207,7 +207,7 @@ fn command_deeds(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<
         changes_git,
         commits: if changes_git { commits::claims(&script, &output, has_failed) } else { Vec::new() },
     };
-    let mut deeds: Vec<Deed> = call.changes.iter().map(|change| recorded(change, wants)).collect();
+    let mut kinds: Vec<StepKind> = call.changes.iter().map(|change| recorded(change, wants)).collect();
     let may_have_read = has_exited_well || (call.outcome == Outcome::Unknown && !has_failed);
     for effect in if may_have_read { script.effects() } else { Vec::new() } {
         let touch = |path: &str, kind| {
@@ -215,20 +215,20 @@ fn command_deeds(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<
             touched(paths::resolve(folder, path), kind, written, wants)
         };
         match effect {
-            Effect::Read(path) => deeds.push(Deed::Read(paths::resolve(folder, &path))),
+            Effect::Read(path) => kinds.push(StepKind::Read(paths::resolve(folder, &path))),
             // What the store saw beats what the command says.
             _ if !has_exited_well || !call.changes.is_empty() => {}
-            Effect::Write(path) => deeds.push(touch(&path, TouchKind::Written)),
-            Effect::Edit(path) => deeds.push(touch(&path, TouchKind::Modified)),
-            Effect::Delete(path) => deeds.push(touch(&path, TouchKind::Deleted)),
+            Effect::Write(path) => kinds.push(touch(&path, TouchKind::Written)),
+            Effect::Edit(path) => kinds.push(touch(&path, TouchKind::Modified)),
+            Effect::Delete(path) => kinds.push(touch(&path, TouchKind::Deleted)),
             Effect::Move { from, to } => {
-                deeds.extend([touch(&from, TouchKind::Deleted), touch(&to, TouchKind::Written)])
+                kinds.extend([touch(&from, TouchKind::Deleted), touch(&to, TouchKind::Written)])
             }
         }
     }
     // The run comes last: in `sed -i … && make test`, the tests saw the change.
-    deeds.push(Deed::Ran(Box::new(run)));
-    deeds
+    kinds.push(StepKind::Ran(Box::new(run)));
+    kinds
 }
 
 fn may_have_lost_its_summary(script: &Script) -> bool {
@@ -244,7 +244,7 @@ fn here_document(command: &str) -> Option<String> {
     (!after.iter().any(|line| line.contains("<<"))).then(|| inside.iter().flat_map(|line| ["+", line, "\n"]).collect())
 }
 
-fn recorded(change: &Change, wants: Wants) -> Deed {
+fn recorded(change: &Change, wants: Wants) -> StepKind {
     let kind = match change.kind {
         ChangeKind::Created => TouchKind::Written,
         ChangeKind::Modified => TouchKind::Modified,
@@ -255,7 +255,7 @@ fn recorded(change: &Change, wants: Wants) -> Deed {
 
 type View<'v> = &'v dyn Fn(&str) -> Cow<str>;
 
-fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>, wants: Wants) -> Deed {
+fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>, wants: Wants) -> StepKind {
     let (diff, lines) = match wants.diffs {
         Diffs::Brief => {
             let has_secret = Cell::new(false);
@@ -274,5 +274,5 @@ fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>,
         Diffs::Of(name) if paths::name(&path) == name => (diff(&|text| text.into()).map(String::into_boxed_str), None),
         _ => (None, None),
     };
-    Deed::Touched(Touch { path, kind, diff, lines })
+    StepKind::Touched(Touch { path, kind, diff, lines })
 }

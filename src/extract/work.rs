@@ -8,7 +8,7 @@ use providers::{Call, Event, Kind, Outcome, Todo, Tokens};
 use super::activity::Activity;
 use super::ending::Ending;
 use super::notes::Note;
-use super::steps::{self, Deed, Diffs, Step};
+use super::steps::{self, Diffs, Step, StepKind};
 use super::{cues, own, requests};
 use crate::text::{Redactor, clip, one_line};
 
@@ -255,13 +255,13 @@ impl<'a> Gatherer<'a> {
                 record: event.record.to_owned(),
             });
         }
-        for deed in steps::deeds(call, self.wants) {
-            self.step(deed, event);
+        for kind in steps::of_call(call, self.wants) {
+            self.step(kind, event);
         }
     }
 
-    fn step(&mut self, deed: Deed, event: &Event) {
-        let record = if deed.diagnosis().is_some() { event.record.into() } else { Box::default() };
-        self.work.steps.push(Step { at: event.at, order: event.at, index: event.index, record, deed });
+    fn step(&mut self, kind: StepKind, event: &Event) {
+        let record = if kind.diagnosis().is_some() { event.record.into() } else { Box::default() };
+        self.work.steps.push(Step { at: event.at, order: event.at, index: event.index, record, kind });
     }
 }

@@ -9,7 +9,7 @@ use providers::{Focus, Provider, REGISTRY, Tally, Window};
 
 use super::{Answer, Arguments, Caller};
 use crate::extract::ending::{Ending, Status};
-use crate::extract::steps::{Deed, Diffs};
+use crate::extract::steps::{Diffs, StepKind};
 use crate::extract::{Gatherer, Wants, Work, changes};
 use crate::history::time::{self, Period};
 use crate::history::{Filter, History, ProjectFilter, Session, Settings};
@@ -177,16 +177,16 @@ impl<'a> Context<'a> {
         }
         let mut work = gatherer.finish();
         if let Some(lead) = members.first() {
-            work.steps.retain(|step| self.counts(lead, &step.deed));
+            work.steps.retain(|step| self.counts(lead, &step.kind));
         }
         work
     }
 
     /// False for a file that is no one's work.
-    pub fn counts(&self, session: &Session, deed: &Deed) -> bool {
-        let path = match deed {
-            Deed::Touched(touch) => &touch.path,
-            Deed::Read(path) => path,
+    pub fn counts(&self, session: &Session, kind: &StepKind) -> bool {
+        let path = match kind {
+            StepKind::Touched(touch) => &touch.path,
+            StepKind::Read(path) => path,
             _ => return true,
         };
         let project = self.history().project_of(session);

@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde_json::{Map, Value};
 
 use super::{Arguments, Caller, Context, EXPORT_PARAMETERS};
-use crate::extract::steps::{self, Deed, Diffs};
+use crate::extract::steps::{self, Diffs, StepKind};
 use crate::history::{Project, Session, Settings};
 use crate::shell::Category;
 
@@ -132,16 +132,17 @@ fn call_contents(context: &Context, call: &Call, session: &Session, project: &Pr
     let hidden = |text: &str| context.settings.redactor.apply(text).into_owned();
     let row = |kind| Content { kind, tool: Some(hidden(call.tool)), ..Content::default() };
     let (mut called, mut change) = (row("tool"), row("change"));
-    for deed in steps::deeds(call, context.wants(Diffs::None)).into_iter().filter(|deed| context.counts(session, deed))
+    for kind in
+        steps::of_call(call, context.wants(Diffs::None)).into_iter().filter(|kind| context.counts(session, kind))
     {
-        called.text = deed.diagnosis().map(|error| error.message.clone());
-        match (deed, &call.action) {
-            (Deed::Ran(run), Action::Shell { command, .. }) => {
+        called.text = kind.diagnosis().map(|error| error.message.clone());
+        match (kind, &call.action) {
+            (StepKind::Ran(run), Action::Shell { command, .. }) => {
                 (called.kind, called.command, called.category, called.exit_code) =
                     ("command", Some(hidden(command)), Some(run.category), run.exit_code);
             }
-            (Deed::Touched(touch), _) => change.paths.push(hidden(project.in_folder(&touch.path))),
-            (Deed::Read(path), _) => called.paths.push(hidden(project.in_folder(&path))),
+            (StepKind::Touched(touch), _) => change.paths.push(hidden(project.in_folder(&touch.path))),
+            (StepKind::Read(path), _) => called.paths.push(hidden(project.in_folder(&path))),
             _ => {}
         }
     }

@@ -150,12 +150,12 @@ impl<'c> Recall<'c> {
         }
         let (work, project) =
             (context.gather(&family, true, &Focus::default(), Diffs::Brief), history.project_of(session));
-        let met = || work.steps.iter().rev().filter_map(|step| step.deed.diagnosis());
+        let met = || work.steps.iter().rev().filter_map(|step| step.kind.diagnosis());
         let known = met()
             .find(|met| met.fingerprint == self.error.fingerprint)
             .or_else(|| met().find(|met| self.is_excerpt_of(met)));
         let fingerprint = known.map(|known| &known.fingerprint);
-        let is_same = |step: &&Step| step.deed.diagnosis().is_some_and(|met| Some(&met.fingerprint) == fingerprint);
+        let is_same = |step: &&Step| step.kind.diagnosis().is_some_and(|met| Some(&met.fingerprint) == fingerprint);
         let last_failure = work.steps.iter().rfind(is_same);
         let notes = if work.notes.is_empty() { Vec::new() } else { memory::lessons_in(&work, session, &project) };
         let noted = notes.iter().rfind(|lesson| lesson.origin == Origin::Noted && self.is_about(lesson));

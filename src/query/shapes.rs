@@ -8,7 +8,7 @@ use super::Context;
 use crate::extract::Work;
 use crate::extract::errors::Trouble;
 use crate::extract::fixes::{self, Fix, Name};
-use crate::extract::steps::{Deed, Step};
+use crate::extract::steps::{Step, StepKind};
 use crate::extract::test_status::test_status;
 use crate::history::Session;
 use crate::shell;
@@ -97,7 +97,7 @@ impl Context<'_> {
         let run = trouble.last.run();
         Error {
             message: trouble.diagnosis.message.clone(),
-            trigger: if let Deed::Failed(failure) = &trouble.last.deed {
+            trigger: if let StepKind::Failed(failure) = &trouble.last.kind {
                 failure.trigger.clone()
             } else {
                 run.map(|run| run.tool.to_string()).unwrap_or_default()

@@ -11,7 +11,7 @@ use serde::Serialize;
 use crate::extract::Work;
 use crate::extract::activity::Activity;
 use crate::extract::ending::Status;
-use crate::extract::steps::{Deed, Diffs, Step, TouchKind, Verdict};
+use crate::extract::steps::{Diffs, Step, StepKind, TouchKind, Verdict};
 use crate::history::{Project, Session};
 use crate::query::Context;
 use crate::query::commits::Witnesses;
@@ -127,25 +127,25 @@ fn outcome(work: &Work) -> Option<String> {
 
 fn reduced(mut steps: Vec<Step>, project: &Project) -> Vec<Step> {
     let mut read = std::collections::HashSet::new();
-    steps.retain_mut(|step| match &mut step.deed {
-        Deed::Read(path) => {
+    steps.retain_mut(|step| match &mut step.kind {
+        StepKind::Read(path) => {
             read.insert(std::mem::take(path));
             false
         }
-        Deed::Touched(touch) => {
+        StepKind::Touched(touch) => {
             if touch.kind == TouchKind::Written && read.contains(&touch.path) {
                 touch.kind = TouchKind::Modified;
             }
             touch.path = project.in_repository(&touch.path).to_owned();
             true
         }
-        Deed::Ran(run) => {
+        StepKind::Ran(run) => {
             if let Verdict::Failed(diagnosis) = &mut run.verdict {
                 diagnosis.context = String::new();
             }
             run.is_check() && !matches!(run.verdict, Verdict::Unknown)
         }
-        Deed::Failed(_) => false,
+        StepKind::Failed(_) => false,
     });
     steps.shrink_to_fit();
     steps
