@@ -4,7 +4,7 @@ use std::hint::black_box;
 use std::ops::ControlFlow;
 use std::sync::{Arc, LazyLock};
 
-use providers::{Event, Focus, Kind, Leads, Needle, Scan, Window};
+use providers::{Event, Focus, Kind, Needle, Scan, Wanted, Window};
 use tempfile::TempDir;
 
 static ROOT: LazyLock<TempDir> = LazyLock::new(|| tempfile::tempdir().unwrap());
@@ -24,7 +24,7 @@ pub fn read(source: &str, files: [&str; 2], bytes: &[u8]) {
             Focus::default(),
             Focus { ending_only: true, ..Focus::default() },
             Focus { window: Window { since: transcript.last_active(), until: None }, ..Focus::default() },
-            Focus { leads: Some(Leads { requests: true, calls: Some(&NEEDLE) }), ..Focus::default() },
+            Focus { only: Some(Wanted { requests: true, calls: Some(&NEEDLE) }), ..Focus::default() },
         ] {
             transcript.read(&focus, &mut decode);
         }

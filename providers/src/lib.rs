@@ -25,7 +25,7 @@ pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome, Todo, To
 pub use files::{list_files, read_small};
 pub use hook::{HookEvent, HookPayload};
 pub use needle::Needle;
-pub use provider::{Details, Focus, Installation, Launch, Leads, Outline, Provider, Sink, Transcript, Variables};
+pub use provider::{Details, Focus, Installation, Launch, Outline, Provider, Sink, Transcript, Variables, Wanted};
 pub use scan::{Scan, Tally};
 pub use text::Text;
 pub use window::Window;

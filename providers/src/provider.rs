@@ -92,14 +92,14 @@ pub struct Details {
 #[derive(Clone, Copy, Default)]
 pub struct Focus<'a> {
     pub window: Window,
-    pub leads: Option<Leads<'a>>,
+    pub only: Option<Wanted<'a>>,
     /// Only how the session ends matters; indexes may then be wrong.
     pub ending_only: bool,
 }
 
 /// The only events that a reader needs.
 #[derive(Clone, Copy, Default)]
-pub struct Leads<'a> {
+pub struct Wanted<'a> {
     pub requests: bool,
     /// Calls whose name or arguments hold this.
     pub calls: Option<&'a Needle>,

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use providers::{Focus, Leads, Needle, Window};
+use providers::{Focus, Needle, Wanted, Window};
 use serde::Serialize;
 
 use super::Context;
@@ -62,7 +62,7 @@ impl Witnesses {
     pub fn find(context: &Context, window: Window) -> Self {
         let (history, window) = (context.history(), window.widened(MAX_DELAY));
         let needle = Needle::any_of(COMMITTING_WORDS);
-        let focus = Focus { window, leads: Some(Leads { requests: false, calls: Some(&needle) }), ..Focus::default() };
+        let focus = Focus { window, only: Some(Wanted { requests: false, calls: Some(&needle) }), ..Focus::default() };
         let witnesses = |session: &Session| {
             Some(Self::of(
                 session,

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use providers::{Focus, Leads, Needle, REGISTRY, Window};
+use providers::{Focus, Needle, REGISTRY, Wanted, Window};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
@@ -132,24 +132,23 @@ impl Wanted<'_> {
         if !may_be_derived && self.id.is_some_and(|id| !id.starts_with("n-")) {
             return None;
         }
-        let leads = match self.kind {
-            Some(LessonKind::Preference) if may_be_derived => Some(Leads { requests: true, calls: Some(&self.notes) }),
+        let only = match self.kind {
+            Some(LessonKind::Preference) if may_be_derived => Some(Wanted { requests: true, calls: Some(&self.notes) }),
             None | Some(LessonKind::Decision | LessonKind::DeadEnd | LessonKind::Fix) if may_be_derived => None,
-            _ => Some(Leads { requests: false, calls: Some(&self.notes) }),
+            _ => Some(Wanted { requests: false, calls: Some(&self.notes) }),
         };
         let history = self.context.history();
         let (family, mut needles) = (history.family(session), self.words.needles());
-        let needs_note = leads.is_some_and(|leads| !leads.requests);
+        let needs_note = only.is_some_and(|wanted| !wanted.requests);
         needles.extend(needs_note.then_some(&self.notes));
         let mut held = self.retractions.mentions(&family, &needles);
         if (needs_note && held.pop() == Some(false)) || !self.words.are_enough(&held) {
             return None;
         }
-        let work = self.context.gather(&family, true, &Focus { leads, ..Focus::default() }, Diffs::Brief);
+        let work = self.context.gather(&family, true, &Focus { only, ..Focus::default() }, Diffs::Brief);
         let mut lessons = memory::lessons_in(&work, session, &history.project_of(session));
-        lessons.retain(|lesson| {
-            lesson.origin == Origin::Noted || leads.is_none() || lesson.kind == LessonKind::Preference
-        });
+        lessons
+            .retain(|lesson| lesson.origin == Origin::Noted || only.is_none() || lesson.kind == LessonKind::Preference);
         Some((lessons, held))
     }
 

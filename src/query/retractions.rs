@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use jiff::Timestamp;
-use providers::{Focus, Leads, Needle, Window};
+use providers::{Focus, Needle, Wanted, Window};
 
 use super::Context;
 use crate::extract::steps::Diffs;
@@ -39,7 +39,7 @@ impl<'c> Retractions<'c> {
         let may_retract = held.pop() == Some(true);
         if let Some(lead) = family.first().filter(|lead| self.lock().searched.insert(lead.key()) && may_retract) {
             let notes = Needle::any_of([own::NOTE_TOOL]);
-            let focus = Focus { leads: Some(Leads { requests: false, calls: Some(&notes) }), ..Focus::default() };
+            let focus = Focus { only: Some(Wanted { requests: false, calls: Some(&notes) }), ..Focus::default() };
             self.take(lead, &self.context.gather(family, true, &focus, Diffs::None));
         }
         held

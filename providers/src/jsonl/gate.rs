@@ -4,7 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use memchr::memmem::Finder;
 
 use super::STAMP_KEY;
-use crate::{Focus, Leads, Window};
+use crate::{Focus, Wanted, Window};
 
 /// The records of one response lie within this of each other, and must be seen together to be counted once.
 const MARGIN: SignedDuration = SignedDuration::from_hours(1);
@@ -37,7 +37,7 @@ impl AnyOf {
 
 pub struct Gate<'a> {
     window: Window,
-    leads: Option<Leads<'a>>,
+    only: Option<Wanted<'a>>,
 
     state: AnyOf,
     request: AnyOf,
@@ -56,7 +56,7 @@ impl<'a> Gate<'a> {
     pub fn new(focus: &Focus<'a>, marks: &Marks) -> Self {
         Self {
             window: focus.window.widened(MARGIN),
-            leads: focus.leads,
+            only: focus.only,
 
             state: AnyOf::new(marks.state),
             request: AnyOf::new(marks.request),
@@ -82,15 +82,15 @@ impl<'a> Gate<'a> {
                 self.is_near_window = self.window.contains(at);
                 newest = newest.max(Some(at));
                 if self.is_near_window {
-                    // With leads, lines inside the window are passed over too, and their times are needed.
-                    self.trusted_lines = if self.leads.is_none() { LINES_PER_LOOK - 1 } else { 0 };
+                    // With `only`, lines inside the window are passed over too, and their times are needed.
+                    self.trusted_lines = if self.only.is_none() { LINES_PER_LOOK - 1 } else { 0 };
                     break;
                 }
             }
         }
         let is_admitted = is_waiting
-            || match self.leads {
-                Some(leads) => self.is_near_window && self.is_lead(leads, line),
+            || match self.only {
+                Some(wanted) => self.is_near_window && self.is_wanted(wanted, line),
                 None => self.is_near_window || self.state.is_in(line),
             };
         if !is_admitted {
@@ -99,11 +99,11 @@ impl<'a> Gate<'a> {
         is_admitted
     }
 
-    fn is_lead(&self, leads: Leads, line: &[u8]) -> bool {
+    fn is_wanted(&self, wanted: Wanted, line: &[u8]) -> bool {
         let may_be_request =
             || if self.result.is_in(line) { self.request_in_result.is_in(line) } else { self.request.is_in(line) };
-        (leads.requests && may_be_request())
-            || leads.calls.is_some_and(|needle| needle.is_in(line) && self.call.is_in(line))
+        (wanted.requests && may_be_request())
+            || wanted.calls.is_some_and(|needle| needle.is_in(line) && self.call.is_in(line))
     }
 }
 

@@ -8,7 +8,7 @@ use super::record::{BOOKKEEPING, Message, Part};
 use super::store::{Header, Listed, MAX_MESSAGE_SPAN, Shelf};
 use super::tools;
 use crate::event::{Emitter, Place};
-use crate::{Kind, Leads, Scan, Sink, Text, Tokens, json};
+use crate::{Kind, Scan, Sink, Text, Tokens, Wanted, json};
 
 /// A message's parts share this many indexes.
 const INDEXES_PER_MESSAGE: u64 = 100;
@@ -23,7 +23,7 @@ pub struct Translator<'s> {
     out: Emitter<'s>,
     scan: &'s Scan,
     header: &'s Header,
-    leads: Option<Leads<'s>>,
+    only: Option<Wanted<'s>>,
     /// The next message only holds a command that the person typed.
     follows_typed_command: bool,
     pub damaged: u64,
@@ -46,8 +46,8 @@ enum Closing {
 }
 
 impl<'s> Translator<'s> {
-    pub fn new(header: &'s Header, leads: Option<Leads<'s>>, scan: &'s Scan, sink: Sink<'s>) -> Self {
-        Self { out: Emitter::new(sink), scan, header, leads, follows_typed_command: false, damaged: 0 }
+    pub fn new(header: &'s Header, only: Option<Wanted<'s>>, scan: &'s Scan, sink: Sink<'s>) -> Self {
+        Self { out: Emitter::new(sink), scan, header, only, follows_typed_command: false, damaged: 0 }
     }
 
     pub fn is_done(&self) -> bool {
@@ -67,10 +67,10 @@ impl<'s> Translator<'s> {
         });
         let Some(mut frame) = frame.filter(|_| !is_reverted) else { return };
         let wants_parts =
-            self.leads.is_none_or(|leads| if frame.is_user { leads.requests } else { leads.calls.is_some() });
+            self.only.is_none_or(|wanted| if frame.is_user { wanted.requests } else { wanted.calls.is_some() });
         if matches!(listed.shelf, Shelf::Message) && !frame.is_silent && wants_parts {
             fetch(true, &mut |bytes| {
-                if frame.is_user || self.leads.and_then(|leads| leads.calls).is_none_or(|needle| needle.is_in(bytes)) {
+                if frame.is_user || self.only.and_then(|wanted| wanted.calls).is_none_or(|needle| needle.is_in(bytes)) {
                     let taken = json::with_text(bytes, |text| {
                         json::object(text).map(|part| self.part(&part, &mut frame, &mut place))
                     });

@@ -1,6 +1,6 @@
 //! The lessons that bear on a handoff: the session's own, and what stands for its whole project.
 
-use providers::{Focus, Leads, Needle, Window};
+use providers::{Focus, Needle, Wanted, Window};
 
 use crate::extract::notes::LessonKind;
 use crate::extract::requests::distinct;
@@ -37,7 +37,7 @@ impl Remembered {
         let project = history.project_of(session);
         let filter = Filter { project: Some(ProjectFilter::Root(project.root.clone())), window: Window::default() };
         let (notes, retractions) = (Needle::any_of([own::NOTE_TOOL]), Retractions::new(context));
-        let focus = Focus { leads: Some(Leads { requests: true, calls: Some(&notes) }), ..Focus::default() };
+        let focus = Focus { only: Some(Wanted { requests: true, calls: Some(&notes) }), ..Focus::default() };
         let others = history
             .newest_first(&filter)
             .filter(|other| other.id != session.id)

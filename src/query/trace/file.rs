@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::SignedDuration;
-use providers::{Focus, Leads, Needle, Window, paths};
+use providers::{Focus, Needle, Wanted, Window, paths};
 
 use super::likeness::likeness;
 use super::{Context, Evidence, Match, candidates, of_commit};
@@ -65,7 +65,7 @@ impl<'c> Target<'c> {
     ) -> Vec<Edit> {
         let (context, history) = (self.context, self.context.history());
         let needle = Needle::any_of([paths::name(&self.path)]);
-        let focus = Focus { leads: Some(Leads { requests: true, calls: Some(&needle) }), ..Focus::default() };
+        let focus = Focus { only: Some(Wanted { requests: true, calls: Some(&needle) }), ..Focus::default() };
         let inside = self.project.in_repository(&self.path);
         let sessions = history.select(&Filter { project: None, window });
         let present = history.present(&sessions);

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use providers::{Focus, Leads, Window};
+use providers::{Focus, Wanted, Window};
 use serde::Serialize;
 
 use self::file::Target;
@@ -123,7 +123,7 @@ fn of_commit(context: &Context, commit: &Commit, project: &Project) -> Option<Ma
         });
         commits.push(commit.clone());
         let (witness, evidence) = *witnesses.attribute(&commits, &project.root).get(&*commit.hash)?;
-        let focus = Focus { leads: Some(Leads { requests: true, calls: None }), ..Focus::default() };
+        let focus = Focus { only: Some(Wanted { requests: true, calls: None }), ..Focus::default() };
         let work = context.gather(std::slice::from_ref(&witness.session), false, &focus, Diffs::None);
         Some(Match {
             commit: Some(commit.hash.clone()),
