@@ -40,7 +40,7 @@ struct Whole {
     next_steps: Vec<String>,
 }
 
-struct Wanted<'c> {
+struct LessonQuery<'c> {
     context: &'c Context<'c>,
     id: Option<&'c str>,
     kind: Option<LessonKind>,
@@ -55,7 +55,7 @@ pub fn answer(context: &Context) -> Result<Answer, String> {
     let arguments = context.arguments;
     let query = arguments.text("query").unwrap_or("").trim();
     let id = arguments.text("id").map(str::trim).or(Some(query).filter(|query| is_id(query)));
-    let wanted = Wanted {
+    let wanted = LessonQuery {
         context,
         id,
         kind: arguments.text("kind").and_then(LessonKind::named),
@@ -86,7 +86,7 @@ fn is_id(text: &str) -> bool {
     matches!(text.split_once('-'), Some(("d" | "n" | "i", digits)) if digits.len() >= 12 && digits.bytes().all(|byte| byte.is_ascii_hexdigit()))
 }
 
-impl Wanted<'_> {
+impl LessonQuery<'_> {
     /// The best lessons. Repeats and retractions show only once lessons are found, and then more are needed.
     fn find(&self, count: usize) -> Vec<Lesson> {
         let history = self.context.history();
