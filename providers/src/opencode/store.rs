@@ -273,7 +273,7 @@ impl Transcript for Stored {
             0
         });
         let window = focus.window.widened(MAX_MESSAGE_SPAN);
-        let mut translator = Translator::new(header, focus.leads, scan, sink);
+        let mut translator = Translator::new(header, focus.only, scan, sink);
         self.fetching(|fetch| {
             for (number, message) in messages.iter().enumerate().skip(first) {
                 let at = Timestamp::from_millisecond(message.created).unwrap_or(self.outline.opened);
