@@ -61,7 +61,8 @@ impl Rollout<'_> {
                 self.patch(beat, &format!("*** Add File: {path}\n{added}"), &format!("A {path}"));
             }
             Event::Edit { path, applied: Some(applied), .. } => {
-                let (path, diff) = (self.relative(path), applied.unified_diff());
+                let path = self.relative(path);
+                let diff = applied.unified_diff();
                 // Codex's patches have no line numbers.
                 let hunks: Vec<&str> =
                     diff.lines().map(|line| if line.starts_with("@@") { "@@" } else { line }).collect();
@@ -119,7 +120,8 @@ impl Rollout<'_> {
     }
 
     fn patch(&mut self, beat: &Beat, body: &str, summary: &str) {
-        let (id, input) = (self.next_call_id(), format!("*** Begin Patch\n{body}*** End Patch\n"));
+        let id = self.next_call_id();
+        let input = format!("*** Begin Patch\n{body}*** End Patch\n");
         self.response(beat, json!({"type": "custom_tool_call", "name": "apply_patch", "input": input, "call_id": id}));
         let output = format!("Success. Updated the following files:\n{summary}\n");
         let output = json!({"output": output, "metadata": {"exit_code": 0}}).to_string();

@@ -31,8 +31,8 @@ pub fn write(home: &Path, session: &Session) -> Outcome {
     let mut database = Connection::open(folder.join("opencode.db"))?;
     database.execute_batch(SCHEMA)?;
     let rows = database.transaction()?;
-    let (created, updated) =
-        (millis(&session.start), millis(session.beats.last().map_or(&session.start, |last| &last.end)));
+    let created = millis(&session.start);
+    let updated = millis(session.beats.last().map_or(&session.start, |last| &last.end));
     rows.execute(
         "INSERT INTO session VALUES (?, NULL, ?, ?, ?, ?, ?)",
         params![session.id, session.folder.to_string_lossy(), session.title, VERSION, created, updated],
@@ -40,7 +40,9 @@ pub fn write(home: &Path, session: &Session) -> Outcome {
     let mut request_id = String::new();
     for (position, beat) in session.beats.iter().enumerate() {
         let serial = format!("{}{position:03}", session.id.trim_start_matches("ses_"));
-        let (message_id, start, end) = (format!("msg_{serial}"), millis(&beat.start), millis(&beat.end));
+        let message_id = format!("msg_{serial}");
+        let start = millis(&beat.start);
+        let end = millis(&beat.end);
         let message = if let Event::Request(_) = beat.event {
             request_id.clone_from(&message_id);
             json!({"role": "user", "time": {"created": start}, "model": {"providerID": PROVIDER, "modelID": MODEL}})

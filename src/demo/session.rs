@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::Outcome;
 use super::project::Project;
 use super::schedule::Schedule;
-use super::story::{Scene, Step, Todo};
+use super::story::{Scene, StoryStep, Todo};
 
 pub struct Session<'s> {
     pub id: &'s str,
@@ -107,13 +107,14 @@ struct Stage<'a, 'r> {
 }
 
 impl Stage<'_, '_> {
-    fn beats<'s>(&mut self, steps: &'s [Step], mut second: i64) -> Outcome<Vec<Beat<'s>>> {
+    fn beats<'s>(&mut self, steps: &'s [StoryStep], mut second: i64) -> Outcome<Vec<Beat<'s>>> {
         const CALL_SECONDS: i64 = 4;
         let mut beats = Vec::new();
         for step in steps {
-            let length = if matches!(step, Step::Delegate(..)) { step.seconds() - CALL_SECONDS } else { CALL_SECONDS };
-            let (start, end) =
-                (self.schedule.at(self.days_ago, second)?, self.schedule.at(self.days_ago, second + length)?);
+            let length =
+                if matches!(step, StoryStep::Delegate(..)) { step.seconds() - CALL_SECONDS } else { CALL_SECONDS };
+            let start = self.schedule.at(self.days_ago, second)?;
+            let end = self.schedule.at(self.days_ago, second + length)?;
             if let Some(event) = self.event(step, second, &end)? {
                 beats.push(Beat { start, end, event, usage: Usage::of_step(beats.len()) });
             }
@@ -122,20 +123,20 @@ impl Stage<'_, '_> {
         Ok(beats)
     }
 
-    fn event<'s>(&mut self, step: &'s Step, second: i64, end: &ZonedDateTime) -> Outcome<Option<Event<'s>>> {
+    fn event<'s>(&mut self, step: &'s StoryStep, second: i64, end: &ZonedDateTime) -> Outcome<Option<Event<'s>>> {
         let project = &mut *self.project;
         let command = |line: &str, code, output| Event::Command { line: line.to_owned(), result: Some((code, output)) };
         Ok(Some(match step {
-            Step::Pause(_) => return Ok(None),
-            Step::Ask(text) => Event::Request(text),
-            Step::Say(text) => Event::Message { text, ends_turn: false },
-            Step::Reply(text) => Event::Message { text, ends_turn: true },
-            Step::Read(path) => Event::Read { path: project.absolute(path), content: project.read(path)? },
-            Step::Write(path, content) => {
+            StoryStep::Pause(_) => return Ok(None),
+            StoryStep::Ask(text) => Event::Request(text),
+            StoryStep::Say(text) => Event::Message { text, ends_turn: false },
+            StoryStep::Reply(text) => Event::Message { text, ends_turn: true },
+            StoryStep::Read(path) => Event::Read { path: project.absolute(path), content: project.read(path)? },
+            StoryStep::Write(path, content) => {
                 project.write(path, content)?;
                 Event::Write { path: project.absolute(path), content }
             }
-            Step::Edit(path, old, new) => {
+            StoryStep::Edit(path, old, new) => {
                 let before = project.read(path)?;
                 if before.matches(old).count() != 1 {
                     return Err(format!("{path} does not hold {old:?} exactly once").into());
@@ -144,17 +145,19 @@ impl Stage<'_, '_> {
                 project.write(path, &after)?;
                 Event::Edit { path: project.absolute(path), old, new, applied: Some(Applied { before, after }) }
             }
-            Step::FailedEdit(path, old, new) => Event::Edit { path: project.absolute(path), old, new, applied: None },
-            Step::Run(line, code, output) => command(line, *code, output.clone()),
-            Step::Crash(line) => Event::Command { line: line.clone(), result: None },
-            Step::Commit(subject) => {
+            StoryStep::FailedEdit(path, old, new) => {
+                Event::Edit { path: project.absolute(path), old, new, applied: None }
+            }
+            StoryStep::Run(line, code, output) => command(line, *code, output.clone()),
+            StoryStep::Crash(line) => Event::Command { line: line.clone(), result: None },
+            StoryStep::Commit(subject) => {
                 command(&format!("git add -A && git commit -m \"{subject}\""), 0, project.commit(subject, end)?)
             }
-            Step::Push => command("git push", 0, project.push()?),
-            Step::Todos(todos) => Event::Todos(todos),
-            Step::Plan(plan) => Event::Plan(plan),
-            Step::Note(arguments) => Event::Note(arguments),
-            Step::Delegate(id, steps) => Event::Subagent { id, beats: self.beats(steps, second)? },
+            StoryStep::Push => command("git push", 0, project.push()?),
+            StoryStep::Todos(todos) => Event::Todos(todos),
+            StoryStep::Plan(plan) => Event::Plan(plan),
+            StoryStep::Note(arguments) => Event::Note(arguments),
+            StoryStep::Delegate(id, steps) => Event::Subagent { id, beats: self.beats(steps, second)? },
         }))
     }
 }

@@ -31,7 +31,7 @@ pub struct Scene {
     pub days_ago: i64,
     /// Hour and minute.
     pub start: (i64, i64),
-    pub steps: Vec<Step>,
+    pub steps: Vec<StoryStep>,
 }
 
 #[derive(Deserialize)]
@@ -46,7 +46,7 @@ pub enum Agent {
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub enum Step {
+pub enum StoryStep {
     /// The person's words.
     Ask(String),
     /// The assistant's words in mid-turn.
@@ -75,7 +75,7 @@ pub enum Step {
     /// The arguments of a `record_note` call.
     Note(Value),
     /// A subagent's id and steps, from its brief to its reply.
-    Delegate(String, Vec<Step>),
+    Delegate(String, Vec<StoryStep>),
 }
 
 #[derive(Deserialize, Serialize)]
@@ -90,16 +90,16 @@ impl Story {
     }
 }
 
-impl Step {
+impl StoryStep {
     /// Under the five minutes that would make a gap idle, and uneven enough to look like work.
     pub fn seconds(&self) -> i64 {
         match self {
-            Step::Pause(minutes) => minutes * 60,
-            Step::Delegate(_, steps) => steps.iter().map(Step::seconds).sum(),
-            Step::Commit(_) | Step::Push | Step::Todos(_) | Step::Note(_) => 50,
-            Step::Ask(_) | Step::Read(_) | Step::Reply(_) | Step::Crash(_) => 140,
-            Step::Say(_) | Step::Run(..) | Step::FailedEdit(..) => 215,
-            Step::Write(..) | Step::Edit(..) | Step::Plan(_) => 280,
+            StoryStep::Pause(minutes) => minutes * 60,
+            StoryStep::Delegate(_, steps) => steps.iter().map(StoryStep::seconds).sum(),
+            StoryStep::Commit(_) | StoryStep::Push | StoryStep::Todos(_) | StoryStep::Note(_) => 50,
+            StoryStep::Ask(_) | StoryStep::Read(_) | StoryStep::Reply(_) | StoryStep::Crash(_) => 140,
+            StoryStep::Say(_) | StoryStep::Run(..) | StoryStep::FailedEdit(..) => 215,
+            StoryStep::Write(..) | StoryStep::Edit(..) | StoryStep::Plan(_) => 280,
         }
     }
 }
@@ -110,6 +110,6 @@ impl Scene {
     }
 
     pub fn end_second(&self) -> i64 {
-        self.start_second() + self.steps.iter().map(Step::seconds).sum::<i64>()
+        self.start_second() + self.steps.iter().map(StoryStep::seconds).sum::<i64>()
     }
 }

@@ -28,7 +28,8 @@ fn today_lies_between_midnight_and_now_at_any_hour() {
 fn scenes_of_a_project_follow_each_other() {
     for seed in Story::built_in().unwrap().projects {
         for pair in seed.scenes.windows(2) {
-            let (end, start) = ((-pair[0].days_ago, pair[0].end_second()), (-pair[1].days_ago, pair[1].start_second()));
+            let end = (-pair[0].days_ago, pair[0].end_second());
+            let start = (-pair[1].days_ago, pair[1].start_second());
             assert!(end < start, "{} overlaps the next scene", pair[0].title);
         }
     }

@@ -15,7 +15,8 @@ impl Activity {
     pub fn note(&mut self, at: Timestamp) {
         match self.stretches.last_mut() {
             Some((start, end)) if at.duration_since(*end) <= MAX_GAP && start.duration_since(at) <= MAX_GAP => {
-                (*start, *end) = (at.min(*start), at.max(*end));
+                *start = at.min(*start);
+                *end = at.max(*end);
             }
             _ => self.stretches.push((at, at)),
         }

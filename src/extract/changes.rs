@@ -63,7 +63,9 @@ impl Changes {
 
     pub fn take<'s>(&mut self, step: &'s Step, name: impl Fn(&'s str) -> &'s str) {
         match &step.kind {
-            StepKind::Read(path) if !self.read.contains(name(path)) => drop(self.read.insert(name(path).to_owned())),
+            StepKind::Read(path) if !self.read.contains(name(path)) => {
+                self.read.insert(name(path).to_owned());
+            }
             StepKind::Touched(touch) => self.touch(name(&touch.path), touch),
             _ => {}
         }
@@ -90,7 +92,13 @@ impl Changes {
     fn remove_folder(&mut self, path: &str) -> bool {
         let start = format!("{path}/");
         let inside = self.files.range_mut(start.clone()..).take_while(|(file, _)| file.starts_with(&start));
-        inside.map(|(_, file)| (file.exists, file.lines) = (false, None)).count() > 0
+        let mut is_folder = false;
+        for (_, file) in inside {
+            file.exists = false;
+            file.lines = None;
+            is_folder = true;
+        }
+        is_folder
     }
 
     /// By path. A file that came and went is none.

@@ -73,7 +73,9 @@ impl Ending {
             }
             Kind::ApiError(_) => State::Failed,
             Kind::Interrupt => {
-                (self.index, self.state, self.is_calling_us) = (event.index, State::Stopped, false);
+                self.index = event.index;
+                self.state = State::Stopped;
+                self.is_calling_us = false;
                 return;
             }
             Kind::TurnEnd if self.state == State::MidTurn => State::Answered,

@@ -1,5 +1,6 @@
 //! Which of the person's messages are requests, and which are the same request again.
 
+use std::collections::VecDeque;
 use std::hash::BuildHasher;
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
@@ -89,8 +90,9 @@ pub fn is_acknowledgement(text: &str) -> bool {
 
 /// The items without those that repeat an earlier one.
 pub fn distinct<T>(items: impl IntoIterator<Item = T>, text_of: impl Fn(&T) -> &str) -> Vec<T> {
-    let (mut kept, mut wordings, mut seen) =
-        (Vec::new(), std::collections::VecDeque::<Wording>::new(), FxHashSet::default());
+    let mut kept = Vec::new();
+    let mut wordings = VecDeque::<Wording>::new();
+    let mut seen = FxHashSet::default();
     for item in items {
         let text = text_of(&item);
         let wording = Wording::of(text);
@@ -134,7 +136,8 @@ impl Wording {
         if self.hashes.is_empty() || strangers.nth(MAX_NEW_WORDS).is_some() {
             return false;
         }
-        let (added, removed) = (self.words_not_in(earlier), earlier.words_not_in(self));
+        let added = self.words_not_in(earlier);
+        let removed = earlier.words_not_in(self);
         let is_slip_of = |word: &str, others: &[&str]| {
             word.len() > 4 && others.iter().any(|other| strsim::osa_distance(word, other) == 1)
         };
@@ -167,7 +170,8 @@ fn jaccard(a: &str, b: &str) -> f64 {
             .map(|three| [three[0], three[1], three[2]])
             .collect::<FxHashSet<_>>()
     };
-    let (a, b) = (trigrams(a), trigrams(b));
+    let a = trigrams(a);
+    let b = trigrams(b);
     a.intersection(&b).count() as f64 / a.union(&b).count().max(1) as f64
 }
 

@@ -265,7 +265,7 @@ fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>,
                 shown
             });
             // Hiding joins lines, so those are counted as they are stored.
-            let stored = has_secret.get().then(|| diff(&|text| text.into())).flatten();
+            let stored = if has_secret.get() { diff(&|text| text.into()) } else { None };
             let count = |diff: &String, sign| diff.lines().filter(|line| line.starts_with(sign)).count() as u32;
             let lines = stored.as_ref().or(hidden.as_ref()).map(|diff| (count(diff, '+'), count(diff, '-')));
             (hidden.map(|diff| clip(diff.trim_end(), MAX_BRIEF_DIFF_CHARS).into()), lines)
