@@ -56,14 +56,20 @@ impl Redactor {
             return Cow::Borrowed(text);
         }
         // Colour codes can stand in the middle of a secret or its name, and a terminal would join the pieces.
-        let plain = text.contains('\x1b').then(|| anstream::adapter::strip_str(text).to_string());
-        let hidden = plain.and_then(|plain| Some(redact(&plain).into_owned()).filter(|hidden| *hidden != plain));
-        hidden.map_or_else(|| redact(text), Cow::Owned)
+        if text.contains('\x1b') {
+            let plain = anstream::adapter::strip_str(text).to_string();
+            let hidden = redact(&plain);
+            if hidden != plain {
+                return Cow::Owned(hidden.into_owned());
+            }
+        }
+        redact(text)
     }
 
     /// The text with its secrets hidden, if it has any.
     pub fn changed(self, text: &str) -> Option<String> {
-        Some(self.apply(text)).filter(|redacted| redacted != text).map(Cow::into_owned)
+        let redacted = self.apply(text);
+        if redacted == text { None } else { Some(redacted.into_owned()) }
     }
 }
 

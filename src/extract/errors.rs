@@ -7,7 +7,7 @@ use super::steps::{Run, Step, StepKind, Verdict};
 use crate::shell::RunKey;
 
 /// One error, however often it came. Numbers are places among the steps.
-pub struct Trouble<'s> {
+pub struct ErrorHistory<'s> {
     pub first: &'s Step,
     pub last: &'s Step,
     pub diagnosis: &'s Diagnosis,
@@ -15,14 +15,24 @@ pub struct Trouble<'s> {
     pub is_resolved: bool,
     /// The failures since it was last resolved.
     streak: Vec<usize>,
-    /// The last time that it was resolved: the failures in a row, and the step that passed.
-    pub cure: Option<(Vec<usize>, usize)>,
+    /// The last time that it was resolved.
+    pub resolution: Option<Resolution>,
 }
 
-impl Trouble<'_> {
+pub struct Resolution {
+    /// The failures in a row that came before it.
+    pub failures: Vec<usize>,
+    /// The step that passed.
+    pub passed: usize,
+}
+
+impl ErrorHistory<'_> {
     /// The failures in a row that its dead ends lie between.
     pub fn failures(&self) -> &[usize] {
-        self.cure.as_ref().filter(|_| self.streak.len() < 2).map_or(&self.streak, |(failures, _)| failures)
+        match &self.resolution {
+            Some(resolution) if self.streak.len() < 2 => &resolution.failures,
+            _ => &self.streak,
+        }
     }
 
     /// Only an unresolved build, test or run failure is work that is left.
@@ -32,63 +42,85 @@ impl Trouble<'_> {
 }
 
 /// In the order in which they first came.
-pub fn troubles<'s>(steps: &[&'s Step]) -> Vec<Trouble<'s>> {
-    let mut troubles: Vec<Trouble> = Vec::new();
-    let mut by_fingerprint: FxHashMap<&str, usize> = FxHashMap::default();
-    let mut by_command: FxHashMap<&RunKey, Vec<usize>> = FxHashMap::default();
-    let mut by_file: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+pub fn histories<'s>(steps: &[&'s Step]) -> Vec<ErrorHistory<'s>> {
+    let mut tracker = Tracker::default();
     for (place, &step) in steps.iter().enumerate() {
-        let mut cured = Vec::new();
-        match (&step.kind, step.kind.diagnosis()) {
-            (kind, Some(diagnosis)) => {
-                let number = *by_fingerprint.entry(&diagnosis.fingerprint).or_insert(troubles.len());
-                if number == troubles.len() {
-                    troubles.push(Trouble {
-                        first: step,
-                        last: step,
-                        diagnosis,
-                        count: 0,
-                        is_resolved: false,
-                        streak: Vec::new(),
-                        cure: None,
-                    });
-                }
-                let trouble = &mut troubles[number];
-                (trouble.last, trouble.diagnosis, trouble.count, trouble.is_resolved) =
-                    (step, diagnosis, trouble.count + 1, false);
-                trouble.streak.push(place);
-                match kind {
-                    StepKind::Ran(run) => by_command.entry(&run.key).or_default().push(number),
-                    StepKind::Failed(failure) => {
-                        let file = diagnosis.related_file.as_deref().filter(|_| !failure.paths.is_empty());
-                        file.into_iter().for_each(|file| by_file.entry(file).or_default().push(number));
-                    }
-                    _ => {}
-                }
-            }
-            (StepKind::Ran(run), _) if matches!(run.verdict, Verdict::Passed) => {
-                // It must cover the latest failure: a narrower command may have met the same error before.
-                let is_covered =
-                    |number: &usize| troubles[*number].last.run().is_some_and(|failed| run.key.covers(&failed.key));
-                cured.extend(
-                    by_command
-                        .extract_if(|failed, _| run.key.covers(failed))
-                        .flat_map(|(_, numbers)| numbers)
-                        .filter(is_covered),
-                );
-            }
-            (StepKind::Touched(touch), _) => {
-                let is_latest = |number: &usize| troubles[*number].diagnosis.related_file.as_ref() == Some(&touch.path);
-                cured.extend(by_file.remove(&*touch.path).into_iter().flatten().filter(is_latest));
+        if let Some(diagnosis) = step.kind.diagnosis() {
+            tracker.failed(step, diagnosis, place);
+        } else if let Some(run) = step.run().filter(|run| matches!(run.verdict, Verdict::Passed)) {
+            tracker.passed(run, place);
+        } else if let Some(touch) = step.touch() {
+            tracker.edited(&touch.path, place);
+        }
+    }
+    tracker.errors
+}
+
+/// The maps hold places in `errors`.
+#[derive(Default)]
+struct Tracker<'s> {
+    errors: Vec<ErrorHistory<'s>>,
+    by_fingerprint: FxHashMap<&'s str, usize>,
+    by_command: FxHashMap<&'s RunKey, Vec<usize>>,
+    /// Edits that failed.
+    by_file: FxHashMap<&'s str, Vec<usize>>,
+}
+
+impl<'s> Tracker<'s> {
+    fn failed(&mut self, step: &'s Step, diagnosis: &'s Diagnosis, place: usize) {
+        let number = *self.by_fingerprint.entry(&diagnosis.fingerprint).or_insert(self.errors.len());
+        if number == self.errors.len() {
+            self.errors.push(ErrorHistory {
+                first: step,
+                last: step,
+                diagnosis,
+                count: 0,
+                is_resolved: false,
+                streak: Vec::new(),
+                resolution: None,
+            });
+        }
+        let error = &mut self.errors[number];
+        error.last = step;
+        error.diagnosis = diagnosis;
+        error.count += 1;
+        error.is_resolved = false;
+        error.streak.push(place);
+        match (&step.kind, &diagnosis.related_file) {
+            (StepKind::Ran(run), _) => self.by_command.entry(&run.key).or_default().push(number),
+            (StepKind::Failed(failure), Some(file)) if !failure.paths.is_empty() => {
+                self.by_file.entry(file).or_default().push(number);
             }
             _ => {}
         }
-        for number in cured {
-            let trouble = &mut troubles[number];
-            if !std::mem::replace(&mut trouble.is_resolved, true) {
-                trouble.cure = Some((std::mem::take(&mut trouble.streak), place));
+    }
+
+    fn passed(&mut self, run: &Run, place: usize) {
+        let covered = self.by_command.extract_if(|failed, _| run.key.covers(failed));
+        for number in covered.flat_map(|(_, numbers)| numbers) {
+            let error = &mut self.errors[number];
+            // It must cover the latest failure: a narrower command may have met the same error before.
+            if error.last.run().is_some_and(|failed| run.key.covers(&failed.key)) {
+                error.resolve(place);
             }
         }
     }
-    troubles
+
+    fn edited(&mut self, path: &str, place: usize) {
+        for number in self.by_file.remove(path).unwrap_or_default() {
+            let error = &mut self.errors[number];
+            if error.diagnosis.related_file.as_deref() == Some(path) {
+                error.resolve(place);
+            }
+        }
+    }
+}
+
+impl ErrorHistory<'_> {
+    fn resolve(&mut self, passed: usize) {
+        if !self.is_resolved {
+            self.is_resolved = true;
+            self.resolution = Some(Resolution { failures: std::mem::take(&mut self.streak), passed });
+        }
+    }
 }

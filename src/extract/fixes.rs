@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::errors::Trouble;
+use super::errors::ErrorHistory;
 use super::steps::{Run, Step, TouchKind, Verdict};
 use crate::shell::Category;
 use crate::text::{clip, one_line};
@@ -44,26 +44,27 @@ pub fn namer<F: Fn(&str) -> &str>(name: F) -> F {
 }
 
 /// What changed between the last failure and the run that passed. `None` if nothing did, as with a flaky test.
-pub fn fix(trouble: &Trouble, steps: &[&Step], name: Name) -> Option<Fix> {
-    let (failures, passed) = trouble.cure.as_ref()?;
-    let (failed, proof) = (*failures.last()?, steps[*passed].run()?);
-    let (mut files, commands) = attempt(&steps[failed..*passed], name);
+pub fn fix(error: &ErrorHistory, steps: &[&Step], name: Name) -> Option<Fix> {
+    let resolution = error.resolution.as_ref()?;
+    let failed = *resolution.failures.last()?;
+    let proof = steps[resolution.passed].run()?;
+    let (mut files, commands) = attempt(&steps[failed..resolution.passed], name);
     // The file that the error names is the likeliest to matter.
-    let named = trouble.diagnosis.related_file.as_deref().map(name);
+    let named = error.diagnosis.related_file.as_deref().map(name);
     files.sort_by_key(|file| !named.is_some_and(|named| named.ends_with(&file.path) || file.path.ends_with(named)));
     files.truncate(MAX_FILES);
     (!files.is_empty() || !commands.is_empty()).then(|| Fix { files, commands, verified_by: proof.command.clone() })
 }
 
 /// The last few, oldest first.
-pub fn dead_ends<'s>(trouble: &Trouble, steps: &[&'s Step], name: Name) -> Vec<DeadEnd<'s>> {
+pub fn dead_ends<'s>(error: &ErrorHistory, steps: &[&'s Step], name: Name) -> Vec<DeadEnd<'s>> {
     let between = |pair: &[usize]| {
         steps[pair[1]].run()?;
         let (files, commands) = attempt(&steps[pair[0]..pair[1]], name);
         let text = describe(&files, &commands, 300);
         (!text.is_empty()).then(|| DeadEnd { text, proof: steps[pair[1]] })
     };
-    let mut found: Vec<DeadEnd> = trouble.failures().windows(2).rev().filter_map(between).take(MAX_DEAD_ENDS).collect();
+    let mut found: Vec<DeadEnd> = error.failures().windows(2).rev().filter_map(between).take(MAX_DEAD_ENDS).collect();
     found.reverse();
     found
 }
@@ -76,7 +77,8 @@ impl Fix {
 
 /// The edits and commands that follow a failure, which is the first step.
 fn attempt(steps: &[&Step], name: Name) -> (Vec<FileDiff>, Vec<String>) {
-    let (mut files, mut commands) = (Vec::<FileDiff>::new(), Vec::new());
+    let mut files: Vec<FileDiff> = Vec::new();
+    let mut commands = Vec::new();
     let failed = steps.first().and_then(|step| step.run());
     for step in steps.iter().skip(1).take(MAX_STEPS) {
         if let Some(touch) = step.touch() {

@@ -54,9 +54,9 @@ impl Note {
             kind: LessonKind::named(&text("kind")?)?,
             title: text("title")?,
             body: text("body").unwrap_or_default(),
-            tags: list(&arguments["tags"], true),
-            next_steps: list(&arguments["next_steps"], false),
-            related: list(&arguments["related"], true),
+            tags: list(&arguments["tags"], Separators::LinesAndCommas),
+            next_steps: list(&arguments["next_steps"], Separators::Lines),
+            related: list(&arguments["related"], Separators::LinesAndCommas),
             retracts: text("retracts"),
         };
         Some(Self { id: note.hash(), ..note })
@@ -102,12 +102,24 @@ fn scalar(value: &Value) -> Option<String> {
     }
 }
 
+/// What stands between the items of a list that comes as one string.
+#[derive(Clone, Copy)]
+pub enum Separators {
+    Lines,
+    LinesAndCommas,
+}
+
 /// A list, also when a client sends it as JSON in a string, or as one string.
-pub fn list(value: &Value, splits_on_commas: bool) -> Vec<String> {
+pub fn list(value: &Value, separators: Separators) -> Vec<String> {
+    let separators: &[char] = match separators {
+        Separators::Lines => &['\n'],
+        Separators::LinesAndCommas => &['\n', ','],
+    };
     let items = match value {
         Value::Array(items) => items.clone(),
-        Value::String(text) => serde_json::from_str(text)
-            .unwrap_or_else(|_| text.split(|c| c == '\n' || (splits_on_commas && c == ',')).map(Value::from).collect()),
+        Value::String(text) => {
+            serde_json::from_str(text).unwrap_or_else(|_| text.split(separators).map(Value::from).collect())
+        }
         other => vec![other.clone()],
     };
     items.iter().filter_map(scalar).collect()

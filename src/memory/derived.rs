@@ -1,7 +1,7 @@
 //! The lessons in one session's work.
 
 use super::{Lesson, Origin};
-use crate::extract::errors::{Trouble, troubles};
+use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::fixes::{self, Fix};
 use crate::extract::notes::{LessonKind, Note};
 use crate::extract::steps::Step;
@@ -27,8 +27,8 @@ pub fn may_hold(session: &Session, id: &str) -> bool {
 }
 
 /// A fix is known by the last failure before it.
-pub fn fix_id(session: &Session, trouble: &Trouble, steps: &[&Step]) -> Option<String> {
-    Some(id(LessonKind::Fix, session, &steps[*trouble.cure.as_ref()?.0.last()?].record))
+pub fn fix_id(session: &Session, error: &ErrorHistory, steps: &[&Step]) -> Option<String> {
+    Some(id(LessonKind::Fix, session, &steps[*error.resolution.as_ref()?.failures.last()?].record))
 }
 
 pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Lesson> {
@@ -52,31 +52,31 @@ pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Less
             ));
         }
     }
-    let (steps, name) = (work.step_list(), fixes::namer(|path| project.in_folder(path)));
-    for trouble in troubles(&steps).iter().filter(|trouble| trouble.last.run().is_some()) {
-        let error = one_line(&trouble.diagnosis.message, MAX_TITLE_CHARS / 2);
-        for dead_end in fixes::dead_ends(trouble, &steps, &name) {
-            let (proof, title) = (
-                dead_end.proof,
-                format!("{} did not fix: {error}", one_line(&dead_end.text, MAX_TITLE_CHARS / 2 - 15)),
-            );
+    let steps = work.step_list();
+    let name = fixes::namer(|path| project.in_folder(path));
+    for error in histories(&steps).iter().filter(|error| error.last.run().is_some()) {
+        let headline = one_line(&error.diagnosis.message, MAX_TITLE_CHARS / 2);
+        for dead_end in fixes::dead_ends(error, &steps, &name) {
+            let proof = dead_end.proof;
+            let title = format!("{} did not fix: {headline}", one_line(&dead_end.text, MAX_TITLE_CHARS / 2 - 15));
             lessons.push(derived(
                 LessonKind::DeadEnd,
                 &proof.record,
                 proof.at,
                 &title,
-                format!("{}\n\n{}", trouble.diagnosis.message, dead_end.text),
+                format!("{}\n\n{}", error.diagnosis.message, dead_end.text),
             ));
         }
-        if let Some(((fix, id), (_, passed))) =
-            fixes::fix(trouble, &steps, &name).zip(fix_id(session, trouble, &steps)).zip(trouble.cure.as_ref())
+        if let Some(resolution) = &error.resolution
+            && let Some(fix) = fixes::fix(error, &steps, &name)
+            && let Some(id) = fix_id(session, error, &steps)
         {
             let means: Vec<&str> =
                 fix.commands.iter().chain(fix.files.iter().map(|file| &file.path)).map(String::as_str).collect();
-            let title = format!("{error} → {}", one_line(&means.join(", "), MAX_TITLE_CHARS / 3));
+            let title = format!("{headline} → {}", one_line(&means.join(", "), MAX_TITLE_CHARS / 3));
             lessons.push(Lesson {
                 id,
-                ..derived(LessonKind::Fix, "", steps[*passed].at, &title, fix_body(trouble, &fix))
+                ..derived(LessonKind::Fix, "", steps[resolution.passed].at, &title, fix_body(error, &fix))
             });
         }
     }
@@ -91,14 +91,15 @@ pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Less
         });
     }
     for lesson in &mut lessons {
-        (lesson.project, lesson.session_id) = (Some(project.root.clone()), Some(session.id.clone()));
+        lesson.project = Some(project.root.clone());
+        lesson.session_id = Some(session.id.clone());
     }
     lessons
 }
 
-fn fix_body(trouble: &Trouble, fix: &Fix) -> String {
+fn fix_body(error: &ErrorHistory, fix: &Fix) -> String {
     let commands = fix.commands.iter().map(|command| format!("$ {command}"));
     let files = fix.files.iter().map(|file| format!("{}\n{}", file.path, file.diff));
-    let parts = [trouble.diagnosis.message.clone()].into_iter().chain(commands).chain(files);
+    let parts = [error.diagnosis.message.clone()].into_iter().chain(commands).chain(files);
     parts.chain([format!("✓ {}", fix.verified_by)]).collect::<Vec<_>>().join("\n\n")
 }

@@ -7,7 +7,7 @@ mod words;
 use jiff::Timestamp;
 
 pub use derived::{fix_id, lessons_in, may_hold};
-pub use words::Words;
+pub use words::{Mode, Words};
 
 use crate::extract::notes::LessonKind;
 
@@ -39,15 +39,14 @@ pub struct Lesson {
 
 impl Lesson {
     fn new(id: String, kind: LessonKind, origin: Origin, title: String, at: Timestamp) -> Self {
-        let (body, tags, related, next_steps) = Default::default();
         Self {
             id,
             kind,
             title,
-            body,
-            tags,
-            related,
-            next_steps,
+            body: String::new(),
+            tags: Vec::new(),
+            related: Vec::new(),
+            next_steps: Vec::new(),
             project: None,
             at,
             session_id: None,

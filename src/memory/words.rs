@@ -15,9 +15,16 @@ const MAX_TERMS: usize = 16;
 const NEAR_MISS: f64 = 0.6;
 const IN_BODY: f64 = 0.7;
 
+/// How many of a query's words a lesson must hold.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Mode {
+    All,
+    Any,
+}
+
 pub struct Words {
     terms: Vec<Term>,
-    needs_all: bool,
+    mode: Mode,
 }
 
 struct Term {
@@ -29,12 +36,12 @@ struct Term {
 }
 
 impl Words {
-    pub fn parse(query: &str, needs_all: bool) -> Self {
+    pub fn parse(query: &str, mode: Mode) -> Self {
         let spaced: Vec<char> = query.to_lowercase().chars().collect();
         let runs = spaced.chunk_by(|a, b| is_ideograph(*a) == is_ideograph(*b)).map(String::from_iter);
         let words: Vec<String> =
             runs.flat_map(|run| split(&run).map(str::to_owned).collect::<Vec<_>>()).take(MAX_TERMS).collect();
-        Self { terms: words.into_iter().map(Term::new).collect(), needs_all }
+        Self { terms: words.into_iter().map(Term::new).collect(), mode }
     }
 
     /// One for each word. A lesson that matches a word was made from bytes that hold its needle.
@@ -44,7 +51,7 @@ impl Words {
 
     /// Whether enough of the words are there, given for each whether it is.
     pub fn are_enough(&self, present: &[bool]) -> bool {
-        if self.needs_all || present.is_empty() { !present.contains(&false) } else { present.contains(&true) }
+        if self.mode == Mode::All || present.is_empty() { !present.contains(&false) } else { present.contains(&true) }
     }
 
     /// Up to 1, for every word in the title or the tags. `None` if the lesson does not match.
@@ -69,7 +76,10 @@ impl Words {
             .map(|(place, term)| if held.get(place) == Some(&false) { 0.0 } else { best(term) })
             .collect();
         let present: Vec<bool> = scores.iter().map(|score| *score > 0.0).collect();
-        self.are_enough(&present).then(|| scores.iter().sum::<f64>() / scores.len() as f64)
+        if !self.are_enough(&present) {
+            return None;
+        }
+        Some(scores.iter().sum::<f64>() / scores.len() as f64)
     }
 }
 
@@ -87,12 +97,12 @@ impl Term {
         let characters: Vec<char> = word.chars().filter(|c| is_ideograph(*c)).collect();
         let pairs: Vec<String> =
             characters.windows(2).filter(|_| characters.len() > 2).map(String::from_iter).collect();
-        let needle = match () {
-            () if !pairs.is_empty() => Needle::any_of(pairs.iter().map(String::as_str)),
-            () if Self::forgives(&word) => {
-                Needle::nearly(if stem.len() >= MIN_FORGIVEN_CHARS { &stem } else { &word[..MIN_FORGIVEN_CHARS] })
-            }
-            () => Needle::any_of([stem.as_str()]),
+        let needle = if !pairs.is_empty() {
+            Needle::any_of(pairs.iter().map(String::as_str))
+        } else if Self::forgives(&word) {
+            Needle::nearly(if stem.len() >= MIN_FORGIVEN_CHARS { &stem } else { &word[..MIN_FORGIVEN_CHARS] })
+        } else {
+            Needle::any_of([stem.as_str()])
         };
         Self { word, stem, pairs, needle }
     }
@@ -136,7 +146,7 @@ mod tests {
     use crate::memory::Origin;
 
     fn matches(query: &str, title: &str) -> bool {
-        let words = Words::parse(query, true);
+        let words = Words::parse(query, Mode::All);
         let is_match = words
             .score(&Lesson::new(String::new(), LessonKind::Fix, Origin::Noted, title.into(), jiff::Timestamp::MIN), &[])
             .is_some();

@@ -105,6 +105,6 @@ impl Arguments {
     }
 
     pub fn list(&self, name: &str) -> Vec<String> {
-        self.checked.get(name).map_or_else(Vec::new, |value| notes::list(value, true))
+        self.checked.get(name).map_or_else(Vec::new, |value| notes::list(value, notes::Separators::LinesAndCommas))
     }
 }

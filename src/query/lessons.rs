@@ -13,7 +13,7 @@ use crate::extract::notes::{LessonKind, Note};
 use crate::extract::own;
 use crate::extract::steps::Diffs;
 use crate::history::{Filter, Session, recency};
-use crate::memory::{self, Lesson, Origin, Words, imported};
+use crate::memory::{self, Lesson, Mode, Origin, Words, imported};
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -60,7 +60,10 @@ pub fn answer(context: &Context) -> Result<Answer, String> {
         id,
         kind: arguments.text("kind").and_then(LessonKind::named),
         tags: arguments.list("tags"),
-        words: Words::parse(if id.is_some() { "" } else { query }, arguments.text("mode") != Some("or")),
+        words: Words::parse(
+            if id.is_some() { "" } else { query },
+            if arguments.text("mode") == Some("or") { Mode::Any } else { Mode::All },
+        ),
         filter: context.filter(context.window()?)?,
         notes: Needle::any_of([own::NOTE_TOOL]),
         retractions: Retractions::new(context),

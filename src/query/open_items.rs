@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::shapes::Tests;
 use crate::extract::Work;
 use crate::extract::ending::Status;
-use crate::extract::errors::Trouble;
+use crate::extract::errors::ErrorHistory;
 use crate::history::Session;
 use crate::text::one_line;
 
@@ -56,8 +56,8 @@ impl OpenItem {
         })
     }
 
-    pub fn error(trouble: &Trouble, session: Option<&Session>) -> Self {
-        Self::new(OpenKind::Error, &trouble.diagnosis.message, session)
+    pub fn error(error: &ErrorHistory, session: Option<&Session>) -> Self {
+        Self::new(OpenKind::Error, &error.diagnosis.message, session)
     }
 
     pub fn untested(tests: &Tests) -> Option<Self> {

@@ -10,7 +10,7 @@ use super::shapes::{Error, Timed};
 use super::{Answer, Context};
 use crate::extract::Work;
 use crate::extract::changes::{ByKind, Changes, Net};
-use crate::extract::errors::troubles;
+use crate::extract::errors::histories;
 use crate::extract::steps::Diffs;
 use crate::history::Project;
 use crate::reply::Paging;
@@ -94,10 +94,10 @@ pub fn todos(context: &Context) -> Result<Answer, String> {
 pub fn errors(context: &Context) -> Result<Answer, String> {
     let (work, project) = read(context, Diffs::Brief)?;
     let steps = work.step_list();
-    let troubles = troubles(&steps);
-    let errors = troubles.iter().map(|trouble| ErrorInContext {
-        error: context.error(trouble, &steps, &|path| project.in_folder(path)),
-        context: &trouble.diagnosis.context,
+    let histories = histories(&steps);
+    let errors = histories.iter().map(|error| ErrorInContext {
+        error: context.error(error, &steps, &|path| project.in_folder(path)),
+        context: &error.diagnosis.context,
     });
     Ok(context.page(usize::MAX).answer(&["errors"], errors, || "Nothing failed in this session.".into()))
 }

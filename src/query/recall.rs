@@ -9,7 +9,7 @@ use super::retractions::Retractions;
 use super::{Answer, Context};
 use crate::extract::Work;
 use crate::extract::diagnosis::{Diagnosis, diagnose_text};
-use crate::extract::errors::troubles;
+use crate::extract::errors::histories;
 use crate::extract::fixes::{self, Fix};
 use crate::extract::notes::LessonKind;
 use crate::extract::steps::{self, Diffs, Step};
@@ -162,19 +162,18 @@ impl<'c> Recall<'c> {
         let told = noted.map(|lesson| Match { source: session.source(), ..self.told_by(lesson) });
         let Some(last_failure) = last_failure else { return told };
         let outcome = |steps: &[&Step]| {
-            let trouble =
-                troubles(steps).into_iter().find(|trouble| Some(&trouble.diagnosis.fingerprint) == fingerprint)?;
+            let error = histories(steps).into_iter().find(|error| Some(&error.diagnosis.fingerprint) == fingerprint)?;
             let name = fixes::namer(|path| project.in_repository(path));
             Some(Match {
                 session_id: Some(session.id.clone()),
                 source: session.source(),
                 project: session.folder().to_owned(),
                 at: context.time(last_failure.at),
-                resolved: trouble.is_resolved || told.as_ref().is_some_and(|told| told.resolved),
+                resolved: error.is_resolved || told.as_ref().is_some_and(|told| told.resolved),
                 note: told.as_ref().and_then(|told| told.note.clone()),
-                fix: trouble.is_resolved.then(|| fixes::fix(&trouble, steps, &name)).flatten(),
-                dead_ends: fixes::dead_ends(&trouble, steps, &name).into_iter().map(|dead_end| dead_end.text).collect(),
-                lesson: memory::fix_id(session, &trouble, steps).map(|id| (id, last_failure.at)),
+                fix: error.is_resolved.then(|| fixes::fix(&error, steps, &name)).flatten(),
+                dead_ends: fixes::dead_ends(&error, steps, &name).into_iter().map(|dead_end| dead_end.text).collect(),
+                lesson: memory::fix_id(session, &error, steps).map(|id| (id, last_failure.at)),
             })
         };
         let alone = outcome(&work.step_list())?;
@@ -192,9 +191,7 @@ impl<'c> Recall<'c> {
 
     fn is_excerpt_of(&self, met: &Diagnosis) -> bool {
         let given = self.error.message.as_str();
-        self.is_excerpt
-            && given.chars().count() >= MIN_QUOTED_CHARS
-            && met.message.split(" — ").any(|part| part == given)
+        self.is_excerpt && given.chars().count() >= MIN_QUOTED_CHARS && met.parts.iter().any(|part| part == given)
     }
 
     fn later_work(&self, session: &Session, after: Timestamp) -> Vec<Work> {
@@ -224,7 +221,7 @@ impl<'c> Recall<'c> {
             && self.needle.is_in(text.as_bytes())
             && (is_quoted(message)
                 || is_quoted(cause)
-                || message.split(" — ").all(is_quoted)
+                || self.error.parts.iter().all(|part| is_quoted(part))
                 || diagnose_text("", &lesson.body).fingerprint == self.error.fingerprint)
     }
 

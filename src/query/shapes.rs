@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Context;
 use crate::extract::Work;
-use crate::extract::errors::Trouble;
+use crate::extract::errors::ErrorHistory;
 use crate::extract::fixes::{self, Fix, Name};
 use crate::extract::steps::{Step, StepKind};
 use crate::extract::test_status::test_status;
@@ -93,27 +93,23 @@ impl Context<'_> {
             .ok_or_else(|| format!("session_id: {} is empty: it holds no request and no work of its own.", session.id))
     }
 
-    pub fn error(&self, trouble: &Trouble, steps: &[&Step], name: Name) -> Error {
-        let run = trouble.last.run();
+    pub fn error(&self, error: &ErrorHistory, steps: &[&Step], name: Name) -> Error {
+        let run = error.last.run();
         Error {
-            message: trouble.diagnosis.message.clone(),
-            trigger: if let StepKind::Failed(failure) = &trouble.last.kind {
+            message: error.diagnosis.message.clone(),
+            trigger: if let StepKind::Failed(failure) = &error.last.kind {
                 failure.trigger.clone()
             } else {
                 run.map(|run| run.tool.to_string()).unwrap_or_default()
             },
             command: run.map(|run| run.command.clone()),
-            related_file: trouble
-                .diagnosis
-                .related_file
-                .as_deref()
-                .map(|file| name(&paths::normalize(file)).to_owned()),
+            related_file: error.diagnosis.related_file.as_deref().map(|file| name(&paths::normalize(file)).to_owned()),
             exit_code: run.and_then(|run| run.exit_code),
-            at: self.time(trouble.first.at),
-            count: trouble.count,
-            fingerprint: trouble.diagnosis.fingerprint.clone(),
-            resolved: trouble.is_resolved,
-            fix: trouble.is_resolved.then(|| fixes::fix(trouble, steps, name)).flatten(),
+            at: self.time(error.first.at),
+            count: error.count,
+            fingerprint: error.diagnosis.fingerprint.clone(),
+            resolved: error.is_resolved,
+            fix: error.is_resolved.then(|| fixes::fix(error, steps, name)).flatten(),
         }
     }
 

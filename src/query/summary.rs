@@ -89,9 +89,9 @@ pub fn answer(context: &Context) -> Result<Answer, String> {
             .map(|run| Command { cmd: &run.command, category: run.category, exit_code: run.exit_code })
             .collect(),
         git_actions: runs().filter(|run| run.changes_git).map(|run| &*run.command).collect(),
-        errors_with_context: errors::troubles(&steps)
+        errors_with_context: errors::histories(&steps)
             .iter()
-            .map(|trouble| context.error(trouble, &steps, &name))
+            .map(|error| context.error(error, &steps, &name))
             .collect(),
         file_change_groups: groups(&changes),
         tool_stats: shapes::tool_stats(&work),

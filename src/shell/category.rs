@@ -1,9 +1,9 @@
-//! What one step is for, and how much it counts towards the purpose of the whole line.
+//! What one command is for, and how much it counts towards the purpose of the whole line.
 
 use serde::Serialize;
 
+use super::command::{SimpleCommand, Word, base_name, first_operand, has_flag, operands};
 use super::programs::{self, Kind};
-use super::step::{Step, Word, base_name, first_operand, has_flag, operands};
 use super::{effects, git, is_among};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
@@ -20,7 +20,7 @@ pub enum Category {
     Other,
 }
 
-/// The weightiest step names the line: a build before a test is preparation, an `ls` after a `mv` is a check.
+/// The weightiest command names the line: a build before a test is preparation, an `ls` after a `mv` is a check.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
 pub(super) enum Weight {
     SetUp,
@@ -70,46 +70,49 @@ pub(super) const VALUED_FLAGS: &str = "-C -f -F -p -pl -x --filter --prefix --di
 
 const LOG_READERS: &str = "journalctl dmesg log ps pgrep lsof netstat ss";
 
-pub(super) fn purpose(step: &Step) -> Purpose {
-    let kind = programs::kind(&step.program);
+pub(super) fn purpose(command: &SimpleCommand) -> Purpose {
+    let kind = programs::kind(&command.program);
     let category = match kind {
-        _ if step.program.is_empty() => return set_up(step),
-        Some(Kind::SetUp) => return set_up(step),
-        Some(Kind::Interpreter) if step.args.len() > 1 => interpreted(step),
+        _ if command.program.is_empty() => return set_up(command),
+        Some(Kind::SetUp) => return set_up(command),
+        Some(Kind::Interpreter) if command.args.len() > 1 => interpreted(command),
         // The program still has to start, which can fail.
-        _ if asks_for_help(step) => return Purpose { only_looks: false, ..Category::Explore.into() },
-        Some(Kind::VersionControl) => return version_control(step),
-        Some(Kind::Always(Category::Explore)) => look(step),
-        Some(Kind::Always(category)) => exception(step).unwrap_or(category),
-        Some(Kind::Interpreter) => interpreted(step),
-        Some(Kind::BySubcommand(fallback)) => exception(step).or_else(|| by_subcommand(&step.args)).unwrap_or(fallback),
-        Some(Kind::TaskRunner(fallback)) => exception(step).or_else(|| by_task(step)).unwrap_or(fallback),
-        None if step.is_local => by_script_name(&step.program).unwrap_or(Category::Run),
+        _ if asks_for_help(command) => return Purpose { only_looks: false, ..Category::Explore.into() },
+        Some(Kind::VersionControl) => return version_control(command),
+        Some(Kind::Always(Category::Explore)) => look(command),
+        Some(Kind::Always(category)) => exception(command).unwrap_or(category),
+        Some(Kind::Interpreter) => interpreted(command),
+        Some(Kind::BySubcommand(fallback)) => {
+            exception(command).or_else(|| by_subcommand(&command.args)).unwrap_or(fallback)
+        }
+        Some(Kind::TaskRunner(fallback)) => exception(command).or_else(|| by_task(command)).unwrap_or(fallback),
+        None if command.is_local => by_script_name(&command.program).unwrap_or(Category::Run),
         None => return Purpose { weight: Weight::Inspect, ..Category::Other.into() },
     };
     let mut purpose = Purpose::from(category);
     purpose.only_looks |= matches!(category, Category::Debug | Category::Deploy)
-        && (is_among(&step.program, LOG_READERS) || step.args.iter().take(4).any(|arg| arg.text == "logs"));
+        && (is_among(&command.program, LOG_READERS) || command.args.iter().take(4).any(|arg| arg.text == "logs"));
     purpose
 }
 
-/// Whether the step, at the end of a pipe, may be there only to reshape output: `curl … | python -c …`.
-pub(super) fn can_filter(step: &Step) -> bool {
-    matches!(step.purpose.category, Category::Run | Category::Other) || is_among(&step.program, "xcpretty xcbeautify")
+/// Whether the command, at the end of a pipe, may be there only to reshape output: `curl … | python -c …`.
+pub(super) fn can_filter(command: &SimpleCommand) -> bool {
+    matches!(command.purpose.category, Category::Run | Category::Other)
+        || is_among(&command.program, "xcpretty xcbeautify")
 }
 
-fn asks_for_help(step: &Step) -> bool {
-    match step.args.as_slice() {
-        [only] if only.text == "-v" => is_among(&step.program, "node npm pnpm yarn bun ruby php perl docker gcc"),
+fn asks_for_help(command: &SimpleCommand) -> bool {
+    match command.args.as_slice() {
+        [only] if only.text == "-v" => is_among(&command.program, "node npm pnpm yarn bun ruby php perl docker gcc"),
         [only] => is_among(&only.text, "--version -version -V version --help help"),
         [_, last] | [_, _, last] => last.text == "--help",
         _ => false,
     }
 }
 
-fn set_up(step: &Step) -> Purpose {
-    let shows_variable = step.program == "echo" && step.args.iter().any(|arg| arg.expands);
-    if !step.redirected_to.is_empty() {
+fn set_up(command: &SimpleCommand) -> Purpose {
+    let shows_variable = command.program == "echo" && command.args.iter().any(|arg| arg.expands);
+    if !command.redirected_to.is_empty() {
         Category::Other.into()
     } else if shows_variable {
         Purpose { category: Category::Explore, ..Purpose::default() }
@@ -118,20 +121,24 @@ fn set_up(step: &Step) -> Purpose {
     }
 }
 
-fn version_control(step: &Step) -> Purpose {
-    let (weight, only_looks) = match git::changes_something(step) {
-        true if git::makes_commit(step) => (Weight::Ship, false),
-        true => (Weight::GitChange, false),
-        false => (Weight::Look, true),
+fn version_control(command: &SimpleCommand) -> Purpose {
+    let only_looks = !git::changes_something(command);
+    let weight = if only_looks {
+        Weight::Look
+    } else if git::makes_commit(command) {
+        Weight::Ship
+    } else {
+        Weight::GitChange
     };
     Purpose { category: Category::Git, weight, only_looks }
 }
 
 /// A program that reads files can also be made to write them.
-fn look(step: &Step) -> Category {
-    let writes = effects::edits_in_place(step)
-        || (step.program == "cat" && !step.redirected_to.is_empty())
-        || (step.program == "find" && step.args.iter().any(|arg| is_among(&arg.text, "-delete rm mv cp chmod -i")));
+fn look(command: &SimpleCommand) -> Category {
+    let writes = effects::edits_in_place(command)
+        || (command.program == "cat" && !command.redirected_to.is_empty())
+        || (command.program == "find"
+            && command.args.iter().any(|arg| is_among(&arg.text, "-delete rm mv cp chmod -i")));
     if writes { Category::Other } else { Category::Explore }
 }
 
@@ -147,9 +154,10 @@ const EXCEPTIONS: &[(&str, &str, Category)] = &[
     ("tar unzip", "-l -tf -tzf -tvf tf tzf tvf", Category::Explore),
 ];
 
-fn exception(step: &Step) -> Option<Category> {
-    let applies =
-        |programs, words| is_among(&step.program, programs) && step.args.iter().any(|arg| is_among(&arg.text, words));
+fn exception(command: &SimpleCommand) -> Option<Category> {
+    let applies = |programs, words| {
+        is_among(&command.program, programs) && command.args.iter().any(|arg| is_among(&arg.text, words))
+    };
     EXCEPTIONS.iter().find(|(programs, words, _)| applies(programs, words)).map(|&(.., category)| category)
 }
 
@@ -162,14 +170,15 @@ const INTERPRETER_MODES: &[(&str, &str, Category)] = &[
     ("sh bash zsh", "-n", Category::Build),
 ];
 
-fn interpreted(step: &Step) -> Category {
-    if effects::edits_in_place(step) {
+fn interpreted(command: &SimpleCommand) -> Category {
+    if effects::edits_in_place(command) {
         return Category::Other;
     }
-    let script = first_operand(&step.args, "-cp -classpath -r --require --import --loader -I -W -X -ExecutionPolicy");
-    let flags = &step.args[..step.args.len() - script.map_or(0, |(_, rest)| rest.len())];
+    let script =
+        first_operand(&command.args, "-cp -classpath -r --require --import --loader -I -W -X -ExecutionPolicy");
+    let flags = &command.args[..command.args.len() - script.map_or(0, |(_, rest)| rest.len())];
     let mode =
-        INTERPRETER_MODES.iter().find(|(names, mode, _)| is_among(&step.program, names) && has_flag(flags, mode));
+        INTERPRETER_MODES.iter().find(|(names, mode, _)| is_among(&command.program, names) && has_flag(flags, mode));
     if let Some(&(.., category)) = mode {
         return category;
     }
@@ -200,8 +209,8 @@ pub(super) fn is_task_prefix(word: &str) -> bool {
     is_among(word, "run run-script run-many affected task workspace workspaces foreach")
 }
 
-fn by_task(step: &Step) -> Option<Category> {
-    let own_args = step.args.split(|arg| arg.text == "--").next().unwrap_or_default();
+fn by_task(command: &SimpleCommand) -> Option<Category> {
+    let own_args = command.args.split(|arg| arg.text == "--").next().unwrap_or_default();
     let words = operands(own_args, VALUED_FLAGS);
     let tasks = words.iter().map(|word| word.text.as_str()).filter(|word| !is_task_prefix(word));
     let by_task_name = |task: &str| match programs::kind(task) {
@@ -209,14 +218,14 @@ fn by_task(step: &Step) -> Option<Category> {
         Some(Kind::Always(category)) if programs::task_word(task).is_none() && category != Category::Explore => {
             Some(category)
         }
-        _ if task.contains('.') && step.program != "mix" => by_script_name(base_name(task)).or(Some(Category::Run)),
+        _ if task.contains('.') && command.program != "mix" => by_script_name(base_name(task)).or(Some(Category::Run)),
         _ => by_name(task),
     };
-    if takes_many_tasks(&step.program) {
+    if takes_many_tasks(&command.program) {
         let categories = tasks.filter(|task| !task.contains('=')).filter_map(by_task_name);
         return categories.max_by_key(|&category| Purpose::from(category).weight);
     }
-    match step.program.as_str() {
+    match command.program.as_str() {
         "yarn" if words.is_empty() => Some(Category::Build),
         _ if own_args.first().is_some_and(|arg| arg.text == "workspace") => {
             tasks.skip(1).take(2).find_map(by_task_name)

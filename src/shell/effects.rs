@@ -1,6 +1,6 @@
-//! The files that a step reads, writes, moves or deletes.
+//! The files that a command reads, writes, moves or deletes.
 
-use super::step::{Step, Word, base_name, flag_value, has_flag, operands, resolve, short_flags};
+use super::command::{SimpleCommand, Word, base_name, flag_value, has_flag, operands, resolve, short_flags};
 use super::{git, is_among};
 
 /// Paths use `/`, and are absolute or relative to the folder in which the line started.
@@ -31,32 +31,32 @@ const PER_OPERAND: &[(&str, MakeEffect, &str)] = &[
     ("touch", Effect::Write, "-d -t -r"),
 ];
 
-pub(super) fn of(step: &Step) -> Vec<Effect> {
-    let folder = step.folder.as_deref();
-    let mut effects = each(folder, &step.redirected_from, Effect::Read);
-    effects.extend(match step.program.as_str() {
-        "git" => of_git(step),
-        "mv" => transfers(folder, &step.args).into_iter().flat_map(moved).collect(),
-        "cp" => transfers(folder, &step.args).into_iter().flat_map(copied).collect(),
-        "sed" | "gsed" | "perl" if edits_in_place(step) => each(folder, edited_files(&step.args), Effect::Edit),
-        "sed" | "gsed" => each(folder, edited_files(&step.args), Effect::Read),
+pub(super) fn of(command: &SimpleCommand) -> Vec<Effect> {
+    let folder = command.folder.as_deref();
+    let mut effects = each(folder, &command.redirected_from, Effect::Read);
+    effects.extend(match command.program.as_str() {
+        "git" => of_git(command),
+        "mv" => transfers(folder, &command.args).into_iter().flat_map(moved).collect(),
+        "cp" => transfers(folder, &command.args).into_iter().flat_map(copied).collect(),
+        "sed" | "gsed" | "perl" if edits_in_place(command) => each(folder, edited_files(&command.args), Effect::Edit),
+        "sed" | "gsed" => each(folder, edited_files(&command.args), Effect::Read),
         program => PER_OPERAND
             .iter()
             .find(|(names, ..)| is_among(program, names))
-            .map(|&(_, make, valued_flags)| each(folder, operands(&step.args, valued_flags), make))
+            .map(|&(_, make, valued_flags)| each(folder, operands(&command.args, valued_flags), make))
             .unwrap_or_default(),
     });
-    effects.extend(each(folder, &step.redirected_to, Effect::Write));
+    effects.extend(each(folder, &command.redirected_to, Effect::Write));
     effects
 }
 
-pub(super) fn edits_in_place(step: &Step) -> bool {
+pub(super) fn edits_in_place(command: &SimpleCommand) -> bool {
     let is_in_place = |arg: &Word| {
         let after_plain_flags =
             short_flags(&arg.text).trim_start_matches(['p', 'n', 'l', 'w', 'E', 'r', 'z', '0', '7']);
         after_plain_flags.starts_with('i') || arg.text.starts_with("--in-place") || arg.text == "--inplace"
     };
-    matches!(step.program.as_str(), "sed" | "gsed" | "perl" | "yq") && step.args.iter().any(is_in_place)
+    matches!(command.program.as_str(), "sed" | "gsed" | "perl" | "yq") && command.args.iter().any(is_in_place)
 }
 
 fn each<'a>(folder: Option<&str>, paths: impl IntoIterator<Item = &'a Word>, make: MakeEffect) -> Vec<Effect> {
@@ -77,14 +77,15 @@ fn edited_files(args: &[Word]) -> Vec<&Word> {
     files.split_off(files.len().min(usize::from(!has_flag(args, SCRIPT_FLAGS))))
 }
 
-fn of_git(step: &Step) -> Vec<Effect> {
-    let Some((subcommand, args)) = git::subcommand(step).filter(|(_, args)| !has_flag(args, "--cached -n --dry-run"))
+fn of_git(command: &SimpleCommand) -> Vec<Effect> {
+    let Some((subcommand, args)) =
+        git::subcommand(command).filter(|(_, args)| !has_flag(args, "--cached -n --dry-run"))
     else {
         return Vec::new();
     };
-    let folder = match flag_value(&step.args[..step.args.len() - args.len()], "-C") {
-        Some(path) => resolve(step.folder.as_deref(), path),
-        None => step.folder.as_deref().map(str::to_owned),
+    let folder = match flag_value(&command.args[..command.args.len() - args.len()], "-C") {
+        Some(path) => resolve(command.folder.as_deref(), path),
+        None => command.folder.as_deref().map(str::to_owned),
     };
     match subcommand {
         "rm" => each(folder.as_deref(), operands(args, ""), Effect::Delete),

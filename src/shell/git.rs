@@ -1,7 +1,7 @@
 //! Which version-control commands change something, and what their commits are called.
 
+use super::command::{SimpleCommand, Word, first_operand, has_flag, operands, short_flags};
 use super::is_among;
-use super::step::{Step, Word, first_operand, has_flag, operands, short_flags};
 
 const GLOBAL_VALUED_FLAGS: &str = "-C -c --git-dir --work-tree -R --repo --repository";
 
@@ -28,20 +28,20 @@ const FORGE_CHANGES: &str = "create merge close reopen edit comment review ready
 const JJ_CHANGES: &str = "new commit ci describe desc squash split rebase abandon edit restore undo absorb duplicate \
     revert push create set move delete forget init clone";
 
-pub(super) fn subcommand(step: &Step) -> Option<(&str, &[Word])> {
-    first_operand(&step.args, GLOBAL_VALUED_FLAGS)
+pub(super) fn subcommand(command: &SimpleCommand) -> Option<(&str, &[Word])> {
+    first_operand(&command.args, GLOBAL_VALUED_FLAGS)
 }
 
-pub(super) fn changes_something(step: &Step) -> bool {
-    if !matches!(step.program.as_str(), "git" | "gh" | "glab" | "jj") {
+pub(super) fn changes_something(command: &SimpleCommand) -> bool {
+    if !matches!(command.program.as_str(), "git" | "gh" | "glab" | "jj") {
         return false;
     }
-    let Some((subcommand, args)) = subcommand(step).filter(|(_, args)| !has_flag(args, "--dry-run --help --check"))
+    let Some((subcommand, args)) = subcommand(command).filter(|(_, args)| !has_flag(args, "--dry-run --help --check"))
     else {
         return false;
     };
     let action = first_operand(args, GLOBAL_VALUED_FLAGS).map_or("", |(action, _)| action);
-    match (step.program.as_str(), subcommand) {
+    match (command.program.as_str(), subcommand) {
         ("git", "stash") => !is_among(action, "list show"),
         ("git", "branch" | "tag") => {
             has_flag(args, "-d -D -m -M -f -u --delete --move --set-upstream-to --unset-upstream")
@@ -71,9 +71,9 @@ fn api_call_writes(endpoint: &str, args: &[Word]) -> bool {
     mentions("POST PUT PATCH DELETE") || (has_flag(args, "-f -F --field --raw-field --input") && !mentions("GET"))
 }
 
-pub(super) fn makes_commit(step: &Step) -> bool {
-    is_among(&step.program, "git jj")
-        && subcommand(step).is_some_and(|(name, args)| match name {
+pub(super) fn makes_commit(command: &SimpleCommand) -> bool {
+    is_among(&command.program, "git jj")
+        && subcommand(command).is_some_and(|(name, args)| match name {
             "commit" => !has_flag(args, "--dry-run --help"),
             "merge" | "cherry-pick" | "revert" => {
                 !has_flag(args, "--abort --quit --no-commit --squash --ff-only --help")
@@ -83,9 +83,9 @@ pub(super) fn makes_commit(step: &Step) -> bool {
 }
 
 /// The first paragraph of the message on one line, which is what git calls the subject.
-pub(super) fn commit_subject(step: &Step) -> Option<String> {
-    let (_, args) = subcommand(step).filter(|(name, _)| *name == "commit")?;
-    let (message, expands) = message(args, step.heredoc.as_ref())?;
+pub(super) fn commit_subject(command: &SimpleCommand) -> Option<String> {
+    let (_, args) = subcommand(command).filter(|(name, _)| *name == "commit")?;
+    let (message, expands) = message(args, command.heredoc.as_ref())?;
     let lines = message.lines().map(str::trim).skip_while(|line| line.is_empty());
     let subject = lines.take_while(|line| !line.is_empty()).collect::<Vec<_>>().join(" ");
     let is_unknown = subject.is_empty() || (expands && subject.contains(['$', '`']));

@@ -1,7 +1,7 @@
 //! Finds the program that a command really runs, behind `sudo`, `npx`, `uv run`, `python -m` and their like.
 
+use super::command::{SimpleCommand, Word, base_name, first_operand, has_flag, short_flags};
 use super::is_among;
-use super::step::{Step, Word, base_name, first_operand, has_flag, short_flags};
 
 /// Where the launched command begins among a launcher's arguments.
 enum Start {
@@ -43,20 +43,21 @@ const LAUNCHERS: &[(&str, Start, &str)] = &[
 /// More launchers in a row than anyone writes.
 const MAX_LAUNCHERS: usize = 8;
 
-/// Fills in the program and the arguments of `step`.
-pub(super) fn see_through(mut words: Vec<Word>, step: &mut Step) {
+/// Fills in the program and the arguments of `command`.
+pub(super) fn see_through(mut words: Vec<Word>, command: &mut SimpleCommand) {
     let mut launchers = 0;
     loop {
         let assignments = words.iter().take_while(|word| is_assignment(&word.text)).count();
         let program = words.get(assignments).map(|word| program_name(&word.text)).unwrap_or_default();
-        step.is_local |= words.get(assignments).is_some_and(|word| word.expands || word.text.contains('/'));
+        command.is_local |= words.get(assignments).is_some_and(|word| word.expands || word.text.contains('/'));
         words.drain(..words.len().min(assignments + 1));
         let Some(start) = launched_at(&program, &words).filter(|_| launchers < MAX_LAUNCHERS) else {
-            (step.program, step.args) = (program, words);
+            command.program = program;
+            command.args = words;
             return;
         };
         words.drain(..start);
-        step.is_local |= !is_among(&program, "sudo doas env command time timeout xargs rtk");
+        command.is_local |= !is_among(&program, "sudo doas env command time timeout xargs rtk");
         launchers += 1;
     }
 }

@@ -1,13 +1,13 @@
 //! Reads a shell command line without running it: what it is for, which files it touches, what its exit code means.
 
 mod category;
+mod command;
 mod effects;
 mod git;
 mod launchers;
 mod programs;
 mod run_key;
 mod split;
-mod step;
 #[cfg(test)]
 mod tests;
 mod words;
@@ -15,88 +15,93 @@ mod words;
 use std::borrow::Cow;
 
 pub use category::Category;
+use command::SimpleCommand;
 pub use effects::Effect;
 pub use run_key::RunKey;
-use step::Step;
 
 /// The simple commands of a command line, in the order in which they run.
 #[derive(Clone, Debug)]
 pub struct Script {
-    steps: Vec<Step>,
+    commands: Vec<SimpleCommand>,
 }
 
 impl Script {
-    /// Never fails: input that a shell would reject yields the steps that can be made out.
+    /// Never fails: input that a shell would reject yields the commands that can be made out.
     pub fn parse(line: &str) -> Script {
-        Script { steps: split::split(line) }
+        Script { commands: split::split(line) }
     }
 
     pub fn category(&self) -> Category {
-        self.main_step().map_or(Category::Other, |step| step.purpose.category)
+        self.main_command().map_or(Category::Other, |command| command.purpose.category)
     }
 
     /// What happened to literal paths, in order, given that the whole line exited 0.
     pub fn effects(&self) -> Vec<Effect> {
-        self.steps.iter().filter(|step| !step.is_unsure).flat_map(effects::of).collect()
+        self.commands.iter().filter(|command| !command.is_unsure).flat_map(effects::of).collect()
     }
 
     pub fn changes_git(&self) -> bool {
-        self.steps.iter().any(git::changes_something)
+        self.commands.iter().any(git::changes_something)
     }
 
-    /// One entry for each step that makes a commit: its subject, where the line spells it out.
+    /// One entry for each command that makes a commit: its subject, where the line spells it out.
     pub fn commit_subjects(&self) -> Vec<Option<String>> {
-        self.steps.iter().filter(|step| git::makes_commit(step)).map(git::commit_subject).collect()
+        self.commands.iter().filter(|command| git::makes_commit(command)).map(git::commit_subject).collect()
     }
 
     pub fn run_key(&self) -> RunKey {
-        RunKey::new(&self.steps)
+        RunKey::new(&self.commands)
     }
 
     /// Whether the line can exit 0 although a program that matters failed: `| tail`, `|| true`, `; echo`.
     pub fn hides_status(&self) -> bool {
-        self.main_step().is_some_and(|step| step.is_masked)
-            || self.steps.iter().any(|step| step.is_masked && step.does_work())
+        self.main_command().is_some_and(|command| command.is_masked)
+            || self.commands.iter().any(|command| command.is_masked && command.does_work())
     }
 
     pub fn runs_program(&self, name: &str) -> bool {
-        self.steps.iter().any(|step| step.program.eq_ignore_ascii_case(name))
+        self.commands.iter().any(|command| command.program.eq_ignore_ascii_case(name))
     }
 
     /// Whether all that the line prints is the content of files, of history or of its own `echo`s.
     pub fn only_looks(&self) -> bool {
-        !self.steps.is_empty() && self.steps.iter().all(|step| step.purpose.only_looks || step.is_filter)
+        !self.commands.is_empty() && self.commands.iter().all(|command| command.purpose.only_looks || command.is_filter)
     }
 
-    /// Whether a step prints the text of a file or of history, next to whatever else the line prints.
+    /// Whether a command prints the text of a file or of history, next to whatever else the line prints.
     pub fn quotes_text(&self) -> bool {
-        self.steps.iter().any(|step| step.purpose.only_looks && !step.is_piped && programs::quotes_text(step))
+        self.commands
+            .iter()
+            .any(|command| command.purpose.only_looks && !command.is_piped && programs::quotes_text(command))
     }
 
-    /// Whether `code` may be a step's way to answer "no": `grep` without a match, `diff` with one, `test -f`.
-    pub fn may_answer_with(&self, code: i32, printed_something: bool) -> bool {
+    /// Whether `code` may be a command's way to answer "no": `grep` without a match, `diff` with one, `test -f`.
+    pub fn may_answer_with(&self, code: i32, output: &str) -> bool {
         // In `test -f x && make`, any output shows that the question was answered with "yes".
-        let last_work = self.steps.iter().rposition(Step::does_work).filter(|_| printed_something);
-        self.steps[last_work.unwrap_or(0)..].iter().any(|step| !step.is_masked && programs::answers_with(step, code))
+        let last_work = self.commands.iter().rposition(SimpleCommand::does_work).unwrap_or(0);
+        let first = if output.trim().is_empty() { 0 } else { last_work };
+        self.commands[first..].iter().any(|command| !command.is_masked && programs::answers_with(command, code))
     }
 
     /// The program that gives the line its purpose, in lower case and without folder or launcher.
     pub fn main_program(&self) -> Option<&str> {
-        self.main_step().map(|step| step.program.as_str())
+        self.main_command().map(|command| command.program.as_str())
     }
 
     /// The main program, if it speaks for itself: not a task runner, an interpreter or the project's own program.
     pub fn main_tool(&self) -> Option<&str> {
-        self.main_step().filter(|step| programs::speaks_for_itself(step)).map(|step| step.program.as_str())
+        self.main_command()
+            .filter(|command| programs::speaks_for_itself(command))
+            .map(|command| command.program.as_str())
     }
 
-    /// The first of the weightiest steps.
-    fn main_step(&self) -> Option<&Step> {
-        self.steps
+    /// The first of the weightiest commands.
+    fn main_command(&self) -> Option<&SimpleCommand> {
+        self.commands
             .iter()
             .rev()
-            .filter(|step| !step.is_filter)
-            .max_by_key(|step| (step.purpose.weight, !step.is_captured))
+            .filter(|command| !command.is_filter)
+            .max_by_key(|command| (command.purpose.weight, !command.is_captured))
     }
 }
 

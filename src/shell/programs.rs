@@ -5,14 +5,14 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::Category::{self, Build, Debug, Deploy, Explore, Network, Other, Run, Test};
-use super::step::Step;
+use super::command::SimpleCommand;
 use super::{git, is_among};
 use Kind::{Always, BySubcommand, Interpreter, SetUp, TaskRunner, VersionControl};
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
     Always(Category),
-    /// Prepares or decorates another step.
+    /// Prepares or decorates another command.
     SetUp,
     VersionControl,
     /// Runs a script, whose name may tell more.
@@ -176,22 +176,22 @@ fn index<T: Copy>(table: &[(T, &'static str)]) -> FxHashMap<&'static str, T> {
     table.iter().flat_map(|&(value, names)| names.split(' ').map(move |name| (name, value))).collect()
 }
 
-pub(super) fn answers_with(step: &Step, code: i32) -> bool {
-    let is_given = |words: &str| words.is_empty() || step.args.iter().any(|arg| is_among(&arg.text, words));
-    ANSWERS.iter().any(|&(names, words, answer)| answer == code && is_among(&step.program, names) && is_given(words))
+pub(super) fn answers_with(command: &SimpleCommand, code: i32) -> bool {
+    let is_given = |words: &str| words.is_empty() || command.args.iter().any(|arg| is_among(&arg.text, words));
+    ANSWERS.iter().any(|&(names, words, answer)| answer == code && is_among(&command.program, names) && is_given(words))
 }
 
-pub(super) fn quotes_text(step: &Step) -> bool {
-    match step.program.as_str() {
-        "git" => git::subcommand(step).is_some_and(|(name, _)| is_among(name, "log show diff grep blame")),
+pub(super) fn quotes_text(command: &SimpleCommand) -> bool {
+    match command.program.as_str() {
+        "git" => git::subcommand(command).is_some_and(|(name, _)| is_among(name, "log show diff grep blame")),
         program => is_among(program, "cat bat head tail nl sed awk grep egrep rg jq gh journalctl get-content"),
     }
 }
 
-pub(super) fn speaks_for_itself(step: &Step) -> bool {
-    match kind(&step.program) {
+pub(super) fn speaks_for_itself(command: &SimpleCommand) -> bool {
+    match kind(&command.program) {
         Some(Always(_) | VersionControl) => true,
-        Some(BySubcommand(_)) => step.purpose.category != Run,
+        Some(BySubcommand(_)) => command.purpose.category != Run,
         Some(SetUp | Interpreter | TaskRunner(_)) | None => false,
     }
 }

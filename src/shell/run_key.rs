@@ -1,9 +1,9 @@
 //! Tells whether a later command ran at least what an earlier one did.
 
 use super::category::{self, Category, Weight};
+use super::command::{SimpleCommand, flag_name};
 use super::is_among;
 use super::programs::{self, Kind};
-use super::step::{Step, flag_name};
 
 /// A command apart from `cd`, variables, redirects, launchers and trailing filters.
 #[derive(Clone, PartialEq, Eq, Hash, Debug)]
@@ -31,11 +31,17 @@ enum Flag {
     Widens,
 }
 
-/// Flags of build and test tools, and whether they take a value. Any other flag makes it another run.
-const FLAGS: &[(Flag, bool, &str)] = &[
+#[derive(Clone, Copy, PartialEq)]
+enum Takes {
+    Nothing,
+    Value,
+}
+
+/// Flags of build and test tools. Any other flag makes it another run.
+const FLAGS: &[(Flag, Takes, &str)] = &[
     (
         Flag::Cosmetic,
-        false,
+        Takes::Nothing,
         "-- -v -vv -vvv -q -qq -s -x -xvs -xv -xq -sv -vs -ra -rA -B --verbose --quiet --silent --color --no-color \
          --nocapture --no-capture --show-output --no-fail-fast --fail-fast -failfast --bail --no-header --run \
          --runInBand --no-coverage --watch --watchAll --offline --locked --no-daemon --stacktrace --info --console \
@@ -43,34 +49,45 @@ const FLAGS: &[(Flag, bool, &str)] = &[
     ),
     (
         Flag::Cosmetic,
-        true,
+        Takes::Value,
         "-j -n --jobs --tb --maxfail --reporter --test-threads --message-format --output-format --timeout -timeout \
          --workers --maxWorkers --durations",
     ),
-    (Flag::Narrows, false, "--lib --bins --doc --exact --lf --last-failed --onlyFailures --changed -short -Dtest"),
     (
         Flag::Narrows,
-        true,
+        Takes::Nothing,
+        "--lib --bins --doc --exact --lf --last-failed --onlyFailures --changed -short -Dtest",
+    ),
+    (
+        Flag::Narrows,
+        Takes::Value,
         "-k -m -t -g -p -F -R -pl -run --package --test --bin --tests --filter --grep --testNamePattern --skip \
          --testPathPattern --testPathPatterns --test-name-pattern --ignore --deselect --exclude --example --project",
     ),
-    (Flag::Widens, false, "--workspace --all --all-targets --all-features --recursive -race --coverage -cover"),
+    (
+        Flag::Widens,
+        Takes::Nothing,
+        "--workspace --all --all-targets --all-features --recursive -race --coverage -cover",
+    ),
 ];
 
 /// The operands of these are things to fetch or make, so leaving one out is no wider run.
 const INSTALLS: &str = "install i add remove uninstall get update upgrade pip new init";
 
-/// Lines with more steps than this are compared for equality only, which keeps the comparison linear.
+/// Lines with more commands than this are compared for equality only, which keeps the comparison linear.
 const MAX_COMPARED: usize = 64;
 
 impl RunKey {
-    pub(super) fn new(steps: &[Step]) -> RunKey {
-        let counts = |step: &&Step| !step.is_filter && !step.is_captured && step.purpose.weight > Weight::SetUp;
-        let has_work = steps.iter().filter(counts).any(Step::does_work);
-        let run = |step: &Step| Run { is_incidental: has_work && !step.does_work(), ..Run::new(step) };
-        let mut runs: Vec<Run> = steps.iter().filter(counts).map(run).collect();
+    pub(super) fn new(commands: &[SimpleCommand]) -> RunKey {
+        let counts = |command: &&SimpleCommand| {
+            !command.is_filter && !command.is_captured && command.purpose.weight > Weight::SetUp
+        };
+        let has_work = commands.iter().filter(counts).any(SimpleCommand::does_work);
+        let run =
+            |command: &SimpleCommand| Run { is_incidental: has_work && !command.does_work(), ..Run::new(command) };
+        let mut runs: Vec<Run> = commands.iter().filter(counts).map(run).collect();
         if runs.is_empty() {
-            runs = steps.iter().map(run).collect();
+            runs = commands.iter().map(run).collect();
         }
         RunKey { runs }
     }
@@ -85,32 +102,32 @@ impl RunKey {
 }
 
 impl Run {
-    fn new(step: &Step) -> Run {
-        let mut run = Run { identity: vec![step.program.clone()], ..Run::default() };
-        let kind = programs::kind(&step.program);
-        let has_scope = matches!(step.purpose.category, Category::Test | Category::Build)
-            && !step.args.iter().take(2).any(|arg| is_among(&arg.text, INSTALLS));
+    fn new(command: &SimpleCommand) -> Run {
+        let mut run = Run { identity: vec![command.program.clone()], ..Run::default() };
+        let kind = programs::kind(&command.program);
+        let has_scope = matches!(command.purpose.category, Category::Test | Category::Build)
+            && !command.args.iter().take(2).any(|arg| is_among(&arg.text, INSTALLS));
         if has_scope {
-            run.sort_arguments(step, kind);
+            run.sort_arguments(command, kind);
         } else {
-            run.identity.extend(step.args.iter().chain(&step.heredoc).map(|word| word.text.clone()));
+            run.identity.extend(command.args.iter().chain(&command.heredoc).map(|word| word.text.clone()));
         }
         run
     }
 
-    fn sort_arguments(&mut self, step: &Step, kind: Option<Kind>) {
+    fn sort_arguments(&mut self, command: &SimpleCommand, kind: Option<Kind>) {
         let mut expects_action = matches!(kind, Some(Kind::BySubcommand(_) | Kind::TaskRunner(_) | Kind::Interpreter));
         let mut other_flags = Vec::new();
-        let mut args = step.args.iter().map(|arg| arg.text.as_str());
+        let mut args = command.args.iter().map(|arg| arg.text.as_str());
         while let Some(arg) = args.next() {
             if !arg.starts_with('-') {
                 if category::is_task_prefix(arg) || is_among(arg, "discover always never") {
                     continue;
                 }
-                if std::mem::take(&mut expects_action) || category::takes_many_tasks(&step.program) {
+                if std::mem::take(&mut expects_action) || category::takes_many_tasks(&command.program) {
                     self.identity.push(arg.to_owned());
                 } else {
-                    self.targets.push(target(&step.program, arg));
+                    self.targets.push(target(&command.program, arg));
                 }
                 continue;
             }
@@ -118,7 +135,7 @@ impl Run {
             let known = FLAGS.iter().find(|(.., names)| is_among(name, names));
             let takes_value = known.map_or_else(
                 || is_among(name, category::VALUED_FLAGS) || is_among(name, "--features --target -tags -o -c -D"),
-                |&(_, takes_value, _)| takes_value,
+                |&(_, takes, _)| takes == Takes::Value,
             );
             let value = if takes_value && name == arg { args.next() } else { None };
             let flag = value.map_or_else(|| arg.to_owned(), |value| format!("{name}={value}"));
@@ -132,7 +149,7 @@ impl Run {
         }
         other_flags.sort();
         self.identity.extend(other_flags);
-        if step.program == "go" && self.targets.is_empty() {
+        if command.program == "go" && self.targets.is_empty() {
             self.targets.push(target("go", "."));
         }
         if self.targets.iter().any(String::is_empty) {

@@ -1,17 +1,17 @@
-//! The grammar half of the splitter: lists, pipelines and compound commands become a flat list of steps.
+//! The grammar half of the splitter: lists, pipelines and compound commands become a flat list of commands.
 //!
 //! Every loop consumes input and nesting is capped, so the time is linear in the length of the line.
 
 use std::sync::Arc;
 
 use super::category::{self, Category, Weight};
-use super::step::{Step, Word, operands, resolve, short_flags};
+use super::command::{SimpleCommand, Word, operands, resolve, short_flags};
 use super::words::{PendingHeredoc, ends_word};
 use super::{is_among, launchers};
 
-/// A line is left unread from the point where it nests deeper, or has more steps, than this.
+/// A line is left unread from the point where it nests deeper, or has more commands, than this.
 const MAX_DEPTH: usize = 24;
-const MAX_STEPS: usize = 2048;
+const MAX_COMMANDS: usize = 2048;
 
 /// Programs that are asked a question, so that what follows their `&&` is conditional.
 const GUARDS: &str = "test [ [[ grep rg which command type diff cmp pgrep";
@@ -40,7 +40,7 @@ const OPENERS: &[(&str, Block)] = &[
 
 pub(super) struct Splitter<'a> {
     pub rest: &'a str,
-    pub steps: Vec<Step>,
+    pub commands: Vec<SimpleCommand>,
     pub heredocs: Vec<PendingHeredoc>,
     pub depth: usize,
     folder: Option<Arc<str>>,
@@ -48,25 +48,32 @@ pub(super) struct Splitter<'a> {
     has_pipefail: bool,
 }
 
-pub(super) fn split(line: &str) -> Vec<Step> {
+pub(super) fn split(line: &str) -> Vec<SimpleCommand> {
     Splitter::new(line, Some(Arc::default()), 0).finish()
 }
 
 impl<'a> Splitter<'a> {
     fn new(rest: &'a str, folder: Option<Arc<str>>, depth: usize) -> Self {
-        let (steps, heredocs) = (Vec::new(), Vec::new());
-        Splitter { rest, steps, heredocs, depth, folder, exits_on_error: false, has_pipefail: false }
+        Splitter {
+            rest,
+            commands: Vec::new(),
+            heredocs: Vec::new(),
+            depth,
+            folder,
+            exits_on_error: false,
+            has_pipefail: false,
+        }
     }
 
-    fn finish(mut self) -> Vec<Step> {
+    fn finish(mut self) -> Vec<SimpleCommand> {
         self.list(Block::Line);
-        self.steps
+        self.commands
     }
 
-    /// Adds the steps of a script that another shell runs.
+    /// Adds the commands of a script that another shell runs.
     pub(super) fn split_nested(&mut self, script: &str) {
         if self.depth < MAX_DEPTH {
-            self.steps.extend(Splitter::new(script, self.folder.clone(), self.depth + 1).finish());
+            self.commands.extend(Splitter::new(script, self.folder.clone(), self.depth + 1).finish());
         }
     }
 
@@ -76,7 +83,8 @@ impl<'a> Splitter<'a> {
             self.rest = "";
             return;
         }
-        let (first, folder) = (self.steps.len(), self.folder.clone());
+        let first = self.commands.len();
+        let folder = self.folder.clone();
         self.depth += 1;
         self.list(block);
         self.depth -= 1;
@@ -88,7 +96,9 @@ impl<'a> Splitter<'a> {
     }
 
     fn mark_conditional(&mut self, first: usize, folder_before: &Option<Arc<str>>) {
-        self.steps[first..].iter_mut().for_each(|step| step.is_unsure = true);
+        for command in &mut self.commands[first..] {
+            command.is_unsure = true;
+        }
         if self.folder != *folder_before {
             self.folder = None;
         }
@@ -125,30 +135,32 @@ impl<'a> Splitter<'a> {
             } else if self.eat(";") || self.eat(")") || self.eat("|") {
                 // A separator, or a stray token that is best stepped over.
             } else if !self.rest.starts_with("&>") && self.eat("&") {
-                for step in &mut self.steps[std::mem::take(&mut previous)] {
-                    (step.is_masked, step.is_unsure) = (true, true);
+                for command in &mut self.commands[std::mem::take(&mut previous)] {
+                    command.is_masked = true;
+                    command.is_unsure = true;
                 }
             } else if !["then", "elif", "else", "do"].iter().any(|keyword| self.eat_keyword(keyword)) {
                 self.mark_followed(previous);
-                let first = self.steps.len();
+                let first = self.commands.len();
                 self.and_or();
-                previous = first..self.steps.len();
+                previous = first..self.commands.len();
             }
         }
     }
 
-    /// Another command follows these steps after `;` or a line end, and it sets the exit code.
-    fn mark_followed(&mut self, steps: std::ops::Range<usize>) {
+    /// Another command follows these commands after `;` or a line end, and it sets the exit code.
+    fn mark_followed(&mut self, commands: std::ops::Range<usize>) {
         let mut is_guarded = false;
-        for step in &mut self.steps[steps] {
-            step.is_masked |= !self.exits_on_error;
-            step.is_unsure |= is_guarded;
-            is_guarded |= !step.is_captured && step.redirected_to.is_empty() && is_among(&step.program, GUARDS);
+        for command in &mut self.commands[commands] {
+            command.is_masked |= !self.exits_on_error;
+            command.is_unsure |= is_guarded;
+            is_guarded |=
+                !command.is_captured && command.redirected_to.is_empty() && is_among(&command.program, GUARDS);
         }
     }
 
     fn and_or(&mut self) {
-        let mut unmarked = self.steps.len();
+        let mut unmarked = self.commands.len();
         self.pipeline();
         loop {
             let is_or = self.eat("||");
@@ -156,18 +168,20 @@ impl<'a> Splitter<'a> {
                 return;
             }
             self.skip_blank_lines();
-            let (right, folder) = (self.steps.len(), self.folder.clone());
+            let right = self.commands.len();
+            let folder = self.folder.clone();
             self.pipeline();
             if !is_or {
                 continue;
             }
             self.mark_conditional(right, &folder);
-            let gives_up = self.steps[right..]
-                .last()
-                .is_some_and(|step| step.program == "exit" && step.args.first().is_none_or(|code| code.text != "0"));
+            let gives_up = self.commands[right..].last().is_some_and(|command| {
+                command.program == "exit" && command.args.first().is_none_or(|code| code.text != "0")
+            });
             if !gives_up {
-                for step in &mut self.steps[unmarked..right] {
-                    (step.is_masked, step.is_unsure) = (true, true);
+                for command in &mut self.commands[unmarked..right] {
+                    command.is_masked = true;
+                    command.is_unsure = true;
                 }
             }
             unmarked = right;
@@ -175,31 +189,32 @@ impl<'a> Splitter<'a> {
     }
 
     fn pipeline(&mut self) {
-        let mut first = self.steps.len();
+        let mut first = self.commands.len();
         let mut source_works = false;
         self.command();
         while !self.rest.starts_with("||") && (self.eat("|&") || self.eat("|")) {
-            for step in &mut self.steps[first..] {
-                step.is_masked |= !self.has_pipefail;
-                source_works |= step.purpose.weight > Weight::Chore || step.purpose.category == Category::Git;
+            for command in &mut self.commands[first..] {
+                command.is_masked |= !self.has_pipefail;
+                source_works |= command.purpose.weight > Weight::Chore || command.purpose.category == Category::Git;
             }
-            first = self.steps.len();
+            first = self.commands.len();
             self.skip_blank_lines();
             self.command();
-            for step in &mut self.steps[first..] {
-                step.is_piped = true;
-                if step.purpose.category == Category::Run {
-                    // It may be inline code that picks a field out of an earlier step's answer.
-                    step.purpose.weight = Weight::Inspect;
+            for command in &mut self.commands[first..] {
+                command.is_piped = true;
+                if command.purpose.category == Category::Run {
+                    // It may be inline code that picks a field out of an earlier command's answer.
+                    command.purpose.weight = Weight::Inspect;
                 }
-                step.is_filter |= step.purpose.only_looks || (source_works && category::can_filter(step));
+                command.is_filter |= command.purpose.only_looks || (source_works && category::can_filter(command));
             }
         }
     }
 
     fn command(&mut self) {
         self.skip_blanks();
-        let (first, folder) = (self.steps.len(), self.folder.clone());
+        let first = self.commands.len();
+        let folder = self.folder.clone();
         let is_negated = self.eat_keyword("!");
         self.skip_blanks();
         if self.eat_keyword("time") {
@@ -214,7 +229,7 @@ impl<'a> Splitter<'a> {
             self.block(Block::Subshell);
         } else if self.eat_keyword("[[") {
             self.take_through("]]");
-            self.push(vec![Word { text: "[[".to_owned(), expands: false }], Step::default());
+            self.push(vec![Word { text: "[[".to_owned(), expands: false }], SimpleCommand::default());
         } else if let Some(&(keyword, block)) = OPENERS.iter().find(|(keyword, _)| self.eat_keyword(keyword)) {
             if keyword == "for" {
                 self.words_and_redirects();
@@ -242,33 +257,34 @@ impl<'a> Splitter<'a> {
     }
 
     fn simple_command(&mut self) {
-        let (words, step) = self.words_and_redirects();
-        if !words.is_empty() || !step.redirected_to.is_empty() || !step.redirected_from.is_empty() {
-            self.push(words, step);
+        let (words, command) = self.words_and_redirects();
+        if !words.is_empty() || !command.redirected_to.is_empty() || !command.redirected_from.is_empty() {
+            self.push(words, command);
         }
     }
 
-    fn words_and_redirects(&mut self) -> (Vec<Word>, Step) {
-        let (mut words, mut step) = (Vec::new(), Step::default());
+    fn words_and_redirects(&mut self) -> (Vec<Word>, SimpleCommand) {
+        let mut words = Vec::new();
+        let mut command = SimpleCommand::default();
         loop {
             self.skip_blanks();
             if self.eat("<(") || self.eat(">(") {
                 let mut word = Word::default();
                 self.substitution(&mut word);
                 words.push(word);
-            } else if self.redirect(&mut step) {
+            } else if self.redirect(&mut command) {
                 continue;
             } else if self.eat("(") {
                 self.skip_parentheses(1); // not POSIX: a PowerShell expression or a zsh glob qualifier
             } else if self.peek().is_none_or(ends_word) {
-                return (words, step);
+                return (words, command);
             } else {
                 words.push(self.word());
             }
         }
     }
 
-    fn redirect(&mut self, step: &mut Step) -> bool {
+    fn redirect(&mut self, command: &mut SimpleCommand) -> bool {
         let after_descriptor = self.rest.trim_start_matches(|c: char| c.is_ascii_digit());
         if !after_descriptor.starts_with(['<', '>', '&']) {
             return false;
@@ -281,46 +297,46 @@ impl<'a> Splitter<'a> {
         let is_quoted = self.rest.starts_with(['\'', '"', '\\']);
         let target = self.word();
         match operator {
-            "<<" | "<<-" => self.heredocs.push(PendingHeredoc { delimiter: target.text, is_quoted, step: None }),
-            "<<<" => step.heredoc = Some(target),
-            "<" => step.redirected_from.push(target),
+            "<<" | "<<-" => self.heredocs.push(PendingHeredoc { delimiter: target.text, is_quoted, command: None }),
+            "<<<" => command.heredoc = Some(target),
+            "<" => command.redirected_from.push(target),
             ">&" | "<&" | "<>" => {}
             _ if target.text.starts_with("/dev/") || is_among(&target.text, "$null nul NUL") => {}
-            _ => step.redirected_to.push(target),
+            _ => command.redirected_to.push(target),
         }
         true
     }
 
-    fn push(&mut self, words: Vec<Word>, mut step: Step) {
-        launchers::see_through(words, &mut step);
-        step.folder = self.folder.clone();
-        if let Some(script) = launchers::inline_script(&step.program, &step.args) {
+    fn push(&mut self, words: Vec<Word>, mut command: SimpleCommand) {
+        launchers::see_through(words, &mut command);
+        command.folder = self.folder.clone();
+        if let Some(script) = launchers::inline_script(&command.program, &command.args) {
             self.split_nested(&script);
-            step.program.clear();
-            step.args.clear();
+            command.program.clear();
+            command.args.clear();
         }
-        step.purpose = category::purpose(&step);
-        self.follow_builtin(&step);
-        for heredoc in self.heredocs.iter_mut().rev().take_while(|heredoc| heredoc.step.is_none()) {
-            heredoc.step = Some(self.steps.len());
+        command.purpose = category::purpose(&command);
+        self.follow_builtin(&command);
+        for heredoc in self.heredocs.iter_mut().rev().take_while(|heredoc| heredoc.command.is_none()) {
+            heredoc.command = Some(self.commands.len());
         }
-        self.steps.push(step);
-        if self.steps.len() >= MAX_STEPS {
+        self.commands.push(command);
+        if self.commands.len() >= MAX_COMMANDS {
             self.rest = "";
         }
     }
 
-    fn follow_builtin(&mut self, step: &Step) {
-        match step.program.as_str() {
+    fn follow_builtin(&mut self, command: &SimpleCommand) {
+        match command.program.as_str() {
             "cd" | "pushd" | "popd" | "set-location" => {
-                let target = operands(&step.args, "").first().and_then(|path| resolve(self.folder.as_deref(), path));
+                let target = operands(&command.args, "").first().and_then(|path| resolve(self.folder.as_deref(), path));
                 self.folder = target.map(Arc::from);
             }
-            "set" if step.args.first().is_some_and(|arg| arg.text.starts_with('-')) => {
-                self.exits_on_error |= step.args.iter().any(|arg| short_flags(&arg.text).contains('e'));
-                self.has_pipefail |= step.args.iter().any(|arg| arg.text == "pipefail");
+            "set" if command.args.first().is_some_and(|arg| arg.text.starts_with('-')) => {
+                self.exits_on_error |= command.args.iter().any(|arg| short_flags(&arg.text).contains('e'));
+                self.has_pipefail |= command.args.iter().any(|arg| arg.text == "pipefail");
             }
-            "set" => self.exits_on_error &= !step.args.iter().any(|arg| arg.text == "+e"),
+            "set" => self.exits_on_error &= !command.args.iter().any(|arg| arg.text == "+e"),
             _ => {}
         }
     }

@@ -2,8 +2,8 @@ use super::Category::{Build, Debug, Deploy, Explore, Git, Network, Other, Run, T
 use super::*;
 
 fn programs(line: &str) -> String {
-    let steps = Script::parse(line).steps.into_iter();
-    steps.map(|step| step.program).filter(|name| !name.is_empty()).collect::<Vec<_>>().join(" ")
+    let commands = Script::parse(line).commands.into_iter();
+    commands.map(|command| command.program).filter(|name| !name.is_empty()).collect::<Vec<_>>().join(" ")
 }
 
 fn effects(line: &str) -> String {
@@ -224,7 +224,7 @@ fn a_quoted_word_reads_back_as_itself() {
     for _ in 0..5_000 {
         let word = random_line(&mut rng);
         let script = Script::parse(&format!("ls {}", quote(&word)));
-        let args: Vec<_> = script.steps[0].args.iter().map(|arg| (arg.text.as_str(), arg.expands)).collect();
+        let args: Vec<_> = script.commands[0].args.iter().map(|arg| (arg.text.as_str(), arg.expands)).collect();
         assert_eq!(args, [(word.as_str(), false)]);
     }
     assert_eq!(quote("src/a.rs"), "src/a.rs");

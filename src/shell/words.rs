@@ -1,13 +1,13 @@
 //! The lexical half of the splitter: words, quotes, substitutions and heredoc bodies.
 
+use super::command::Word;
 use super::split::{Block, Splitter};
-use super::step::Word;
 
 pub(super) struct PendingHeredoc {
     pub delimiter: String,
     pub is_quoted: bool,
-    /// The step that it feeds, once that step is complete.
-    pub step: Option<usize>,
+    /// The command that it feeds, once that command is complete.
+    pub command: Option<usize>,
 }
 
 pub(super) fn ends_word(c: char) -> bool {
@@ -26,7 +26,9 @@ impl<'a> Splitter<'a> {
     }
 
     pub(super) fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 
     /// Consumes through `end`, or everything if it never comes, and returns what stood before it.
@@ -104,7 +106,8 @@ impl<'a> Splitter<'a> {
 
     fn c_quoted(&mut self, word: &mut Word) {
         while let Some(c) = self.bump().filter(|&c| c != '\'') {
-            word.text.push(match (c == '\\').then(|| self.bump()).flatten() {
+            let escaped = if c == '\\' { self.bump() } else { None };
+            word.text.push(match escaped {
                 Some('n') => '\n',
                 Some('t') => '\t',
                 escaped => escaped.unwrap_or(c),
@@ -137,7 +140,8 @@ impl<'a> Splitter<'a> {
         } else if self.eat("$(") {
             return self.substitution(word);
         } else if self.eat("`") {
-            let (first, inner) = (self.steps.len(), self.take_through("`"));
+            let first = self.commands.len();
+            let inner = self.take_through("`");
             self.split_nested(inner);
             self.mark_captured(first);
         } else if self.eat("${") {
@@ -166,17 +170,17 @@ impl<'a> Splitter<'a> {
 
     /// Reads up to the `)` of `$(` or `<(`. A lone `cat` of a heredoc is only a way to write a long string.
     pub(super) fn substitution(&mut self, word: &mut Word) {
-        let first = self.steps.len();
+        let first = self.commands.len();
         self.block(Block::Subshell);
-        if let [step] = &mut self.steps[first..]
-            && step.program == "cat"
-            && step.args.is_empty()
-            && step.redirected_to.is_empty()
-            && let Some(body) = step.heredoc.take()
+        if let [command] = &mut self.commands[first..]
+            && command.program == "cat"
+            && command.args.is_empty()
+            && command.redirected_to.is_empty()
+            && let Some(body) = command.heredoc.take()
         {
             word.text.push_str(body.text.trim_end());
             word.expands |= body.expands;
-            self.steps.pop();
+            self.commands.pop();
         } else {
             word.text.push_str("$()");
             word.expands = true;
@@ -185,9 +189,9 @@ impl<'a> Splitter<'a> {
     }
 
     fn mark_captured(&mut self, first: usize) {
-        for step in &mut self.steps[first..] {
-            step.is_captured = true;
-            step.is_masked = true;
+        for command in &mut self.commands[first..] {
+            command.is_captured = true;
+            command.is_masked = true;
         }
     }
 
@@ -209,9 +213,9 @@ impl<'a> Splitter<'a> {
                     _ => length = start.len() - self.rest.len(),
                 }
             }
-            if let Some(step) = heredoc.step.and_then(|index| self.steps.get_mut(index)) {
+            if let Some(command) = heredoc.command.and_then(|index| self.commands.get_mut(index)) {
                 let text = start[..length].to_owned();
-                step.heredoc = Some(Word { expands: !heredoc.is_quoted && text.contains(['$', '`']), text });
+                command.heredoc = Some(Word { expands: !heredoc.is_quoted && text.contains(['$', '`']), text });
             }
         }
     }

@@ -348,7 +348,8 @@ static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(CLASSES, ENGLI
 /// The sentences of a message, reasoning or plan that settle a choice, each with its reason if that follows.
 pub fn decisions_in(text: &str) -> Vec<String> {
     let mut decisions = Vec::new();
-    let (mut words, mut read) = (Vec::new(), Vec::new());
+    let mut words = Vec::new();
+    let mut read = Vec::new();
     let mut under_title = false;
     for line in prose_lines(text) {
         read.clear();

@@ -25,7 +25,9 @@ pub(super) fn prose_lines(text: &str) -> impl Iterator<Item = Line<'_>> {
         let (text, kind) = without_marker(raw.trim());
         let fence = fence_of(text);
         if let Some(open) = open_fence {
-            open_fence = open_fence.filter(|_| !(fence == Some(text) && text.starts_with(open)));
+            if fence == Some(text) && text.starts_with(open) {
+                open_fence = None;
+            }
             return None;
         }
         open_fence = fence;

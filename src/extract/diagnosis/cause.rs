@@ -75,7 +75,9 @@ fn with_details<'a>(output: &'a Output, rule: &Rule, mut cause: Cause<'a>) -> Op
         };
         match found {
             Some((index, captures)) => {
-                cause.lines.extend((!captures.is_empty()).then_some(index));
+                if !captures.is_empty() {
+                    cause.lines.push(index);
+                }
                 cause.identity.extend(captures);
                 previous = Some(index);
             }
@@ -87,7 +89,7 @@ fn with_details<'a>(output: &'a Output, rule: &Rule, mut cause: Cause<'a>) -> Op
     if previous.is_none() && matches!(cause.kind, Some(Kind::Crash | Kind::Generic)) {
         return Some(continued(output, cause));
     }
-    (!cause.lines.is_empty()).then_some(cause)
+    if cause.lines.is_empty() { None } else { Some(cause) }
 }
 
 fn first_mention(output: &Output, cause: &Cause) -> usize {

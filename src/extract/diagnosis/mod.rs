@@ -21,6 +21,8 @@ use crate::shell::{Category, Script};
 pub struct Diagnosis {
     /// The line that names the cause, with the few that complete it.
     pub message: String,
+    /// The lines that the message was joined from.
+    pub parts: Vec<String>,
     /// The telling part of the output.
     pub context: String,
     /// Twelve hex digits, the same for the same error in another file, folder or run.
@@ -53,10 +55,9 @@ pub fn diagnose_command(script: &Script, output: &str, exit: Exit) -> Option<Dia
         Exit::Code(code) => Some(code),
         Exit::Failed => None,
     };
-    let printed_something = !output.trim().is_empty();
     let may_be_fine = match code {
-        Some(code) => CUT_SHORT.contains(&code) || script.may_answer_with(code, printed_something),
-        None => !printed_something && script.may_answer_with(1, false),
+        Some(code) => CUT_SHORT.contains(&code) || script.may_answer_with(code, output),
+        None => output.trim().is_empty() && script.may_answer_with(1, output),
     };
     let complains = || output.lines().take(1).chain(output.lines().next_back()).any(|line| is_complaint(script, line));
     if may_be_fine && !(script.only_looks() && complains()) {
@@ -100,7 +101,10 @@ fn judge_by_output(script: &Script, raw: &str) -> Option<Diagnosis> {
     if raw.len() > MAX_COMPLAINT_BYTES || script.runs_program("echo") || script.runs_program("true") {
         return None;
     }
-    is_complaint(script, raw.lines().next()?).then(|| explain_failure(script, raw, None))
+    if !is_complaint(script, raw.lines().next()?) {
+        return None;
+    }
+    Some(explain_failure(script, raw, None))
 }
 
 /// Whether an error in the output would be quoted from a file or a log, and not this command's own.
@@ -162,7 +166,10 @@ fn evident_cause<'a>(script: &Script, output: &'a Output) -> Option<Cause<'a>> {
     }
     // Plain sentences also come from a response, a commit message or the command's own `echo`.
     let may_be_quoted = matches!(category, Category::Network | Category::Git) || script.runs_program("echo");
-    (!may_be_quoted && cause::is_admitted(output, after_pass)).then(|| cause::by_cue(output))?
+    if may_be_quoted || !cause::is_admitted(output, after_pass) {
+        return None;
+    }
+    cause::by_cue(output)
 }
 
 fn explain_failure(script: &Script, raw: &str, code: Option<i32>) -> Diagnosis {
@@ -184,8 +191,10 @@ fn explain_failure(script: &Script, raw: &str, code: Option<i32>) -> Diagnosis {
     let status = code.map_or_else(|| "failed".to_owned(), |code| format!("exit code {code}"));
     match cause::last_line(&output) {
         Some(cause) => {
-            let diagnosis = describe(script, &output, &cause, raw);
-            Diagnosis { message: format!("{status}: {}", diagnosis.message), ..diagnosis }
+            let mut diagnosis = describe(script, &output, &cause, raw);
+            diagnosis.message = format!("{status}: {}", diagnosis.message);
+            diagnosis.parts = vec![diagnosis.message.clone()];
+            diagnosis
         }
         None => report::silent(status, script.main_program().unwrap_or("")),
     }

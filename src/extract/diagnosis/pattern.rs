@@ -39,7 +39,10 @@ fn captures_of_one<'a>(pattern: &str, line: &'a str) -> Option<Vec<&'a str>> {
     let line = line.trim_ascii();
     let mut matcher = Matcher { line, marks: Vec::new(), steps_left: MAX_STEPS };
     let is_match = !line.is_empty() && matcher.accepts(pattern.trim_start_matches('$').as_bytes(), 0);
-    is_match.then(|| matcher.marks.chunks_exact(2).filter_map(|ends| line.get(ends[0]..ends[1])).collect())
+    if !is_match {
+        return None;
+    }
+    Some(matcher.marks.chunks_exact(2).filter_map(|ends| line.get(ends[0]..ends[1])).collect())
 }
 
 /// One alternative, with a finder for the longest text that every matching line contains.

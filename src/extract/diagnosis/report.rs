@@ -34,8 +34,10 @@ pub(super) fn describe(output: &Output, cause: &Cause, program: &str, raw_output
         details.iter_mut().for_each(|detail| *detail = fingerprint::assertion(detail));
     }
     let words = fingerprint::stable_words(&identity);
+    let parts = parts(output, cause);
     Diagnosis {
-        message: message(output, cause),
+        message: message(&parts, cause),
+        parts,
         context: context(output, cause),
         fingerprint: fingerprint::hash(if cause.tool.is_empty() { program } else { cause.tool }, &words),
         related_file: related_file(output, cause),
@@ -46,10 +48,17 @@ pub(super) fn describe(output: &Output, cause: &Cause, program: &str, raw_output
 /// For a failure that printed nothing of use.
 pub(super) fn silent(message: String, program: &str) -> Diagnosis {
     let fingerprint = fingerprint::hash(program, &[&message]);
-    Diagnosis { message, context: String::new(), fingerprint, related_file: None, literal: None }
+    Diagnosis {
+        parts: vec![message.clone()],
+        message,
+        context: String::new(),
+        fingerprint,
+        related_file: None,
+        literal: None,
+    }
 }
 
-fn message(output: &Output, cause: &Cause) -> String {
+fn parts(output: &Output, cause: &Cause) -> Vec<String> {
     let mut lines: Vec<&str> = cause.lines.iter().map(|&index| output.line(index).trim()).collect();
     // A heading such as `____ test_tax ____` reads better as just the name.
     if let (Some(Kind::Test), Some(heading), Some(name)) = (cause.kind, lines.first_mut(), cause.identity.first())
@@ -61,7 +70,11 @@ fn message(output: &Output, cause: &Cause) -> String {
         let label = pattern::captures("| *^ {*} || E {*}", line);
         label.map_or_else(|| line.trim_end_matches([':', '─', '━', ' ']).to_owned(), |label| label.concat())
     };
-    let message = lines.into_iter().map(tidy).collect::<Vec<_>>().join(" — ");
+    lines.into_iter().map(tidy).collect()
+}
+
+fn message(parts: &[String], cause: &Cause) -> String {
+    let message = parts.join(" — ");
     // A long path in front must not push the cause out.
     let cause_at = cause.identity.first().and_then(|words| message.find(words)).unwrap_or(0);
     if message.len() > MAX_MESSAGE_BYTES && cause_at > MAX_MESSAGE_BYTES / 3 {
@@ -82,7 +95,8 @@ fn context(output: &Output, cause: &Cause) -> String {
     let last = cause.lines.last().copied().unwrap_or(cause.start);
     let above = (last.saturating_sub(LINES_BEFORE_CAUSE)..last).rev();
     let wanted = cause.lines.iter().copied().chain([cause.start]).chain(above).chain(cause.start..output.len());
-    let (mut chosen, mut bytes) = (Vec::new(), 0);
+    let mut chosen = Vec::new();
+    let mut bytes = 0;
     for index in wanted.filter(|&index| !output.line(index).trim().is_empty()) {
         if chosen.contains(&index) {
             continue;
@@ -99,7 +113,9 @@ fn context(output: &Output, cause: &Cause) -> String {
 
 /// The nearest of the project's files that the report points at.
 fn related_file(output: &Output, cause: &Cause) -> Option<String> {
-    cause.kind.filter(|&kind| kind != Kind::Trailer)?;
+    if matches!(cause.kind, None | Some(Kind::Trailer)) {
+        return None;
+    }
     let is_traceback = output.line(cause.start).trim_start().starts_with("File \"");
     let reach = if matches!(cause.kind, Some(Kind::Tool | Kind::Generic)) { 1 } else { LINES_SEARCHED_FOR_FILE };
     let below = (cause.start..output.len()).take(if is_traceback { 1 } else { reach });

@@ -186,8 +186,8 @@ fn a_failure_without_a_known_format_still_gets_a_message() {
 
 #[test]
 fn reads_both_ends_of_a_huge_coloured_output() {
-    let (noise, error) =
-        ("line of noise\n".repeat(50_000), "\x1b[1msrc/a.c:3:1: \x1b[31merror: \x1b[m'till_total' undeclared\n");
+    let noise = "line of noise\n".repeat(50_000);
+    let error = "\x1b[1msrc/a.c:3:1: \x1b[31merror: \x1b[m'till_total' undeclared\n";
     for output in [format!("{error}{noise}"), format!("{noise}{error}")] {
         let found = diagnose("make", &output, 2).expect("a failure");
         assert_eq!(found.message, "src/a.c:3:1: error: 'till_total' undeclared");

@@ -26,16 +26,17 @@ pub fn lessons(history: &History, project: &Project, hidden: &[Arc<Project>]) ->
     let files = files_of(history, project).into_iter().filter(|path| !is_shared(path));
     let mut lessons = Vec::new();
     for (list, path) in files.filter_map(|path| Some((read(&path, history)?, path))) {
-        let (list, at) = (history.settings.redactor.apply(&list), time(&Value::Null, &path));
+        let list = history.settings.redactor.apply(&list);
+        let at = time(&Value::Null, &path);
         for item in list.lines().filter_map(item_text) {
             let (title, topic) = without_link(item);
             let body = topic.and_then(|topic| topic_text(&path, topic, history)).unwrap_or_default();
-            let kind = match () {
-                () if !cues::preferences_in(&title).is_empty() || body.contains("type: feedback") => {
-                    LessonKind::Preference
-                }
-                () if !cues::decisions_in(&title).is_empty() => LessonKind::Decision,
-                () => LessonKind::Journal,
+            let kind = if !cues::preferences_in(&title).is_empty() || body.contains("type: feedback") {
+                LessonKind::Preference
+            } else if !cues::decisions_in(&title).is_empty() {
+                LessonKind::Decision
+            } else {
+                LessonKind::Journal
             };
             lessons.push(Lesson { body, ..lesson(&["memory", &project.name, item], kind, title, at) });
         }
@@ -63,7 +64,8 @@ fn without_link(item: &str) -> (String, Option<&str>) {
 fn topic_text(list: &Path, topic: &str, history: &History) -> Option<String> {
     let name = topic.trim_start_matches("./");
     let path = list.with_file_name(name);
-    (name.ends_with(".md") && !name.contains(['/', '\\', ':']) && !path.is_symlink())
-        .then(|| read(&path, history))
-        .flatten()
+    if !name.ends_with(".md") || name.contains(['/', '\\', ':']) || path.is_symlink() {
+        return None;
+    }
+    read(&path, history)
 }

@@ -59,16 +59,19 @@ pub fn phase(history: &History, project: &Project) -> Option<String> {
 
 /// A repository is foreign too: a link in it must not lead us to a file outside it.
 fn read_inside(checkout: &Path, path: &Path, history: &History) -> Option<String> {
-    path.canonicalize().ok()?.starts_with(checkout.canonicalize().ok()?).then(|| read(path, history)).flatten()
+    if !path.canonicalize().ok()?.starts_with(checkout.canonicalize().ok()?) {
+        return None;
+    }
+    read(path, history)
 }
 
 fn yaml(text: &str, path: &Path, history: &History) -> Option<Value> {
     // The parser's own message quotes the file, which may hold anything.
     let parsed = serde_saphyr::from_str::<Value>(text).ok().filter(Value::is_object);
-    parsed.or_else(|| {
+    if parsed.is_none() {
         history.scan.unreadable(path, "its YAML is missing or cannot be parsed");
-        None
-    })
+    }
+    parsed
 }
 
 fn records(checkout: &Path, folder: &str, depth: usize, history: &History) -> Vec<Record> {

@@ -13,7 +13,7 @@ use serde_json::Value;
 pub use ledgers::phase;
 
 use super::{Lesson, Origin};
-use crate::extract::notes::{self, LessonKind};
+use crate::extract::notes::{self, LessonKind, Separators};
 use crate::history::{History, Project};
 use crate::text::{digest, one_line};
 
@@ -52,15 +52,20 @@ fn read(path: &Path, history: &History) -> Option<String> {
     let is_missing = |error: &std::io::Error| {
         matches!(error.kind(), std::io::ErrorKind::NotFound | std::io::ErrorKind::NotADirectory)
     };
-    providers::read_small(path)
-        .map_err(|error| (!is_missing(&error)).then(|| history.scan.unreadable(path, error)))
-        .ok()
+    match providers::read_small(path) {
+        Ok(text) => Some(text),
+        Err(error) if is_missing(&error) => None,
+        Err(error) => {
+            history.scan.unreadable(path, error);
+            None
+        }
+    }
 }
 
 fn texts(value: &Value) -> Vec<String> {
     match value {
         Value::String(text) => Some(text.trim().to_owned()).filter(|text| !text.is_empty()).into_iter().collect(),
-        _ => notes::list(value, false),
+        _ => notes::list(value, Separators::Lines),
     }
 }
 

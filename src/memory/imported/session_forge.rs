@@ -9,8 +9,8 @@ use crate::extract::notes::LessonKind;
 use crate::history::History;
 use crate::memory::Lesson;
 
-struct Shelf {
-    file: &'static str,
+struct RecordFile {
+    name: &'static str,
     /// The list of records; empty where the file is one record.
     list: &'static str,
     kind: LessonKind,
@@ -18,31 +18,31 @@ struct Shelf {
     body: &'static [&'static str],
 }
 
-const SHELVES: &[Shelf] = &[
-    Shelf {
-        file: "decisions.json",
+const RECORD_FILES: &[RecordFile] = &[
+    RecordFile {
+        name: "decisions.json",
         list: "decisions",
         kind: LessonKind::Decision,
         title: "choice",
         body: &["reasoning", "alternatives", "outcome"],
     },
-    Shelf {
-        file: "dead-ends.json",
+    RecordFile {
+        name: "dead-ends.json",
         list: "dead_ends",
         kind: LessonKind::DeadEnd,
         title: "attempted",
         body: &["why_failed", "lesson", "files_involved"],
     },
-    Shelf {
-        file: "journal.json",
+    RecordFile {
+        name: "journal.json",
         list: "sessions",
         kind: LessonKind::Journal,
         title: "session_summary",
         body: &["key_moments", "breakthroughs", "frustrations"],
     },
-    Shelf { file: "profile.json", list: "notes", kind: LessonKind::Journal, title: "content", body: &[] },
-    Shelf {
-        file: "sessions/active.json",
+    RecordFile { name: "profile.json", list: "notes", kind: LessonKind::Journal, title: "content", body: &[] },
+    RecordFile {
+        name: "sessions/active.json",
         list: "",
         kind: LessonKind::Checkpoint,
         title: "task",
@@ -63,27 +63,29 @@ fn folders(history: &History) -> Vec<PathBuf> {
 
 pub fn lessons(history: &History) -> Vec<Lesson> {
     let mut lessons = Vec::new();
-    for (folder, shelf) in folders(history).iter().flat_map(|folder| SHELVES.iter().map(move |shelf| (folder, shelf))) {
-        let path = folder.join(shelf.file);
+    for (folder, layout) in
+        folders(history).iter().flat_map(|folder| RECORD_FILES.iter().map(move |layout| (folder, layout)))
+    {
+        let path = folder.join(layout.name);
         let parse = |text: String| {
             serde_json::from_str::<Value>(&text).map_err(|error| history.scan.unreadable(&path, error)).ok()
         };
         let Some(file) = read(&path, history).and_then(parse) else { continue };
-        let records = if shelf.list.is_empty() {
+        let records = if layout.list.is_empty() {
             std::slice::from_ref(&file)
         } else {
-            file[shelf.list].as_array().map_or(&[][..], Vec::as_slice)
+            file[layout.list].as_array().map_or(&[][..], Vec::as_slice)
         };
-        for (record, title) in records.iter().filter_map(|record| Some((record, text(&record[shelf.title])?))) {
+        for (record, title) in records.iter().filter_map(|record| Some((record, text(&record[layout.title])?))) {
             let stamp = text(&record["timestamp"]).unwrap_or_default();
             lessons.push(Lesson {
-                body: labelled(record, shelf.body),
+                body: labelled(record, layout.body),
                 tags: texts(&record["tags"]),
                 next_steps: texts(&record["next_steps"]),
                 project: text(&record["project"]),
                 ..lesson(
-                    &["session-forge", shelf.file, &stamp, &title],
-                    shelf.kind,
+                    &["session-forge", layout.name, &stamp, &title],
+                    layout.kind,
                     title.clone(),
                     time(&record["timestamp"], &path),
                 )

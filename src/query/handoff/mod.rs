@@ -12,7 +12,7 @@ use super::open_items::{self, OpenItem};
 use super::shapes::{Error, SessionInfo, Tests};
 use super::{Answer, Context};
 use crate::extract::ending::Status;
-use crate::extract::errors::{Trouble, troubles};
+use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::fixes;
 use crate::extract::notes::LessonKind;
 use crate::extract::requests::distinct;
@@ -132,8 +132,8 @@ fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
         let work = context.family_work(other, &Focus { window, ..Focus::default() }, Diffs::None);
         let (info, status) = (context.describe(other)?, context.status(other, &work.ending, window));
         let mut open_items = OpenItem::left_by(&work, Some(status), None);
-        let open = troubles(&work.step_list()).into_iter().rev().filter(Trouble::is_open).take(MAX_ERROR_STEPS);
-        open_items.extend(open.map(|trouble| OpenItem::error(&trouble, None)));
+        let open = histories(&work.step_list()).into_iter().rev().filter(ErrorHistory::is_open).take(MAX_ERROR_STEPS);
+        open_items.extend(open.map(|error| OpenItem::error(&error, None)));
         Some(Earlier { session_id: info.session_id, title: info.title, ended_at: info.ended_at, status, open_items })
     };
     before.par_iter().filter_map(brief).collect()
@@ -146,12 +146,12 @@ impl Handoff {
             (context.family_work(session, &Focus::default(), Diffs::Brief), history.project_of(session));
         let remembered = Remembered::gather(context, session, &work, reach);
         let (steps, name) = (work.step_list(), fixes::namer(|path| project.in_folder(path)));
-        let (status, troubles) = (context.status(session, &work.ending, Window::default()), troubles(&steps));
-        let is_last = |trouble: &Trouble| {
-            status == Status::Failed && steps.last().is_some_and(|last| std::ptr::eq(*last, trouble.last))
+        let (status, histories) = (context.status(session, &work.ending, Window::default()), histories(&steps));
+        let is_last = |error: &ErrorHistory| {
+            status == Status::Failed && steps.last().is_some_and(|last| std::ptr::eq(*last, error.last))
         };
-        let mut open: Vec<&Trouble> = troubles.iter().filter(|trouble| trouble.is_open() || is_last(trouble)).collect();
-        open.sort_by_key(|trouble| trouble.last.order);
+        let mut open: Vec<&ErrorHistory> = histories.iter().filter(|error| error.is_open() || is_last(error)).collect();
+        open.sort_by_key(|error| error.last.order);
         let tests = context.tests(&steps, &name);
         let opening = work.requests.first().map(|request| &request.text).or(work.brief.as_ref());
         Ok(Self {
@@ -167,7 +167,7 @@ impl Handoff {
                 .collect(),
             dead_ends: remembered.texts(LessonKind::DeadEnd),
             preferences: remembered.texts(LessonKind::Preference).into_iter().rev().collect(),
-            open_errors: open.iter().map(|trouble| context.error(trouble, &steps, &name)).collect(),
+            open_errors: open.iter().map(|error| context.error(error, &steps, &name)).collect(),
             tests,
             files: repository::files(context, &project, &work),
             commits_since: repository::commits_since(context, &project, session),
@@ -202,7 +202,7 @@ fn next_steps(
     remembered: &Remembered,
     work: &Work,
     status: Status,
-    open: &[&Trouble],
+    open: &[&ErrorHistory],
     tests: Option<&Tests>,
 ) -> Vec<String> {
     let ending = match status {
@@ -216,9 +216,9 @@ fn next_steps(
     let errors = open
         .iter()
         .rev()
-        .filter(|trouble| trouble.is_open())
+        .filter(|error| error.is_open())
         .take(MAX_ERROR_STEPS)
-        .map(|trouble| format!("Fix: {}", trouble.diagnosis.message));
+        .map(|error| format!("Fix: {}", error.diagnosis.message));
     let untested = tests.map(|tests| (tests, open_items::untested_files(tests))).filter(|(_, files)| !files.is_empty());
     let retest = untested.map(|(tests, files)| {
         format!(

@@ -68,10 +68,10 @@ impl ProjectReport {
             parts.iter().flat_map(|part| part.steps.iter().map(move |step| (step, part))).collect();
         owned.sort_by_key(|(step, _)| step.order);
         let steps: Vec<&Step> = owned.iter().map(|(step, _)| *step).collect();
-        for trouble in errors::troubles(&steps).iter().rev().filter(|trouble| trouble.is_open()) {
-            let from = owned.partition_point(|(step, _)| step.order < trouble.last.order);
-            let owner = owned[from..].iter().find(|(step, _)| std::ptr::eq(*step, trouble.last));
-            open_items.push(OpenItem::error(trouble, owner.map(|(_, part)| &part.session)));
+        for error in errors::histories(&steps).iter().rev().filter(|error| error.is_open()) {
+            let from = owned.partition_point(|(step, _)| step.order < error.last.order);
+            let owner = owned[from..].iter().find(|(step, _)| std::ptr::eq(*step, error.last));
+            open_items.push(OpenItem::error(error, owner.map(|(_, part)| &part.session)));
         }
         let tests = context.tests(&steps, &|path| path);
         open_items.extend(OpenItem::listing(OpenKind::Uncommitted, &uncommitted(context, &parts)));

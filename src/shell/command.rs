@@ -14,7 +14,7 @@ pub(super) struct Word {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Step {
+pub(super) struct SimpleCommand {
     /// Empty for a bare assignment or redirect.
     pub program: String,
     pub args: Vec<Word>,
@@ -32,13 +32,13 @@ pub(super) struct Step {
     pub is_masked: bool,
     /// It reads from a pipe.
     pub is_piped: bool,
-    /// It reads from a pipe, and only reshapes what a weightier step printed.
+    /// It reads from a pipe, and only reshapes what a weightier command printed.
     pub is_filter: bool,
     /// It runs inside `$()`.
     pub is_captured: bool,
 }
 
-impl Step {
+impl SimpleCommand {
     pub fn does_work(&self) -> bool {
         self.purpose.weight > Weight::Chore && !self.is_filter
     }
