@@ -8,7 +8,7 @@ use git2::{ErrorCode, IndexEntryExtendedFlag, ObjectType, Oid, RepositoryOpenFla
 use rustc_hash::FxHashMap;
 
 use super::mailmap::Mailmap;
-use super::refs::{self, Kind, Tip};
+use super::refs::{self, Tip, TipKind};
 use super::working_copy::{Comparison, normalize, read_text};
 use super::{Commit, Location, MAX_UNPUSHED, Reader, SKEW_COMMITS, lossy, timestamp};
 
@@ -40,7 +40,9 @@ impl Library {
                 file.and_then(|file| read_text(&top.unwrap_or(self.repository.path()).join(file))),
             ];
             let mut mailmap = Mailmap::default();
-            sources.iter().flatten().for_each(|text| mailmap.add(text));
+            for text in sources.iter().flatten() {
+                mailmap.add(text);
+            }
             mailmap
         })
     }
@@ -69,7 +71,7 @@ impl Library {
         let linked = shared.join("worktrees").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         std::iter::once(shared.to_owned()).chain(linked).filter_map(|git_dir| {
             let id = Oid::from_str(read_text(&git_dir.join("HEAD"))?.trim()).ok().filter(|id| !id.is_zero())?;
-            Some(Tip { hash: id.to_string(), kind: Kind::Local })
+            Some(Tip { hash: id.to_string(), kind: TipKind::Local })
         })
     }
 
@@ -142,7 +144,7 @@ impl Reader for Library {
         for tip in tips {
             let object = self.repository.find_object(id(&tip.hash)?, None).map_err(message)?;
             // There can be thousands of old tags and remote branches.
-            let patience = if tip.kind == Kind::Local { SKEW_COMMITS } else { 0 };
+            let patience = if tip.kind == TipKind::Local { SKEW_COMMITS } else { 0 };
             pending.extend(object.peel_to_commit().ok().map(|commit| (commit.id(), patience)));
         }
         let mut commits = Vec::new();
@@ -221,7 +223,9 @@ impl Reader for Library {
         }
         if let Some(tree) = self.head_tree()? {
             for &path in paths {
-                comparison.in_head.extend(entry_id(&tree, path)?.map(|_| path.to_owned()));
+                if entry_id(&tree, path)?.is_some() {
+                    comparison.in_head.insert(path.to_owned());
+                }
             }
         }
         Ok(comparison)

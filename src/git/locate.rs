@@ -23,7 +23,10 @@ pub fn locate(folder: &Path) -> Option<Location> {
     }
     let folder = without_dots(folder);
     let location = folder.ancestors().find_map(|top| checkout_at(top).or_else(|| bare_at(top)))?;
-    (!is_home_or_root(&location.worktree) || folder.exists()).then_some(location)
+    if is_home_or_root(&location.worktree) && !folder.exists() {
+        return None;
+    }
+    Some(location)
 }
 
 fn checkout_at(top: &Path) -> Option<Location> {
@@ -49,21 +52,26 @@ fn git_dir_of(top: &Path) -> Option<PathBuf> {
 
 /// The checkout that owns a git folder: its parent, or for a submodule the one that `core.worktree` names.
 fn main_checkout(git_dir: PathBuf) -> PathBuf {
-    let parent = git_dir.parent().filter(|parent| git_dir_of(parent).as_ref() == Some(&git_dir));
-    let configured = || {
-        let config = read_text(&git_dir.join("config"))?;
-        let target = config.lines().find_map(|line| line.trim().strip_prefix("worktree = "))?;
-        Some(without_dots(&git_dir.join(target.trim_matches('"'))))
-    };
-    parent.map(Path::to_owned).or_else(configured).unwrap_or(git_dir)
+    if let Some(parent) = git_dir.parent()
+        && git_dir_of(parent).as_ref() == Some(&git_dir)
+    {
+        return parent.to_owned();
+    }
+    let config = read_text(&git_dir.join("config")).unwrap_or_default();
+    match config.lines().find_map(|line| line.trim().strip_prefix("worktree = ")) {
+        Some(target) => without_dots(&git_dir.join(target.trim_matches('"'))),
+        None => git_dir,
+    }
 }
 
 /// Resolves a pointer to a git folder. Symbolic links are resolved only if `..` leads astray without that.
 fn follow(base: &Path, target: &str) -> Option<PathBuf> {
     let joined = base.join(target.trim());
-    Some(without_dots(&joined))
-        .filter(|path| has_head(path))
-        .or_else(|| joined.canonicalize().ok().filter(|path| has_head(path)))
+    let plain = without_dots(&joined);
+    if has_head(&plain) {
+        return Some(plain);
+    }
+    joined.canonicalize().ok().filter(|path| has_head(path))
 }
 
 fn has_head(git_dir: &Path) -> bool {

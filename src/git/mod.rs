@@ -20,7 +20,7 @@ use jiff::Timestamp;
 use library::Library;
 pub use locate::{Location, locate};
 use program::Program;
-use refs::{Kind, Tip};
+use refs::{Tip, TipKind};
 use working_copy::Comparison;
 
 /// History is not ordered by time when a clock was wrong. A walk back to `since` therefore goes this much further,
@@ -129,7 +129,8 @@ impl Repository {
         self.read(|reader| {
             let tips = reader.tips()?;
             let of_kind = |kind| tips.iter().filter(|tip| tip.kind == kind).map(|tip| &*tip.hash).collect::<Vec<_>>();
-            let (local, remote) = (of_kind(Kind::Local), of_kind(Kind::Remote));
+            let local = of_kind(TipKind::Local);
+            let remote = of_kind(TipKind::Remote);
             if local.is_empty() || remote.is_empty() { Ok(Vec::new()) } else { reader.difference(&local, &remote) }
         })
     }
@@ -143,7 +144,7 @@ impl Repository {
             if inside.is_empty() { Comparison::default() } else { self.read(|reader| reader.compare(&inside))? };
         let state = |path: &str| match self.nested_repository(path) {
             Some((nested, path)) => Ok(Repository::open(&nested)?.file_states(&[path])?[0]),
-            None => Ok(comparison.state(path, self.worktree.join(path).symlink_metadata().is_ok())),
+            None => Ok(comparison.state(&self.worktree, path)),
         };
         paths.iter().map(|path| path.as_deref().map_or(Ok(FileState::Absent), state)).collect()
     }

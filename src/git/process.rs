@@ -65,16 +65,19 @@ pub(super) fn run(command: &mut Command, input: String) -> Result<Finished, Stri
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child =
         command.spawn().map_err(|error| format!("the git program is needed, but did not start: {error}"))?;
-    if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
+    if let Some(mut stdin) = child.stdin.take()
+        && !input.is_empty()
+    {
         // A git that stops reading has failed, and its exit code says so.
         std::thread::spawn(move || stdin.write_all(input.as_bytes()));
     }
-    let pipes = (child.stdout.take().map(drain), child.stderr.take().map(drain));
+    let stdout = child.stdout.take().map(drain);
+    let stderr = child.stderr.take().map(drain);
     let finish = |pipe: Option<Receiver<Vec<u8>>>| {
         let bytes = pipe?.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok()?;
         ((bytes.len() as u64) < MAX_OUTPUT_BYTES).then_some(bytes)
     };
-    let output = finish(pipes.0).and_then(|stdout| Some((stdout, finish(pipes.1)?)));
+    let output = finish(stdout).and_then(|stdout| Some((stdout, finish(stderr)?)));
     if output.is_none() {
         _ = child.kill();
     }

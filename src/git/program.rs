@@ -6,7 +6,7 @@ use std::process::Command;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::process::{git_in, run};
-use super::refs::{self, Kind, Tip};
+use super::refs::{self, Tip, TipKind};
 use super::working_copy::Comparison;
 use super::{Commit, Location, MAX_UNPUSHED, Reader, SKEW_COMMITS, lossy, timestamp};
 
@@ -112,7 +112,8 @@ impl Program {
 
     /// Stands in for `git status` where the index must stay unread, and so misses a change that is only staged.
     fn changed_on_disk(&self, head: &FxHashMap<String, String>, options: &[String]) -> Result<Vec<String>, String> {
-        let (mut files, mut changed) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut changed = Vec::new();
         for path in head.keys() {
             match self.worktree.join(path).symlink_metadata() {
                 Ok(metadata) if metadata.is_file() => files.push(path),
@@ -150,10 +151,11 @@ impl Reader for Program {
         // Asking for the type makes git fail on a ref whose object is lost, which `log` would be told to pass over.
         let refs = self.text(&["for-each-ref", "--format=%(objectname) %(objecttype) %(refname)"])?;
         let refs = refs.lines().filter_map(|line| {
-            let (hash, name) = (line.split(' ').next()?, line.rsplit(' ').next()?);
+            let hash = line.split(' ').next()?;
+            let name = line.rsplit(' ').next()?;
             Some((hash, refs::kind_of(name)?))
         });
-        let tips = heads.map(|hash| (hash, Kind::Local)).chain(refs);
+        let tips = heads.map(|hash| (hash, TipKind::Local)).chain(refs);
         let tips = tips.filter(|(hash, _)| hash.bytes().all(|byte| byte.is_ascii_hexdigit()));
         Ok(tips.map(|(hash, kind)| Tip { hash: hash.to_owned(), kind }).collect())
     }
@@ -163,7 +165,7 @@ impl Reader for Program {
         let behind = |hash: &str| (1..=SKEW_COMMITS).map(|steps| format!("{hash}~{steps}")).collect::<Vec<_>>();
         let limit = horizon.map(|horizon| format!("--max-age={horizon}"));
         let mut starts: Vec<_> = tips.iter().map(|tip| tip.hash.clone()).collect();
-        starts.extend(tips.iter().filter(|tip| tip.kind == Kind::Local).flat_map(|tip| behind(&tip.hash)));
+        starts.extend(tips.iter().filter(|tip| tip.kind == TipKind::Local).flat_map(|tip| behind(&tip.hash)));
         let mut commits = Vec::new();
         let mut seen = FxHashSet::default();
         while !starts.is_empty() {

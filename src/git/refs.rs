@@ -3,11 +3,11 @@
 /// Branches in which tools keep snapshots. Other tools use namespaces of their own, which `NAMESPACES` leaves out.
 const CHECKPOINT_BRANCHES: &[&str] = &["entire/", "gitbutler/workspace", "gitbutler/integration", "git-annex"];
 
-const NAMESPACES: &[(&str, Kind)] =
-    &[("refs/heads/", Kind::Local), ("refs/remotes/", Kind::Remote), ("refs/tags/", Kind::Tag)];
+const NAMESPACES: &[(&str, TipKind)] =
+    &[("refs/heads/", TipKind::Local), ("refs/remotes/", TipKind::Remote), ("refs/tags/", TipKind::Tag)];
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub(super) enum Kind {
+pub(super) enum TipKind {
     /// A branch or a detached head.
     Local,
     Remote,
@@ -17,16 +17,16 @@ pub(super) enum Kind {
 /// Where a walk through history starts. A tag's `hash` may name any kind of object.
 pub(super) struct Tip {
     pub hash: String,
-    pub kind: Kind,
+    pub kind: TipKind,
 }
 
 /// `None` for stashes, notes and checkpoints.
-pub(super) fn kind_of(name: &str) -> Option<Kind> {
+pub(super) fn kind_of(name: &str) -> Option<TipKind> {
     let (short, kind) = NAMESPACES.iter().find_map(|&(prefix, kind)| Some((name.strip_prefix(prefix)?, kind)))?;
     let branch = match kind {
-        Kind::Local => short,
-        Kind::Remote => short.split_once('/').map_or(short, |(_remote, branch)| branch),
-        Kind::Tag => return Some(kind),
+        TipKind::Local => short,
+        TipKind::Remote => short.split_once('/').map_or(short, |(_remote, branch)| branch),
+        TipKind::Tag => return Some(kind),
     };
     let is_checkpoint = |&name: &&str| if name.ends_with('/') { branch.starts_with(name) } else { branch == name };
     (!CHECKPOINT_BRANCHES.iter().any(is_checkpoint)).then_some(kind)

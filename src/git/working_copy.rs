@@ -19,7 +19,8 @@ pub(super) struct Comparison {
 }
 
 impl Comparison {
-    pub fn state(&self, path: &str, on_disk: bool) -> FileState {
+    pub fn state(&self, worktree: &Path, path: &str) -> FileState {
+        let on_disk = worktree.join(path).symlink_metadata().is_ok();
         let is_below = |file: &String| file.strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
         let changed = self.changed.contains(path) || self.changed.iter().any(is_below);
         match (self.in_head.contains(path), on_disk, changed) {
@@ -66,7 +67,8 @@ pub(super) fn line_before_edits(committed: &[u8], working: &[u8], line: usize) -
     // A checkout may have converted the line ends.
     options.context_lines(0).force_text(true).ignore_whitespace_eol(true);
     let patch = Patch::from_buffers(committed, None, working, None, Some(&mut options)).map_err(describe)?;
-    let (mut added, mut removed) = (0, 0);
+    let mut added = 0;
+    let mut removed = 0;
     for index in 0..patch.num_hunks() {
         let (hunk, _) = patch.hunk(index).map_err(describe)?;
         let length = hunk.new_lines() as usize;

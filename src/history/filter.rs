@@ -92,6 +92,11 @@ impl ProjectFilter {
 
 /// Agents record a folder with its links resolved.
 fn spellings(path: &str) -> Vec<String> {
-    let resolved = (!path.starts_with("//")).then(|| std::fs::canonicalize(path).ok()).flatten();
-    [path.to_owned()].into_iter().chain(resolved.map(|path| paths::normalize(&path.to_string_lossy()))).collect()
+    let mut spellings = vec![path.to_owned()];
+    if !path.starts_with("//")
+        && let Ok(resolved) = std::fs::canonicalize(path)
+    {
+        spellings.push(paths::normalize(&resolved.to_string_lossy()));
+    }
+    spellings
 }

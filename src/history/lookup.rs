@@ -34,29 +34,18 @@ impl History {
     }
 
     fn candidates(&self, start: &str) -> Vec<Session> {
-        let whole =
-            self.shelves.iter().filter_map(|shelf| shelf.places.get(start).map(|place| &shelf.sessions[*place]));
-        if let Some(session) = whole.into_iter().find(|session| self.is_visible(session)) {
+        let mut exact = self.sources.iter().filter_map(|source| Some(&source.sessions[*source.positions.get(start)?]));
+        if let Some(session) = exact.find(|session| self.is_visible(session)) {
             return vec![session.clone()];
         }
-        let mut found: Vec<Session> =
-            match start.split_once(INLINE_MARK).filter(|(_, agent)| !agent.contains(INLINE_MARK)) {
-                Some((parent, agent)) => {
-                    let inline = self
-                        .candidates(parent)
-                        .into_iter()
-                        .take(MAX_CANDIDATES_SHOWN)
-                        .flat_map(|parent| parent.inline_subagents());
-                    inline
-                        .filter(|child| child.id.rsplit(INLINE_MARK).next().is_some_and(|own| own.starts_with(agent)))
-                        .collect()
-                }
-                None => {
-                    let all =
-                        self.listed().flat_map_iter(|session| session.nested().into_iter().chain([session.clone()]));
-                    all.filter(|session| session.id.starts_with(start) && self.is_visible(session)).collect()
-                }
-            };
+        let mut found = match start.split_once(INLINE_MARK) {
+            Some((parent, agent)) if !agent.contains(INLINE_MARK) => self.inline_candidates(parent, agent),
+            _ => self
+                .listed()
+                .flat_map_iter(|session| session.nested().into_iter().chain([session.clone()]))
+                .filter(|session| session.id.starts_with(start) && self.is_visible(session))
+                .collect(),
+        };
         if found.iter().any(|session| session.id == start) {
             found.retain(|session| session.id == start);
         }
@@ -65,10 +54,19 @@ impl History {
         found
     }
 
+    /// Both the session's id and the subagent's may be cut short.
+    fn inline_candidates(&self, parent: &str, agent: &str) -> Vec<Session> {
+        let parents = self.candidates(parent).into_iter().take(MAX_CANDIDATES_SHOWN);
+        parents
+            .flat_map(|parent| parent.inline_subagents())
+            .filter(|child| child.id.rsplit(INLINE_MARK).next().is_some_and(|own| own.starts_with(agent)))
+            .collect()
+    }
+
     /// Gives, for an id, a start of it that no other session has.
     pub fn id_shortener(&self) -> impl Fn(&str) -> String {
         let mut ids: Vec<&str> =
-            self.shelves.iter().flat_map(|shelf| &shelf.sessions).map(|session| session.id.as_str()).collect();
+            self.sources.iter().flat_map(|source| &source.sessions).map(|session| session.id.as_str()).collect();
         ids.sort_unstable();
         move |id| {
             let Ok(place) = ids.binary_search(&id) else { return id.to_owned() };

@@ -32,15 +32,16 @@ pub struct History {
     pub settings: Arc<Settings>,
     pub scan: Arc<Scan>,
     progress: Arc<Progress>,
-    shelves: Vec<Shelf>,
+    sources: Vec<SourceSessions>,
     projects: Projects,
 }
 
 /// One source's sessions, apart from the subagents that are stored beneath theirs.
-struct Shelf {
+struct SourceSessions {
     provider: &'static dyn Provider,
     sessions: Vec<Session>,
-    places: HashMap<String, usize>,
+    /// By id, the index in `sessions`.
+    positions: HashMap<String, usize>,
     children: OnceLock<HashMap<String, Vec<Session>>>,
 }
 
@@ -50,8 +51,8 @@ impl History {
         let scan = Scan::new(progress.stop.clone());
         let wanted =
             settings.sources.par_iter().filter(|source| only.is_none_or(|only| only.name() == source.provider.name()));
-        let shelves = wanted.map(|source| Shelf::new(source, &scan)).collect();
-        Self { settings: settings.clone(), scan, progress: progress.clone(), shelves, projects: Projects::default() }
+        let sources = wanted.map(|source| SourceSessions::new(source, &scan)).collect();
+        Self { settings: settings.clone(), scan, progress: progress.clone(), sources, projects: Projects::default() }
     }
 
     /// The top-level sessions that pass the filter, as far as their heads and tails tell, in no order.
@@ -87,9 +88,12 @@ impl History {
             let parent = if root.key() == session.key() { Some(&root.id) } else { child.parent_id() };
             beneath.entry(parent.map_or("", String::as_str)).or_default().push(child);
         }
-        let (mut family, mut seen, mut next) = (vec![session.clone()], HashSet::from([session.id.clone()]), 0);
+        let mut family = vec![session.clone()];
+        let mut seen = HashSet::from([session.id.clone()]);
+        let mut next = 0;
         while let Some(parent) = family.get(next).cloned() {
-            let apart = self.shelf_of(&parent).and_then(|shelf| shelf.children().get(&parent.id)).into_iter().flatten();
+            let apart =
+                self.source_of(&parent).and_then(|source| source.children().get(&parent.id)).into_iter().flatten();
             let mut children: Vec<&Session> = beneath.remove(&*parent.id).into_iter().flatten().chain(apart).collect();
             children.retain(|child| self.is_visible(child) && seen.insert(child.id.clone()));
             children.sort_by_key(|child| (child.opened(), &child.id));
@@ -127,22 +131,22 @@ impl History {
     /// is not known to be a visible session's is not named.
     pub fn tally(&self) -> Tally {
         let mut tally = self.scan.tally();
-        if self.settings.has_exclusions() && !(tally.unreadable.is_empty() && tally.skipped.is_empty()) {
-            let visible: Vec<Session> =
-                self.select(&Filter::default()).iter().flat_map(|session| self.family(session)).collect();
-            let visible: HashSet<&Path> = visible.iter().map(Session::path).collect();
-            let roots: Vec<&PathBuf> = self.settings.sources.iter().flat_map(|source| &source.roots).collect();
-            let is_deep_in =
-                |path: &Path, root: &Path| path.strip_prefix(root).is_ok_and(|inside| inside.iter().count() > 1);
-            let shown =
-                |path: PathBuf| match roots.iter().find(|root| is_deep_in(&path, root) && !visible.contains(&*path)) {
-                    Some(root) => root.join("…"),
-                    None => path,
-                };
-            tally.unreadable = tally.unreadable.into_iter().map(|(path, reason)| (shown(path), reason)).collect();
-            tally.skipped =
-                tally.skipped.into_iter().map(|((path, session), count)| ((shown(path), session), count)).collect();
+        if !self.settings.has_exclusions() || (tally.unreadable.is_empty() && tally.skipped.is_empty()) {
+            return tally;
         }
+        let visible: Vec<Session> =
+            self.select(&Filter::default()).iter().flat_map(|session| self.family(session)).collect();
+        let visible: HashSet<&Path> = visible.iter().map(Session::path).collect();
+        let roots: Vec<&PathBuf> = self.settings.sources.iter().flat_map(|source| &source.roots).collect();
+        let is_deep_in =
+            |path: &Path, root: &Path| path.strip_prefix(root).is_ok_and(|inside| inside.iter().count() > 1);
+        let shown = |path: PathBuf| match roots.iter().find(|root| is_deep_in(&path, root)) {
+            Some(root) if !visible.contains(&*path) => root.join("…"),
+            _ => path,
+        };
+        tally.unreadable = tally.unreadable.into_iter().map(|(path, reason)| (shown(path), reason)).collect();
+        tally.skipped =
+            tally.skipped.into_iter().map(|((path, session), count)| ((shown(path), session), count)).collect();
         tally
     }
 
@@ -152,18 +156,18 @@ impl History {
     }
 
     fn listed(&self) -> impl ParallelIterator<Item = &Session> {
-        self.shelves.par_iter().flat_map(|shelf| &shelf.sessions).filter(|_| !self.scan.is_stopped())
+        self.sources.par_iter().flat_map(|source| &source.sessions).filter(|_| !self.scan.is_stopped())
     }
 
-    fn shelf_of(&self, session: &Session) -> Option<&Shelf> {
-        self.shelves.iter().find(|shelf| shelf.provider.name() == session.source())
+    fn source_of(&self, session: &Session) -> Option<&SourceSessions> {
+        self.sources.iter().find(|source| source.provider.name() == session.source())
     }
 
     /// A subagent whose parent is gone has none, and stands as a session of its own.
     fn parent_of(&self, session: &Session) -> Option<&Session> {
-        let shelf = self.shelf_of(session)?;
+        let source = self.source_of(session)?;
         let parent = session.owner_id().or(session.parent_id()).filter(|parent| **parent != session.id)?;
-        shelf.places.get(parent).map(|place| &shelf.sessions[*place])
+        source.positions.get(parent).map(|position| &source.sessions[*position])
     }
 
     /// The top-level session that a subagent serves; any other session is its own.
@@ -188,15 +192,15 @@ impl History {
     }
 }
 
-impl Shelf {
+impl SourceSessions {
     /// A session that is found twice counts once: the copy that goes furthest.
     fn new(source: &Source, scan: &Arc<Scan>) -> Self {
         let found = source.provider.discover(&source.roots, scan);
-        let (mut sessions, mut places) =
-            (Vec::<Session>::with_capacity(found.len()), HashMap::with_capacity(found.len()));
+        let mut sessions = Vec::<Session>::with_capacity(found.len());
+        let mut positions = HashMap::with_capacity(found.len());
         for session in found.into_iter().map(|transcript| Session::new(source.provider, transcript, None)) {
-            let place = *places.entry(session.id.clone()).or_insert(sessions.len());
-            match sessions.get_mut(place) {
+            let position = *positions.entry(session.id.clone()).or_insert(sessions.len());
+            match sessions.get_mut(position) {
                 Some(twin) if (session.last_active(), session.size()) > (twin.last_active(), twin.size()) => {
                     *twin = session
                 }
@@ -204,21 +208,22 @@ impl Shelf {
                 None => sessions.push(session),
             }
         }
-        Self { provider: source.provider, sessions, places, children: OnceLock::new() }
+        Self { provider: source.provider, sessions, positions, children: OnceLock::new() }
     }
 
     fn children(&self) -> &HashMap<String, Vec<Session>> {
+        if let Some(children) = self.children.get() {
+            return children;
+        }
         // Heads are read before the cell is locked: a thread that waits on rayon may steal work that needs the cell.
-        self.children.get().unwrap_or_else(|| {
-            let pairs: Vec<(&String, &Session)> =
-                self.sessions.par_iter().filter_map(|child| Some((child.parent_id()?, child))).collect();
-            self.children.get_or_init(|| {
-                let mut children: HashMap<String, Vec<Session>> = HashMap::new();
-                pairs
-                    .into_iter()
-                    .for_each(|(parent, child)| children.entry(parent.clone()).or_default().push(child.clone()));
-                children
-            })
+        let pairs: Vec<(&String, &Session)> =
+            self.sessions.par_iter().filter_map(|child| Some((child.parent_id()?, child))).collect();
+        self.children.get_or_init(|| {
+            let mut children: HashMap<String, Vec<Session>> = HashMap::new();
+            for (parent, child) in pairs {
+                children.entry(parent.clone()).or_default().push(child.clone());
+            }
+            children
         })
     }
 }

@@ -29,11 +29,11 @@ pub struct Projects(Mutex<HashMap<String, Arc<Project>>>);
 impl Projects {
     pub fn at(&self, folder: &str) -> Arc<Project> {
         let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let found = known().get(folder).cloned();
-        found.unwrap_or_else(|| {
-            let project = Arc::new(Project::locate(folder));
-            known().entry(folder.to_owned()).or_insert(project).clone()
-        })
+        if let Some(project) = known().get(folder) {
+            return project.clone();
+        }
+        let project = Arc::new(Project::locate(folder));
+        known().entry(folder.to_owned()).or_insert(project).clone()
     }
 }
 
@@ -42,7 +42,7 @@ impl Project {
         let path = paths::normalize(folder);
         // A path from another system is not looked for here, and a network share is never contacted.
         let is_local = Path::new(folder).is_absolute() && !path.starts_with("//");
-        let location = is_local.then(|| git::locate(Path::new(folder))).flatten();
+        let location = if is_local { git::locate(Path::new(folder)) } else { None };
         let normalized = |path: &Path| paths::normalize(&path.to_string_lossy());
         let (checkout, root) = match (split_worktree(&path), &location) {
             (Some((root, worktree)), None) => (worktree.to_owned(), root.to_owned()),

@@ -15,9 +15,10 @@ const MAX_STEP_BACK: SignedDuration = SignedDuration::from_hours(6);
 pub const INLINE_MARK: char = ':';
 
 #[derive(Clone)]
-pub struct Session(Arc<Stored>);
+pub struct Session(Arc<SessionState>);
 
-pub struct Stored {
+/// What the clones of a [`Session`] share.
+pub struct SessionState {
     pub id: String,
     pub provider: &'static dyn Provider,
     transcript: Arc<dyn Transcript>,
@@ -38,9 +39,9 @@ pub struct Facts {
 }
 
 impl Deref for Session {
-    type Target = Stored;
+    type Target = SessionState;
 
-    fn deref(&self) -> &Stored {
+    fn deref(&self) -> &SessionState {
         &self.0
     }
 }
@@ -51,8 +52,9 @@ impl Session {
         transcript: Box<dyn Transcript>,
         owner_id: Option<String>,
     ) -> Self {
-        let (id, transcript) = (transcript.id().to_owned(), Arc::from(transcript));
-        Self(Arc::new(Stored {
+        let id = transcript.id().to_owned();
+        let transcript = Arc::from(transcript);
+        Self(Arc::new(SessionState {
             id,
             provider,
             transcript,
@@ -93,7 +95,10 @@ impl Session {
         if self.inline_agent.is_some() {
             return self.owner_id.as_ref();
         }
-        self.transcript.may_have_parent().then(|| self.transcript.outline()?.parent_id.as_ref()).flatten()
+        if !self.transcript.may_have_parent() {
+            return None;
+        }
+        self.transcript.outline()?.parent_id.as_ref()
     }
 
     pub(super) fn owner_id(&self) -> Option<&String> {
@@ -133,7 +138,9 @@ impl Session {
     pub fn inline_subagents(&self) -> Vec<Session> {
         let mut agents: Vec<(String, Timestamp)> = Vec::new();
         self.read(&Focus::default(), true, |event| {
-            if let Some(agent) = event.inline_agent.filter(|_| self.inline_agent.is_none()) {
+            if self.inline_agent.is_none()
+                && let Some(agent) = event.inline_agent
+            {
                 match agents.iter_mut().rfind(|(known, _)| known == agent) {
                     Some((_, last)) => *last = event.at.max(*last),
                     None => agents.push((agent.to_owned(), event.at)),
@@ -141,7 +148,7 @@ impl Session {
             }
             ControlFlow::Continue(())
         });
-        let session = |(agent, last): (String, Timestamp)| Stored {
+        let session = |(agent, last): (String, Timestamp)| SessionState {
             id: format!("{}{INLINE_MARK}{agent}", self.id),
             provider: self.provider,
             transcript: self.transcript.clone(),
@@ -155,10 +162,10 @@ impl Session {
 
     /// The id of the subagent inside this session that an event belongs to.
     pub fn inline_id(&self, event: &Event) -> Option<String> {
-        event
-            .inline_agent
-            .filter(|_| self.inline_agent.is_none())
-            .map(|agent| format!("{}{INLINE_MARK}{agent}", self.id))
+        if self.inline_agent.is_some() {
+            return None;
+        }
+        Some(format!("{}{INLINE_MARK}{}", self.id, event.inline_agent?))
     }
 
     pub fn mentions(&self, needles: &[&Needle]) -> Vec<bool> {
@@ -187,7 +194,8 @@ impl Session {
 
     /// `None` if nothing ever happened in it.
     pub fn facts(&self) -> Option<Facts> {
-        let (mut started, mut opening) = (None::<Timestamp>, None);
+        let mut started: Option<Timestamp> = None;
+        let mut opening = None;
         self.read(&Focus::default(), false, |event| {
             if event.kind.is_activity() {
                 started = Some(started.map_or(event.at, |started| started.min(event.at)));

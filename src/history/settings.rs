@@ -26,7 +26,10 @@ pub struct Source {
 
 impl Settings {
     pub fn variable(&self, name: &str) -> Option<OsString> {
-        std::env::var_os(name).filter(|value| self.reads_variables && !value.is_empty())
+        if !self.reads_variables {
+            return None;
+        }
+        std::env::var_os(name).filter(|value| !value.is_empty())
     }
 
     /// A path as a person gives it, made absolute and normalized.

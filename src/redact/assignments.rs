@@ -49,9 +49,13 @@ pub(super) fn named_value(text: &[u8], stem: Span) -> Option<Span> {
     let in_name = |byte| is_in_identifier(byte) || byte == b'-';
     let span = run_start(text, stem.start, 64, in_name)..run_end(text, stem.end, 32, in_name);
     let (syntax, at) = separator(text, &span)?;
-    let (before, name) = (&text[..span.start], &text[span.clone()]);
+    let before = &text[..span.start];
+    let name = &text[span.clone()];
     let is_test_result = name == b"PASS" && syntax == Syntax::Field;
-    let hint = hint(name, stem.start - span.start).filter(|_| !is_test_result)?;
+    if is_test_result {
+        return None;
+    }
+    let hint = hint(name, stem.start - span.start)?;
     let stops: &[u8] = match before.last() {
         _ if syntax == Syntax::Element => b"<",
         Some(b'?' | b'&' | b'#') => b"&#",

@@ -107,7 +107,9 @@ fn named_values_are_hidden() {
 
 #[test]
 fn blocks_are_hidden_whole() {
-    let (begin, end, body) = (pem("BEGIN"), pem("END"), fake(64));
+    let begin = pem("BEGIN");
+    let end = pem("END");
+    let body = fake(64);
     check_hidden(&format!("{begin}\n{body}\n{end}"), &["a\n§\nb", "§ and §", "PRIVATE_KEY=\"§\"\nnext"]);
     check_hidden(&format!(r"{begin}\n{body}\n{end}"), &[r#"{"pem": "§"}"#]);
     check_hidden(&format!("{begin}\n{body}"), &["cut: §"]);
@@ -184,7 +186,9 @@ fn ordinary_text_stays() {
 
 #[test]
 fn noise_is_redacted_once_and_for_all() {
-    let (key, begin, end) = (format!("ghp_{}", fake(36)), pem("BEGIN"), pem("END"));
+    let key = format!("ghp_{}", fake(36));
+    let begin = pem("BEGIN");
+    let end = pem("END");
     let pieces = [
         "password",
         "TOKEN",

@@ -40,7 +40,8 @@ impl<'a> Value<'a> {
     }
 
     fn end(&self, limit: usize) -> usize {
-        let (text, last) = (self.text, self.text.len().min(self.start.saturating_add(limit)));
+        let text = self.text;
+        let last = self.text.len().min(self.start.saturating_add(limit));
         let mut at = self.start;
         while at < last {
             let is_end = match text[at..] {

@@ -162,7 +162,8 @@ fn programs_named_by_the_config_never_run() {
     assert_ne!(signed, second);
     fixture.git("origin", &format!("update-ref HEAD {signed}"));
     edit(&fixture, "origin");
-    let (spy, trace) = (fixture.path("origin/.git/hooks/post-index-change"), fixture.path("ran"));
+    let spy = fixture.path("origin/.git/hooks/post-index-change");
+    let trace = fixture.path("ran");
     fixture.write("origin/.git/hooks/post-index-change", &format!("#!/bin/sh\ntouch '{}'\n", trace.display()));
     fs::set_permissions(&spy, fs::Permissions::from_mode(0o755)).unwrap();
     let keys = [
