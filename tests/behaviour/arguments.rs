@@ -77,7 +77,8 @@ fn every_spelling_of_an_argument_gives_the_same_answer() {
 
 #[test]
 fn relative_times_count_back_from_now() {
-    let (home, now) = (Home::new(), jiff::Timestamp::now());
+    let home = Home::new();
+    let now = jiff::Timestamp::now();
     // In this zone it is about noon, so the test cannot straddle a midnight.
     let offset = 12 - now.as_second() / 3600 % 24;
     for (id, hours) in [("hour", 1), ("day", 24), ("month", 720)] {
@@ -92,7 +93,8 @@ fn relative_times_count_back_from_now() {
         (json!({"since": weekday}), vec!["day", "hour"]),
         (json!({"since": "7d"}), vec!["day", "hour"]),
     ];
-    let (mut server, zone) = (Server::start(&home), json!({"timezone": format!("{offset:+03}:00")}));
+    let mut server = Server::start(&home);
+    let zone = json!({"timezone": format!("{offset:+03}:00")});
     for (window, wanted) in cases {
         assert_eq!(
             sorted(&server.call("list_sessions", with(window.clone(), zone.clone()))["sessions"], "sessionId"),
@@ -131,7 +133,8 @@ fn an_id_that_the_list_shortens_is_still_unique_among_those_it_does_not_show() {
 
 #[test]
 fn an_empty_answer_says_where_it_looked_and_the_newest_activity() {
-    let (empty, home) = (Home::new(), sample::home());
+    let empty = Home::new();
+    let home = sample::home();
     let lines: [&[&str]; 5] = [&["list"], &["collect"], &["report"], &["search", "walrus"], &["lessons"]];
     for line in lines {
         assert_mentions(&empty.json(line)["hint"], &[".claude", ".codex", "opencode"]);

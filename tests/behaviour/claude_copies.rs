@@ -17,7 +17,8 @@ fn origin(home: &Home) -> Claude {
 
 /// Copies `from`, each line passed through `mark`, and goes on at `hour` with one request and one response.
 fn fork(home: &Home, from: &Claude, id: &str, hour: u8, mark: impl Fn(Value) -> Value) -> Claude {
-    let (mut session, copied) = (Claude::new(home, id, APP), lines(from).into_iter().map(mark).collect::<Vec<_>>());
+    let mut session = Claude::new(home, id, APP);
+    let copied = lines(from).into_iter().map(mark).collect::<Vec<_>>();
     for line in &copied {
         session.bare(with(line.clone(), json!({"sessionId": id})));
     }
@@ -163,7 +164,8 @@ fn inline_subagents_get_stable_ids_of_their_own() {
         child.ask(&format!("Brief {name}")).create(name, "x\n").say("Done.");
         home.json(&["show", "origin"])
     };
-    let (first, both) = (add_child("one.py"), add_child("two.py"));
+    let first = add_child("one.py");
+    let both = add_child("two.py");
     assert_like(&both, json!({"subagents": [first["subagents"][0], "…"], "tokens": responses(6)}));
     assert_like(&home.json(&["changes", both["subagents"][1].as_str().unwrap()]), json!({"created": ["two.py"]}));
     assert_eq!(requests(&home, "origin"), ["Add the lexer"]);
@@ -173,7 +175,8 @@ fn inline_subagents_get_stable_ids_of_their_own() {
 fn warm_ups_are_no_subagents() {
     let home = Home::new();
     let parent = origin(&home);
-    let (mut greeted, mut asked) = (parent.subagent("greeted"), parent.subagent("asked"));
+    let mut greeted = parent.subagent("greeted");
+    let mut asked = parent.subagent("asked");
     greeted.path = parent.path.with_file_name("agent-greeted.jsonl");
     greeted.say("Ready.");
     asked.ask("Warmup").say("Ready.");

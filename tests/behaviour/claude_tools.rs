@@ -143,7 +143,8 @@ fn tasks_take_their_ids_from_results() {
 
 #[test]
 fn the_status_follows_the_last_thing_that_happened() {
-    fn synthetic(text: &str, is_error: bool) -> Value {
+    fn synthetic(text: &str) -> Value {
+        let is_error = text.starts_with("API Error");
         let message = json!({"id": "m", "model": "<synthetic>", "content": [{"type": "text", "text": text}]});
         json!({"type": "assistant", "isApiErrorMessage": is_error, "message": message})
     }
@@ -152,10 +153,10 @@ fn the_status_follows_the_last_thing_that_happened() {
         ("completed", |session| session.say("Tidied.")),
         ("completed", |session| session.line(json!({"type": "system", "subtype": "api_error"})).say("Tidied.")),
         ("waiting", |session| session.say("Should I delete the old folder?")),
-        ("failed", |session| session.line(synthetic("API Error: 529 Overloaded", true))),
+        ("failed", |session| session.line(synthetic("API Error: 529 Overloaded"))),
         ("interrupted", |session| session.run("ls", "a.py", 0)),
         ("interrupted", |session| {
-            session.ask("[Request interrupted by user]").line(synthetic("No response requested.", false))
+            session.ask("[Request interrupted by user]").line(synthetic("No response requested."))
         }),
     ];
     for (status, ending) in cases {

@@ -52,7 +52,8 @@ fn a_thread_is_one_session_compressed_archived_or_both() {
     for files in places {
         let home = Home::new();
         let thread = origin(&home);
-        let (name, plain) = (thread.path.file_name().unwrap().to_str().unwrap(), fs::read(&thread.path).unwrap());
+        let name = thread.path.file_name().unwrap().to_str().unwrap();
+        let plain = fs::read(&thread.path).unwrap();
         fs::remove_file(&thread.path).unwrap();
         for (folder, is_compressed) in files {
             match is_compressed {

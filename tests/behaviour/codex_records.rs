@@ -53,7 +53,8 @@ fn injected_text_is_no_request() {
 
 #[test]
 fn a_rollout_from_before_the_envelope_is_read() {
-    let (home, id) = (Home::new(), Codex::id(1));
+    let home = Home::new();
+    let id = Codex::id(1);
     let arguments = json!({"command": ["bash", "-lc", "pytest"]}).to_string();
     let output = json!({"output": ASSERTION, "metadata": {"exit_code": 1}}).to_string();
     let mut lines = vec![json!({"id": id, "timestamp": "2026-03-10T09:00:00Z"}), json!({"record_type": "state"})];

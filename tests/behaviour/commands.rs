@@ -28,7 +28,8 @@ fn doctor_describes_each_source() {
 #[test]
 fn doctor_counts_unknown_kinds_and_lost_lines_but_not_bookkeeping() {
     let home = Home::new();
-    let (mut session, mut thread) = (Claude::new(&home, "s", APP), Codex::new(&home, 1, APP));
+    let mut session = Claude::new(&home, "s", APP);
+    let mut thread = Codex::new(&home, 1, APP);
     session.ask("Tidy up").bare(json!({"type": "hologram"})).bare(json!({"type": "hologram"}));
     for kind in [
         "progress",
@@ -75,7 +76,8 @@ fn what_setup_prints_is_found_by_doctor_once_it_is_pasted() {
 
 #[test]
 fn the_command_that_setup_prints_carries_the_roots() {
-    let (home, other) = (Home::new(), sample::home());
+    let home = Home::new();
+    let other = sample::home();
     let roots = [("CLAUDE_CONFIG_DIR", ".claude"), ("CODEX_HOME", ".codex"), ("XDG_DATA_HOME", ".local/share")];
     let printed = Ran::of(
         home.command(&["setup", "opencode"]).envs(roots.map(|(name, folder)| (name, other.path.join(folder)))),
@@ -120,7 +122,8 @@ fn completions_know_the_subcommands() {
 
 #[test]
 fn every_subcommand_runs_on_the_demo_and_leaves_nothing_behind() {
-    let (home, scratch) = (Home::new(), Home::new());
+    let home = Home::new();
+    let scratch = Home::new();
     Claude::new(&home, "not-demo", APP).ask("Tidy up");
     let demo = |line: &[&str]| {
         let variables = ["TMPDIR", "TMP", "TEMP"].map(|name| (name, &scratch.path));

@@ -93,7 +93,8 @@ fn a_commit_reworded_in_a_later_session_belongs_to_that_one() {
 #[test]
 fn a_worktree_is_folded_into_its_repository() {
     let home = Home::new();
-    let ((repository, _), worktree) = (started(&home), Repository::at(&home, "topic"));
+    let (repository, _) = started(&home);
+    let worktree = Repository::at(&home, "topic");
     repository.git(&["worktree", "add", "-q", "--detach", &worktree.folder]);
     let printed = worktree.write("src/lexer.py", "x\n").commit("Add the lexer", at("09:00:45"));
     let mut session = Claude::new(&home, "aside", &format!("{}/src", worktree.folder));
@@ -113,7 +114,8 @@ fn a_worktree_is_folded_into_its_repository() {
 #[test]
 fn a_teammates_fetched_commits_are_in_the_log_but_not_in_my_report() {
     let home = Home::new();
-    let ((repository, _), theirs) = (started(&home), Repository::at(&home, "theirs"));
+    let (repository, _) = started(&home);
+    let theirs = Repository::at(&home, "theirs");
     repository.git(&["clone", "-q", ".", &theirs.folder]);
     let identity = ["-c", "user.name=mate", "-c", "user.email=mate@example.com"];
     theirs.git_at(at("10:00:00"), &[&identity[..], &["commit", "--allow-empty", "-m", "Theirs"]].concat());

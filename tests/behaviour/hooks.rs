@@ -38,7 +38,8 @@ fn after_command(home: &Home, agent: &str, command: &str, response: Value) -> Op
 #[test]
 fn a_new_session_is_told_briefly_where_its_project_left_off() {
     let home = Home::new();
-    let (mut session, long) = (Claude::new(&home, "s", APP), "很长的说明".repeat(200));
+    let mut session = Claude::new(&home, "s", APP);
+    let long = "很长的说明".repeat(200);
     let todos = [0, 1, 2, 3, 4].map(|number| format!("Port part {number} {long}"));
     session
         .ask(&format!("Port the billing {long}"))
@@ -56,7 +57,8 @@ fn a_new_session_is_told_briefly_where_its_project_left_off() {
 
 #[test]
 fn a_failure_with_a_verified_fix_gets_a_hint_even_behind_a_pipe() {
-    let (home, error) = (Home::new(), missing_module("other.py", "yaml"));
+    let home = Home::new();
+    let error = missing_module("other.py", "yaml");
     solved_in_codex(&home, "/nowhere/web");
     let hints = [
         after_failure(&home, APP, &error),
@@ -70,7 +72,8 @@ fn a_failure_with_a_verified_fix_gets_a_hint_even_behind_a_pipe() {
 
 #[test]
 fn a_large_fix_still_makes_a_small_hint() {
-    let (home, error) = (Home::new(), missing_module("load.py", "yaml"));
+    let home = Home::new();
+    let error = missing_module("load.py", "yaml");
     let mut session = Claude::new(&home, "s", APP);
     session.ask("Start it").run("python load.py", &error, 1);
     for number in 0..8 {
@@ -83,9 +86,11 @@ fn a_large_fix_still_makes_a_small_hint() {
 
 #[test]
 fn anything_else_gets_silence() {
-    let (home, error) = (Home::new(), missing_module("other.py", "yaml"));
+    let home = Home::new();
+    let error = missing_module("other.py", "yaml");
     solved_in_codex(&home, APP);
-    let (unsolved, flaky) = (missing_module("a.py", "lxml"), missing_module("b.py", "flaky"));
+    let unsolved = missing_module("a.py", "lxml");
+    let flaky = missing_module("b.py", "flaky");
     let mut session = Claude::new(&home, "s", APP);
     session.ask("Start them").run("python a.py", &unsolved, 1).run("python b.py", &flaky, 1).run(
         "python b.py",

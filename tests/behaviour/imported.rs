@@ -56,7 +56,8 @@ fn session_forges_files_are_lessons_and_a_broken_one_is_a_warning() {
 
 #[test]
 fn forgelores_records_are_found_and_recalled_unless_superseded() {
-    let (home, error) = (Home::new(), missing_module("load.py", "yaml"));
+    let home = Home::new();
+    let error = missing_module("load.py", "yaml");
     let (repository, _) = known_project(&home);
     repository.write(".forgelore/records/a.md", &forgelore("a", "Install pyyaml", "", &error));
     repository.write(".forgelore/records/b.md", &forgelore("b", "Vendor the parser", "superseded_by: a\n", &error));
@@ -71,7 +72,8 @@ fn forgelores_records_are_found_and_recalled_unless_superseded() {
 
 #[test]
 fn a_tainted_record_is_never_in_a_hint() {
-    let (home, error) = (Home::new(), missing_module("load.py", "yaml"));
+    let home = Home::new();
+    let error = missing_module("load.py", "yaml");
     let (repository, _) = known_project(&home);
     let record = forgelore("a", "Install zebra", "tainted: true\n", &error);
     repository

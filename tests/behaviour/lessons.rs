@@ -44,7 +44,8 @@ fn search_is_scored_and_forgiving() {
     const ROUND: &str = "Rounding happens last";
     const POOL: &str = "数据库连接池改为十个";
     let home = Home::new();
-    let (mut server, mut session) = (Server::start(&home), Claude::new(&home, "s", APP));
+    let mut server = Server::start(&home);
+    let mut session = Claude::new(&home, "s", APP);
     session.ask("Note these");
     let notes = [
         (CACHE, "They are slow.", vec!["speed", "billing"]),

@@ -138,7 +138,8 @@ fn a_checkpoints_next_steps_lead_the_handoff() {
 #[test]
 fn related_notes_are_linked_and_a_repeated_note_is_one() {
     let home = Home::new();
-    let (mut server, mut session) = (Server::start(&home), Claude::new(&home, "s", APP));
+    let mut server = Server::start(&home);
+    let mut session = Claude::new(&home, "s", APP);
     let first = record(&mut server, session.ask("Note it"), note());
     record(&mut server, Claude::new(&home, "again", APP).ask("Note it again"), note());
     let second = record(&mut server, &mut session, json!({"kind": "journal", "title": "Ported", "related": [first]}));
@@ -149,7 +150,8 @@ fn related_notes_are_linked_and_a_repeated_note_is_one() {
 #[test]
 fn a_retraction_from_anywhere_hides_a_note_or_a_derived_lesson_everywhere() {
     let home = Home::new();
-    let (mut server, mut session) = (Server::start(&home), Claude::new(&home, "s", APP));
+    let mut server = Server::start(&home);
+    let mut session = Claude::new(&home, "s", APP);
     session.ask("Always use pnpm, never npm.").say("I'll use Decimal instead of float, because it is exact.");
     record(&mut server, &mut session, note());
     let words = ["pnpm", "Decimal", "cents"];

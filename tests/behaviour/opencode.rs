@@ -66,7 +66,8 @@ fn the_json_tree_is_read_but_its_stale_copy_of_a_session_is_not() {
 #[test]
 fn a_migrated_session_counts_once_with_what_either_version_added() {
     let home = Home::new();
-    let (mut old, mut new) = (OpenCode::new(&home, "ses_1", APP), OpenCode::second_generation(&home, "ses_1", APP));
+    let mut old = OpenCode::new(&home, "ses_1", APP);
+    let mut new = OpenCode::second_generation(&home, "ses_1", APP);
     for session in [&mut old, &mut new] {
         session.ask("Add the lexer").say("Lexer added.");
     }
@@ -88,7 +89,8 @@ fn a_migrated_session_counts_once_with_what_either_version_added() {
 fn a_message_older_than_its_session_belongs_to_the_origin() {
     for (open, is_linked) in GENERATIONS.into_iter().zip([false, true]) {
         let home = Home::new();
-        let (mut origin, mut fork) = (open(&home, "ses_origin", APP), open(&home, "ses_fork", APP));
+        let mut origin = open(&home, "ses_origin", APP);
+        let mut fork = open(&home, "ses_fork", APP);
         for session in [&mut origin, &mut fork] {
             session.ask("Add the lexer").edit("lexer.py", "a", "b").say("Lexer added.");
         }

@@ -11,7 +11,8 @@ const COUNT: usize = 24;
 
 /// So many sessions, one of which has so many of everything.
 fn crowded() -> Home {
-    let (home, padding) = (Home::new(), "很长的说明🙂".repeat(12));
+    let home = Home::new();
+    let padding = "很长的说明🙂".repeat(12);
     let mut session = Claude::new(&home, "long", APP);
     for number in 0..COUNT {
         session.ask(&format!("Port module {number} of the test suite, {padding}"));
@@ -29,7 +30,8 @@ fn crowded() -> Home {
 
 #[test]
 fn pages_add_up_to_the_whole_list_whether_a_limit_or_the_budget_ends_them() {
-    let (home, long) = (crowded(), json!({"session_id": "long"}));
+    let home = crowded();
+    let long = json!({"session_id": "long"});
     let lists = [
         ("list_sessions", json!({}), "sessions"),
         ("collect_project_sessions", json!({"since": DAY}), "sessions"),
@@ -45,7 +47,9 @@ fn pages_add_up_to_the_whole_list_whether_a_limit_or_the_budget_ends_them() {
     let mut server = Server::start(&home);
     for (tool, arguments, list) in lists {
         for bound in [json!({"limit": 10}), json!({"limit": 100, "max_bytes": 2_000})] {
-            let (mut seen, mut offset, mut pages) = (Vec::new(), json!(0), 0);
+            let mut seen = Vec::new();
+            let mut offset = json!(0);
+            let mut pages = 0;
             while !offset.is_null() {
                 let mut page =
                     server.call(tool, with(with(arguments.clone(), bound.clone()), json!({"offset": offset})));
@@ -81,13 +85,15 @@ fn every_answer_fits_the_smallest_budget_and_says_what_went() {
 #[test]
 fn the_command_line_has_no_budget_and_omitted_counts_exactly() {
     let home = crowded();
-    let (whole, cut) = (summary(&home, "long"), home.json(&["summary", "long", "--max-bytes", "4000"]));
+    let whole = summary(&home, "long");
+    let cut = home.json(&["summary", "long", "--max-bytes", "4000"]);
     assert!(whole.to_string().len() > 16_000 && whole["omitted"].is_null());
     assert!(
         Server::start(&home).call("get_session_summary", json!({"session_id": "long"})).to_string().len() <= 16_000
     );
     for list in ["dedupedRequests", "classifiedBash", "errorsWithContext"] {
-        let (kept, omitted) = (cut[list].as_array().unwrap().len(), cut["omitted"][list].as_u64().unwrap_or(0));
+        let kept = cut[list].as_array().unwrap().len();
+        let omitted = cut["omitted"][list].as_u64().unwrap_or(0);
         assert_eq!(kept + omitted as usize, COUNT, "{list}");
     }
 }

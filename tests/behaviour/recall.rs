@@ -54,7 +54,8 @@ fn a_passing_run_in_another_project_fixes_nothing() {
 
 #[test]
 fn solved_matches_and_the_current_project_come_first() {
-    let (home, error) = (Home::new(), missing_module("load.py", "yaml"));
+    let home = Home::new();
+    let error = missing_module("load.py", "yaml");
     for (id, hour, is_solved) in [("here", 10, true), ("there", 11, true), ("unsolved", 12, false)] {
         let mut session = Claude::new(&home, id, &format!("/nowhere/{id}"));
         session.at(&format!("2026-03-10T{hour}:00:00Z")).ask("Start it").run("python load.py", &error, 1);

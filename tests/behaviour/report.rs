@@ -99,7 +99,8 @@ fn an_error_that_a_later_session_fixed_is_not_open() {
 #[test]
 fn an_agents_edit_is_open_until_it_is_committed_and_pushed() {
     let home = Home::new();
-    let (repository, remote) = (Repository::new(&home, "app"), Repository::with_options(&home, "app.git", &["--bare"]));
+    let repository = Repository::new(&home, "app");
+    let remote = Repository::with_options(&home, "app.git", &["--bare"]);
     repository.commit("Start", Clock::at("2026-03-01T09:00:00Z").0);
     repository.git(&["remote", "add", "origin", &remote.folder]);
     repository.git(&["push", "-qu", "origin", "main"]);
@@ -145,7 +146,8 @@ fn a_heavy_day_shows_every_project_within_the_default_budget() {
     assert_eq!(sorted(&report["projects"], "projectName"), (0..10).map(|n| format!("service-{n}")).collect::<Vec<_>>());
     for list in ["sessions", "commits", "openItems"] {
         let lengths: Vec<usize> = (0..10).map(|n| report["projects"][n][list].as_array().unwrap().len()).collect();
-        let (least, most) = (lengths.iter().min().unwrap(), lengths.iter().max().unwrap());
+        let least = lengths.iter().min().unwrap();
+        let most = lengths.iter().max().unwrap();
         assert!(*least > 0 && most - least <= 1, "{list} are not cut evenly: {lengths:?}");
     }
 }

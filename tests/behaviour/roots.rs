@@ -22,7 +22,8 @@ fn text(path: PathBuf) -> String {
 
 #[test]
 fn variables_move_the_roots_and_home_replaces_them_all() {
-    let (home, other) = (Home::new(), sample::home());
+    let home = Home::new();
+    let other = sample::home();
     let cases: [(&str, &str, &[&str]); 8] = [
         ("CLAUDE_CONFIG_DIR", ".claude", &[CLAUDE]),
         ("CODEX_HOME", ".codex", &[CODEX]),
@@ -43,7 +44,8 @@ fn variables_move_the_roots_and_home_replaces_them_all() {
 
 #[test]
 fn a_sources_flag_sets_its_roots_and_leaves_the_others() {
-    let (home, other) = (Home::new(), sample::home());
+    let home = Home::new();
+    let other = sample::home();
     Claude::new(&home, "z-own", APP).ask("Tidy up");
     let cases: [(&str, &str, &[&str]); 3] = [
         ("--claude-dir", ".claude", &[CLAUDE]),
@@ -57,7 +59,8 @@ fn a_sources_flag_sets_its_roots_and_leaves_the_others() {
 
 #[test]
 fn a_session_in_two_homes_counts_once_in_its_longer_form() {
-    let (home, synced) = (sample::home(), sample::home());
+    let home = sample::home();
+    let synced = sample::home();
     Claude::new(&home, "grown", APP).ask("Tidy up");
     Claude::new(&synced, "grown", APP).ask("Tidy up").say("Done.").ask("Add a flag");
     let homes = [text(home.path.clone()), text(synced.path.clone())];

@@ -67,8 +67,9 @@ fn of_equal_matches_the_newer_is_first_and_a_title_beats_a_mention_in_output() {
 #[test]
 fn a_hits_index_opens_the_conversation_there_also_after_the_session_grew() {
     let home = Home::new();
-    let (mut claude, mut codex, mut opencode) =
-        (Claude::new(&home, "s", APP), Codex::new(&home, 1, APP), OpenCode::new(&home, "ses_1", APP));
+    let mut claude = Claude::new(&home, "s", APP);
+    let mut codex = Codex::new(&home, 1, APP);
+    let mut opencode = OpenCode::new(&home, "ses_1", APP);
     let mut talk = |steps: std::ops::Range<u8>| {
         for (question, answer) in steps.map(|step| (format!("Question{step}"), format!("Answer{step}"))) {
             claude.ask(&question).say(&answer);
@@ -81,7 +82,8 @@ fn a_hits_index_opens_the_conversation_there_also_after_the_session_grew() {
     assert_eq!(sorted(&found["matches"], "source"), ["claude", "codex", "opencode"]);
     talk(5..9);
     for matched in found["matches"].as_array().unwrap() {
-        let (id, index) = (matched["sessionId"].as_str().unwrap(), matched["hits"][0]["index"].to_string());
+        let id = matched["sessionId"].as_str().unwrap();
+        let index = matched["hits"][0]["index"].to_string();
         let around = home.json(&["conversation", id, "--around", &index, "--limit", "3"]);
         assert_eq!(column(&around["messages"], "text"), ["Question2", "Answer2", "Question3"]);
         let from_end = home.json(&["conversation", id, "--role", "user", "--limit", "2", "--offset", "1"]);

@@ -75,7 +75,8 @@ fn records_that_step_back_in_time_fall_in_their_own_window() {
 #[test]
 fn a_file_that_grows_under_an_old_modification_time_is_still_read() {
     let home = Home::new();
-    let (mut session, long_ago) = (Claude::new(&home, "s", APP), SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30));
+    let mut session = Claude::new(&home, "s", APP);
+    let long_ago = SystemTime::UNIX_EPOCH + Duration::from_secs(1 << 30);
     set_modified(session.ask("Tidy up").say("Done."), long_ago);
     let mut server = Server::start(&home);
     let mut collect = || server.call("collect_project_sessions", json!({"since": "2026-03-11"}));
@@ -126,7 +127,8 @@ fn the_project_is_where_the_session_started() {
 #[test]
 fn links_are_followed_without_looping_and_a_pipe_is_not_opened() {
     use std::os::unix::fs::symlink;
-    let (home, elsewhere) = (Home::new(), Home::new());
+    let home = Home::new();
+    let elsewhere = Home::new();
     let path = Claude::new(&elsewhere, "s", APP).ask("Tidy up").path.clone();
     let thread = crate::support::Codex::new(&home, 1, APP).ask("Tidy up").id.clone();
     symlink(elsewhere.path.join(".claude"), home.path.join(".claude")).unwrap();

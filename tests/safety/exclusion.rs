@@ -57,7 +57,8 @@ fn asking_for_the_project_or_its_sessions_by_name_finds_nothing() {
 fn every_way_to_name_a_project_hides_its_folders_and_worktrees() {
     let home = Home::new();
     visible(&home);
-    let (repository, worktree) = (Repository::new(&home, NAME), Repository::at(&home, "elsewhere"));
+    let repository = Repository::new(&home, NAME);
+    let worktree = Repository::at(&home, "elsewhere");
     repository.write("src/a.py", "").commit("Start", MORNING.parse().unwrap());
     repository.git(&["worktree", "add", &worktree.folder]);
     let folder = &repository.folder;
@@ -65,7 +66,8 @@ fn every_way_to_name_a_project_hides_its_folders_and_worktrees() {
     for (number, place) in places.iter().enumerate() {
         Claude::new(&home, &format!("hidden{number}"), place).ask(TEXT);
     }
-    let (slashed, below) = (format!("{folder}/"), format!("{folder}/**"));
+    let slashed = format!("{folder}/");
+    let below = format!("{folder}/**");
     for pattern in [NAME, "SkunkWorks", "*unkwo*", "work/skunkworks", "~/work/skunkworks", folder, &slashed, &below] {
         let by_variable = watched(home.command(&["list", "--json"]).env("SESSION_INSIGHT_EXCLUDE", pattern), "").json();
         for answer in [home.json(&["--exclude", pattern, "list"]), by_variable] {

@@ -98,7 +98,8 @@ fn an_author_or_a_revision_is_never_an_option_or_shell() {
     let repository = Repository::with_options(&home, "shop", &["--object-format=sha256"]);
     repository.write("a.py", "a\n").commit("Start", MORNING.parse().unwrap());
     Claude::new(&home, "one", &repository.folder).ask("Begin");
-    let (before, mut server) = (crate::read_only::snapshot(&home.path), Server::start(&home));
+    let before = crate::read_only::snapshot(&home.path);
+    let mut server = Server::start(&home);
     for text in ["--output=written", "--all", "$(touch written)", "; touch written", "`touch written`", ".*", "D.v"] {
         assert_eq!(server.call("get_git_logs", json!({"since": DAY, "author": text})), json!([]), "{text}");
         server.refusal("trace_change", json!({"commit": text, "project": repository.folder}));
@@ -112,7 +113,8 @@ fn an_author_or_a_revision_is_never_an_option_or_shell() {
 fn a_shell_reads_the_resume_command_as_one_folder_and_one_id() {
     let home = Home::new();
     for odd in ["a b", "it's", "$(echo x)", "`echo x`", "a;echo x", "a\"b", "a\\b", "*", "~", "a\nb", "a&b"] {
-        let (folder, id) = (format!("/p/{odd}"), format!("s{odd}."));
+        let folder = format!("/p/{odd}");
+        let id = format!("s{odd}.");
         Claude::new(&home, &id, &folder).ask("Begin");
         let shown = home.json(&["show", &id]);
         let stubs = "cd() { printf '%s|' \"$@\"; }; claude() { printf '%s|' \"$@\"; }; ";

@@ -81,7 +81,8 @@ fn a_small_archive_may_expand_more_than_200_times() {
 fn an_argument_past_a_limit_is_refused_by_name() {
     let home = Home::new();
     Claude::new(&home, "one", "/p/shop").ask(&"a".repeat(10_000));
-    let (nested, long) = (format!("{}a{}", "(".repeat(400), ")".repeat(400)), "a".repeat(20_000));
+    let nested = format!("{}a{}", "(".repeat(400), ")".repeat(400));
+    let long = "a".repeat(20_000);
     let braces = format!("{}a{}", "{".repeat(10_000), "}".repeat(10_000));
     for (arguments, name) in [
         (&["search", "--regex", "((\\w{100}){100}){100}"][..], "keyword"),

@@ -20,7 +20,8 @@ fn ten_thousand_calls_leave_memory_flat() {
     let process = server.process.id();
     let resident = || figure(process, "status", "VmRSS:");
     let open_files = || std::fs::read_dir(format!("/proc/{process}/fd")).unwrap().count();
-    let (idle, mut calls) = (resident(), calls.iter().cycle());
+    let idle = resident();
+    let mut calls = calls.iter().cycle();
     let mut after = |count| {
         for (tool, _, arguments) in calls.by_ref().take(count) {
             let heard = hear(&mut server, tool, arguments.clone());
@@ -28,7 +29,8 @@ fn ten_thousand_calls_leave_memory_flat() {
         }
         (resident(), open_files())
     };
-    let (warm, end) = (after(WARM_UP_CALLS), after(CALLS));
+    let warm = after(WARM_UP_CALLS);
+    let end = after(CALLS);
     println!("resident KiB: {idle} idle, {} after {WARM_UP_CALLS} calls, {} after {CALLS} more", warm.0, end.0);
     assert!(end.0 <= warm.0 + MAX_GROWTH_KIB);
     assert_eq!(end.1, warm.1, "open files");

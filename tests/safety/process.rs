@@ -41,7 +41,8 @@ pub fn watched(command: &mut Command, stdin: &str) -> Ran {
         std::thread::spawn(move || std::io::read_to_string(&mut pipe).expect("the output is UTF-8"))
     }
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let (stdout, stderr) = (drain(child.stdout.take().unwrap()), drain(child.stderr.take().unwrap()));
+    let stdout = drain(child.stdout.take().unwrap());
+    let stderr = drain(child.stderr.take().unwrap());
     // The program may rightly exit without reading.
     let _ = child.stdin.take().unwrap().write_all(stdin.as_bytes());
     let code = exit_of(&mut child).code();
@@ -80,7 +81,8 @@ pub struct Unprivileged {
 impl Unprivileged {
     /// Under root, this hands the home over to that user.
     pub fn owning(home: &Home) -> Self {
-        let (folder, is_root) = (Home::new(), is_root(home));
+        let folder = Home::new();
+        let is_root = is_root(home);
         let mut program = std::path::PathBuf::from(env!("CARGO_BIN_EXE_session-insight"));
         if is_root {
             // The build folder may be closed to others.

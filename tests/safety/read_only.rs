@@ -75,7 +75,8 @@ fn ask_everything(home: &Home, folder: &str, start: &dyn Fn(&[&str]) -> Command)
 }
 
 fn leaves_no_trace(side_files: &[&str]) {
-    let (home, temporary) = (Home::new(), Home::new());
+    let home = Home::new();
+    let temporary = Home::new();
     let folder = stopped_with(&home, side_files);
     ask_everything(&home, &folder, &|arguments| {
         let mut command = home.command(arguments);
@@ -122,13 +123,14 @@ fn a_read_only_home_is_read_in_full() {
 fn answers_stay_valid_while_agents_write_and_no_writer_waits() {
     let home = Home::new();
     let request = |number: usize| format!("Rename table_{number}");
-    let (mut claude, mut opencode) =
-        (Claude::new(&home, "live", "/p/shop"), OpenCode::new(&home, "ses_live", "/p/shop"));
+    let mut claude = Claude::new(&home, "live", "/p/shop");
+    let mut opencode = OpenCode::new(&home, "ses_live", "/p/shop");
     // A write that would have to wait now fails instead.
     opencode.database.busy_timeout(Duration::ZERO).unwrap();
     claude.ask(&request(0));
     opencode.ask(&request(0));
-    let (mut server, (permit, permits)) = (Server::start(&home), mpsc::channel());
+    let mut server = Server::start(&home);
+    let (permit, permits) = mpsc::channel();
     let writer = std::thread::spawn(move || {
         for (number, ()) in (1..).zip(permits) {
             claude.ask(&request(number)).say(&"Renamed. ".repeat(50));
@@ -165,11 +167,13 @@ fn answers_stay_valid_while_agents_write_and_no_writer_waits() {
 #[cfg(target_os = "linux")]
 #[test]
 fn no_system_call_opens_a_socket_or_a_credential_or_writes() {
-    let (home, traces) = (Home::new(), Home::new());
+    let home = Home::new();
+    let traces = Home::new();
     if !home.program("strace").args(["-o", "/dev/null", "true"]).status().is_ok_and(|status| status.success()) {
         return crate::process::skip("strace is absent, or may not trace here");
     }
-    let (folder, log) = (stopped_with(&home, &["-wal", "-shm"]), traces.path.join("log"));
+    let folder = stopped_with(&home, &["-wal", "-shm"]);
+    let log = traces.path.join("log");
     ask_everything(&home, &folder, &|arguments| {
         let mut command = home.program("strace");
         // With -D the binary is our child, so ending it ends the trace too.

@@ -21,7 +21,8 @@ fn filled<'h>(home: &'h Home, name: &str, options: &[&str]) -> Repository<'h> {
 }
 
 fn cloned<'h>(home: &'h Home, name: &str, options: &[&str]) -> Repository<'h> {
-    let (origin, clone) = (filled(home, "origin", &[]), Repository::at(home, name));
+    let origin = filled(home, "origin", &[]);
+    let clone = Repository::at(home, name);
     origin.git(&["config", "uploadpack.allowFilter", "true"]);
     let url = format!("file:///{}", origin.folder.trim_start_matches('/'));
     origin.git(&[&["clone", "-q"], options, &[&url, &clone.folder]].concat());
@@ -52,7 +53,8 @@ fn answers(home: &Home, repository: &Repository, path: Option<&str>) -> (Value, 
 }
 
 fn assert_read(home: &Home, repository: &Repository, count: usize) -> Value {
-    let (mut wanted, (log, report)) = (logged(repository), answers(home, repository, None));
+    let mut wanted = logged(repository);
+    let (log, report) = answers(home, repository, None);
     assert_eq!(wanted.len(), count);
     assert_eq!(log.as_array().unwrap().len(), 1, "{log}");
     assert_eq!(column(&log[0]["commits"], "hash"), wanted);
@@ -113,8 +115,9 @@ fn a_shallow_clone_is_read_as_far_as_it_goes() {
 #[test]
 fn a_bare_repository_is_read_once_through_its_worktrees() {
     let home = Home::new();
-    let (bare, main, side) =
-        (cloned(&home, "shop.git", &["--bare"]), Repository::at(&home, "a"), Repository::at(&home, "b"));
+    let bare = cloned(&home, "shop.git", &["--bare"]);
+    let main = Repository::at(&home, "a");
+    let side = Repository::at(&home, "b");
     bare.git(&["worktree", "add", &main.folder, "main"]);
     bare.git(&["worktree", "add", &side.folder, "side"]);
     Claude::new(&home, "two", &side.folder).ask("Write the manual");

@@ -78,7 +78,8 @@ fn a_cut_never_leaves_part_of_a_secret() {
     let run = format!("db://u:{secret}@h ").repeat(100);
     // With the two shifts, any cut lands well inside a password at least once.
     for shift in [0, 23] {
-        let (home, text) = (Home::new(), format!("{} {run}", "x".repeat(shift)));
+        let home = Home::new();
+        let text = format!("{} {run}", "x".repeat(shift));
         let story = story::whole(&home, "shop", &text);
         let questions = Questions { ids: IDS, folder: &story.folder, text: &text };
         let mut heard = questions.through_every_door(&|arguments| home.command(arguments));
@@ -93,8 +94,10 @@ fn a_cut_never_leaves_part_of_a_secret() {
 
 #[test]
 fn a_refusal_does_not_repeat_a_secret() {
-    let (home, secret) = (Home::new(), random(3, 64));
-    let (mut server, url) = (Server::start(&home), format!("db://u:{secret}@h"));
+    let home = Home::new();
+    let secret = random(3, 64);
+    let mut server = Server::start(&home);
+    let url = format!("db://u:{secret}@h");
     let heard = ["since", "limit", "source", "timezone", "include_subagents", &url]
         .map(|name| hear(&mut server, "list_sessions", json!({name: url})));
     assert!(heard.iter().all(|heard| heard.is_refusal));
@@ -112,7 +115,8 @@ fn heard_of(act: impl FnOnce(&mut Claude)) -> Vec<Heard> {
 
 #[test]
 fn a_diff_does_not_show_the_inside_of_a_block_whose_fences_did_not_change() {
-    let (old, new) = (random(4, 64), random(5, 64));
+    let old = random(4, 64);
+    let new = random(5, 64);
     let private = |secret| format!("<private>\n{secret}\n</private>");
     let heard = heard_of(|session| {
         session.edit("deploy.txt", &pem(&old), &pem(&new)).edit("config.txt", &private(&old), &private(&new));
@@ -135,7 +139,8 @@ fn colour_codes_do_not_carry_a_secret_past_redaction() {
 
 #[test]
 fn no_tool_argument_turns_redaction_off() {
-    let (home, secret) = (Home::new(), random(7, 36));
+    let home = Home::new();
+    let secret = random(7, 36);
     Claude::new(&home, "one", "/p/shop").ask(&format!("Use DB_PASSWORD={secret}"));
     let mut server = Server::start(&home);
     for (name, value) in [("no_redact", true), ("no-redact", true), ("noRedact", true), ("redact", false)] {
@@ -147,7 +152,9 @@ fn no_tool_argument_turns_redaction_off() {
 
 /// Asks with a right and a wrong guess, which must find the same.
 fn assert_no_confirmation(tool: &str, list: &str, asks: &[fn(&str) -> Value]) {
-    let (home, secret, wrong) = (Home::new(), random(8, 20), random(9, 20));
+    let home = Home::new();
+    let secret = random(8, 20);
+    let wrong = random(9, 20);
     story::claude(&home, "one", "/p/shop", &format!("DB_PASSWORD={secret}"));
     let mut server = Server::start(&home);
     for ask in asks {

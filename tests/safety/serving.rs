@@ -216,7 +216,9 @@ fn a_history_longer_than_the_reply_is_reached_page_by_page() {
     let home = Home::new();
     let ids: Vec<String> = (0..40).map(|n| format!("s{n:02}")).collect();
     ids.iter().for_each(|id| _ = Claude::new(&home, id, "/p/shop").ask(&"Begin here ".repeat(50)));
-    let (mut server, mut offset, mut listed) = (Server::start(&home), json!(0), Vec::new());
+    let mut server = Server::start(&home);
+    let mut offset = json!(0);
+    let mut listed = Vec::new();
     while !offset.is_null() {
         let page = server.call("list_sessions", json!({"limit": 100, "max_bytes": 2_000, "offset": offset}));
         assert!(page.to_string().len() <= 2_000 && page["sessions"] != json!([]), "{page}");
