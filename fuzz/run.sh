@@ -12,10 +12,10 @@ fi
 for target in "${targets[@]#seeds/}"; do
   case $target in
     shell) sources=(../src/shell ../src/extract/diagnosis) ;;
-    script) sources=(../providers/src/codex/script.rs) ;;
+    script) sources=(../providers/src/agents/codex/script.rs) ;;
     cues) sources=(../src/extract/cues) ;;
     redact) sources=(../src/redact) ;;
-    *) sources=("../providers/src/$target") ;;
+    *) sources=("../providers/src/agents/$target") ;;
   esac
   mkdir -p "corpus/$target"
   # A parser's own string literals are the words that it reacts to.

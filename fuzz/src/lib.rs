@@ -6,7 +6,7 @@ pub mod cues;
 pub mod diagnosis;
 #[path = "../../src/redact/mod.rs"]
 pub mod redact;
-#[path = "../../providers/src/codex/script.rs"]
+#[path = "../../providers/src/agents/codex/script.rs"]
 pub mod script;
 #[path = "../../src/shell/mod.rs"]
 pub mod shell;

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use similar::{ChangeTag, TextDiff};
 
-use crate::json::{Raw, record};
+use crate::kit::json::{Raw, record};
 use crate::text::Text;
 
 /// After this long the comparison settles for a diff that is right but not the shortest.

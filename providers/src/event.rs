@@ -6,7 +6,7 @@ use std::ops::AddAssign;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::json::{Raw, record};
+use crate::kit::json::{Raw, record};
 use crate::{Diff, Text};
 
 /// Past this many calls without a result, the oldest is given up, which bounds time and memory on a damaged file.

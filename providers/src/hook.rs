@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::json::{self, Object, Raw, record};
+use crate::kit::json::{self, Object, Raw, record};
 use crate::text::number_after;
 use crate::{Launch, Outcome};
 

@@ -3,17 +3,12 @@
 //! This crate is internal to `session-insight` and offers no stable API. It is the only code that knows an agent's
 //! record shapes, tool names or quirks. Reading never fails: what cannot be read is noted in the [`Scan`].
 
-mod claude;
-mod codex;
+mod agents;
 mod diff;
 mod event;
-mod files;
 mod hook;
-mod json;
-mod jsonl;
+mod kit;
 mod needle;
-mod opencode;
-mod patch;
 pub mod paths;
 mod provider;
 mod scan;
@@ -22,8 +17,8 @@ mod window;
 
 pub use diff::Diff;
 pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome, Todo, TodoStatus, Tokens};
-pub use files::{list_files, read_small};
 pub use hook::{HookEvent, HookPayload};
+pub use kit::files::{list_files, read_small};
 pub use needle::Needle;
 pub use provider::{Details, Focus, Installation, Launch, Outline, Provider, Sink, Transcript, Variables, Wanted};
 pub use scan::{Scan, Tally};
@@ -31,7 +26,7 @@ pub use text::Text;
 pub use window::Window;
 
 /// Every agent that we can read.
-pub static REGISTRY: &[&dyn Provider] = &[&claude::Claude, &codex::Codex, &opencode::OpenCode];
+pub static REGISTRY: &[&dyn Provider] = &[&agents::claude::Claude, &agents::codex::Codex, &agents::opencode::OpenCode];
 
 /// The provider with this name or alias, in any letter case.
 pub fn named(name: &str) -> Option<&'static dyn Provider> {

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::json::Raw;
+use crate::kit::json::Raw;
 
 pub struct Text<'a>(Form<'a>);
 

@@ -7,11 +7,12 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::{SignedDuration, Timestamp};
 
-use super::database::Database;
 use super::rows::{self, Schema};
 use super::translate::Translator;
 use super::tree;
-use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript, files};
+use crate::kit::files;
+use crate::kit::sqlite::Database;
+use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript};
 
 /// A message's parts are taken to begin within this long of it.
 pub const MAX_MESSAGE_SPAN: SignedDuration = SignedDuration::from_hours(6);

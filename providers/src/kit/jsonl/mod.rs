@@ -16,7 +16,7 @@ pub use gate::{Gate, Marks};
 pub use lines::Line;
 use source::Source;
 
-use crate::json::{self, record};
+use crate::kit::json::{self, record};
 use crate::needle::MAX_MATCH_BYTES;
 use crate::{Needle, Scan};
 

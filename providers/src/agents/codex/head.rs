@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::record::{Envelope, Payload};
 use super::store::Thread;
-use crate::json::{Object, record};
+use crate::kit::json::{Object, record};
 use crate::text::element;
 use crate::{Outline, Scan, paths};
 

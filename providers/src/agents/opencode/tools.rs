@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use super::record::{Failure, Metadata, Part, State};
 use crate::event::{self, Emitter, Place};
-use crate::json::{Raw, record};
+use crate::kit::json::{Raw, record};
+use crate::kit::patch;
 use crate::text::element;
-use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, patch, paths};
+use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, paths};
 
 /// Openings of errors that are no failure.
 const NON_FAILURES: &[(&str, Outcome)] = &[

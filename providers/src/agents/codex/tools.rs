@@ -5,8 +5,9 @@ use std::borrow::Cow;
 use super::output;
 use super::record::Item;
 use crate::event::{self, Emitter, Place};
-use crate::json::{self, Object, Raw, record};
-use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, patch, paths};
+use crate::kit::json::{self, Object, Raw, record};
+use crate::kit::patch;
+use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, paths};
 
 const SHELL_TOOLS: &[&str] = &["exec_command", "shell", "shell_command", "local_shell", "container.exec"];
 const SHELL_FLAGS: &[&str] = &["-lc", "-c", "-Command", "/c"];

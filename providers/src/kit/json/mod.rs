@@ -20,10 +20,10 @@ macro_rules! record {
         #[serde(default, bound(deserialize = "'de: 'a"))]
         $(#[$attribute])*
         pub struct $name<'a> {
-            $($(#[$field_attribute])* pub $field: $crate::json::record!(@kind 'a $($kind)?),)*
+            $($(#[$field_attribute])* pub $field: $crate::kit::json::record!(@kind 'a $($kind)?),)*
         }
     };
-    (@kind $life:lifetime) => { $crate::json::Raw<$life> };
+    (@kind $life:lifetime) => { $crate::kit::json::Raw<$life> };
     (@kind $life:lifetime $kind:ty) => { $kind };
 }
 pub(crate) use record;

@@ -13,7 +13,7 @@ use super::tools::{Pending, Tasks};
 use super::trace::hash;
 use super::words::{self, Words};
 use crate::event::{Emitter, MAX_PENDING_CALLS, Place};
-use crate::jsonl::Marks;
+use crate::kit::jsonl::Marks;
 use crate::text::{element, number_after};
 use crate::{Kind, Outcome, Outline, Scan, Sink, Text, Tokens};
 

@@ -1,6 +1,6 @@
 //! The fields that we read of a session, a message and a part, in the shapes of all three generations at once.
 
-use crate::json::{Object, record};
+use crate::kit::json::{Object, record};
 
 record!(Session { #[serde(rename = "parentID")] parent_id, directory, title, version, revert, time: Object<Time<'a>> });
 record!(Revert {

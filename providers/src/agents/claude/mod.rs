@@ -13,8 +13,9 @@ mod words;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::json::{self, record};
-use crate::{Installation, Launch, Provider, Scan, Transcript, Variables, files, hook};
+use crate::kit::files;
+use crate::kit::json::{self, record};
+use crate::{Installation, Launch, Provider, Scan, Transcript, Variables, hook};
 
 const DEFAULT_KEPT_DAYS: u64 = 30;
 

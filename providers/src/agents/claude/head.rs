@@ -6,7 +6,8 @@ use jiff::Timestamp;
 
 use super::record::Record;
 use super::store::{Role, SessionFile};
-use crate::{Outline, Scan, json};
+use crate::kit::json;
+use crate::{Outline, Scan};
 
 /// Briefs of helpers that the agent starts for its own ends. They do no one's work.
 const HELPER_BRIEFS: &[&str] = &["Your task is to create a detailed summary", "[SUGGESTION MODE"];

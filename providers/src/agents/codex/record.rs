@@ -1,6 +1,6 @@
 //! The fields of a line that we read.
 
-use crate::json::{self, Object, record};
+use crate::kit::json::{self, Object, record};
 
 record!(Envelope { timestamp, ordinal, #[serde(rename = "type")] kind, record_type, payload: Object<Payload<'a>>, #[serde(skip)] is_bare: bool });
 

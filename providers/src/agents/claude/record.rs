@@ -1,6 +1,6 @@
 //! The fields of a line that we read.
 
-use crate::json::{Object, StringOrList, record};
+use crate::kit::json::{Object, StringOrList, record};
 
 record!(#[serde(rename_all = "camelCase")] Record {
     #[serde(rename = "type")] kind,

@@ -14,7 +14,7 @@ use super::script;
 use super::tools::{Finished, Purpose, Step};
 use crate::Outcome;
 use crate::event::{Emitter, MAX_PENDING_CALLS, Place};
-use crate::json::Raw;
+use crate::kit::json::Raw;
 
 /// How many commands without an exit code wait for a late event or poll before the oldest is emitted as it is.
 const MAX_UNFINISHED: usize = 32;

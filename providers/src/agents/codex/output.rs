@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Outcome;
-use crate::json::{self, Object, record};
+use crate::kit::json::{self, Object, record};
 use crate::text::number_after;
 
 /// Openings of the lines that stand before `Output:`.

@@ -1,6 +1,6 @@
 //! Tells the person's words from the rest of what is stored in the user's role.
 
-use crate::json::Raw;
+use crate::kit::json::Raw;
 
 /// Openings of parts that Codex wrote. A real request can begin with `<` too.
 const INJECTED: &[&str] = &[

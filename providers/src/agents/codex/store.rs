@@ -11,9 +11,10 @@ use super::copies::{self, Inheritance};
 use super::head::{self, Head};
 use super::record::Envelope;
 use super::translate::{self, Translator};
-use crate::json::{self, record};
-use crate::jsonl::{ENDING_BYTES, Gate, JsonlFile, Line};
-use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript, files};
+use crate::kit::files;
+use crate::kit::json::{self, record};
+use crate::kit::jsonl::{ENDING_BYTES, Gate, JsonlFile, Line};
+use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript};
 
 /// `YYYY/MM/DD/FILE`.
 const DEPTH: usize = 4;

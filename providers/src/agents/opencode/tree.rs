@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::record::{Message, Revert, Session};
 use super::store::{Header, Listed, Shelf};
-use crate::{Scan, files, json};
+use crate::Scan;
+use crate::kit::{files, json};
 
 fn json_files(folder: &Path, depth: usize, scan: &Scan) -> Vec<PathBuf> {
     files::list_files(folder, depth, ".json", scan)

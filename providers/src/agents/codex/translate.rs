@@ -10,8 +10,8 @@ use super::tools::{Finished, Step};
 use super::usage::Meter;
 use super::words;
 use crate::event::{Emitter, Place};
-use crate::json::{self, Object, Raw, record};
-use crate::jsonl::Marks;
+use crate::kit::json::{self, Object, Raw, record};
+use crate::kit::jsonl::Marks;
 use crate::{Kind, Outcome, Outline, Scan, Sink, Text};
 
 pub static MARKS: Marks = Marks {

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::record::{Block, Record};
 use super::words;
 use crate::event::{Emitter, Place};
-use crate::json::{self, Raw, record};
+use crate::kit::json::{self, Raw, record};
 use crate::text::{element, number_after};
 use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, Todo, TodoStatus, paths};
 

@@ -15,7 +15,8 @@ mod words;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Installation, Launch, Provider, Scan, Transcript, Variables, files, hook};
+use crate::kit::files;
+use crate::{Installation, Launch, Provider, Scan, Transcript, Variables, hook};
 
 pub struct Codex;
 

@@ -8,7 +8,8 @@ use super::record::{BOOKKEEPING, Message, Part};
 use super::store::{Header, Listed, MAX_MESSAGE_SPAN, Shelf};
 use super::tools;
 use crate::event::{Emitter, Place};
-use crate::{Kind, Scan, Sink, Text, Tokens, Wanted, json};
+use crate::kit::json;
+use crate::{Kind, Scan, Sink, Text, Tokens, Wanted};
 
 /// A message's parts share this many indexes.
 const INDEXES_PER_MESSAGE: u64 = 100;

@@ -7,7 +7,7 @@ use memchr::memmem::Finder;
 use super::record::Record;
 use super::store::{SessionFile, Store};
 use crate::json;
-use crate::jsonl::Line;
+use crate::kit::jsonl::Line;
 
 /// Claude Code writes its title lines again as a session grows, so a large file is looked at only near its two ends.
 const END_BYTES: u64 = 512 << 10;

@@ -1,6 +1,5 @@
 //! OpenCode: a tree of JSON files up to 1.1, then SQLite tables, and other tables in 2.x. One folder can hold all three.
 
-mod database;
 mod record;
 mod rows;
 mod store;
@@ -13,7 +12,8 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use crate::{Installation, Launch, Provider, Scan, Transcript, Variables, files};
+use crate::kit::files;
+use crate::{Installation, Launch, Provider, Scan, Transcript, Variables};
 
 pub struct OpenCode;
 

@@ -15,9 +15,10 @@ use super::record::Record;
 use super::titles;
 use super::trace::Trace;
 use super::translate::{self, Translator};
-use crate::json::{self, record};
-use crate::jsonl::{ENDING_BYTES, Gate, JsonlFile};
-use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript, files};
+use crate::kit::files;
+use crate::kit::json::{self, record};
+use crate::kit::jsonl::{ENDING_BYTES, Gate, JsonlFile};
+use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript};
 
 /// Deep enough for `subagents/workflows/ID/agent-ID.jsonl`.
 const SUBAGENT_DEPTH: usize = 4;
