@@ -41,6 +41,11 @@ impl Default for Text<'_> {
     }
 }
 
+/// Bytes as text, with U+FFFD for any that are broken.
+pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    encoding_rs::UTF_8.decode(bytes).0
+}
+
 /// What stands between `<tag>` and `</tag>`.
 pub(crate) fn element<'t>(text: &'t str, tag: &str) -> Option<&'t str> {
     let (_, rest) = text.split_once(&format!("<{tag}>"))?;

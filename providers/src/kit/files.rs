@@ -6,6 +6,7 @@ use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
 use crate::Scan;
+use crate::text::decode;
 
 /// The most that is read of a file that must be held whole: settings, notes, one JSON record.
 const MAX_SMALL_BYTES: u64 = 128 << 20;
@@ -97,13 +98,8 @@ pub fn read_small(path: &Path) -> io::Result<String> {
         return Err(io::Error::other(format!("larger than the limit of {} MiB", MAX_SMALL_BYTES >> 20)));
     }
     let mut bytes = Vec::new();
-    let mut decoder = encoding_rs_io::DecodeReaderBytesBuilder::new();
-    decoder
-        .utf8_passthru(true)
-        .strip_bom(true)
-        .build(File::open(path)?.take(MAX_SMALL_BYTES))
-        .read_to_end(&mut bytes)?;
-    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+    File::open(path)?.take(MAX_SMALL_BYTES).read_to_end(&mut bytes)?;
+    Ok(decode(&bytes).into_owned())
 }
 
 /// Whether a settings file holds every one of the words.

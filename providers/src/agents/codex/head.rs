@@ -7,12 +7,12 @@ use jiff::Timestamp;
 use super::record::{Envelope, Payload};
 use super::store::Thread;
 use crate::kit::json::{Object, record};
-use crate::text::element;
+use crate::text::{decode, element};
 use crate::{Outline, Scan, paths};
 
 /// Where there is no `cwd` in the header, one of the first messages has it.
 const MAX_HEAD_RECORDS: u64 = 12;
-const SHORT_HEAD_BYTES: usize = 2 << 10;
+const SHORT_HEAD_BYTES: u64 = 2 << 10;
 
 #[derive(Default)]
 pub struct Head {
@@ -105,10 +105,9 @@ pub fn outline(thread: &Thread, scan: &Scan) -> Option<Outline> {
 
 /// The header is mostly the model's instructions, tens of kilobytes of them, and what we need comes before those.
 fn short_outline(thread: &Thread) -> Option<Outline> {
-    let mut buffer = [0; SHORT_HEAD_BYTES];
-    let opening = thread.files[0].opening(&mut buffer);
-    let cut = memchr::memmem::find(opening, b"\"base_instructions\"")?;
-    let closed = format!("{}\"cut\":0}}}}", std::str::from_utf8(&opening[..cut]).ok()?);
+    let opening = thread.files[0].opening(SHORT_HEAD_BYTES);
+    let cut = memchr::memmem::find(&opening, b"\"base_instructions\"")?;
+    let closed = format!("{}\"cut\":0}}}}", decode(&opening[..cut]));
     let record = Envelope::parse(&closed).filter(|record| record.kind() == "session_meta")?;
     let head = Head::from_header(&record);
     let is_complete =

@@ -32,7 +32,7 @@ fn bytes<'r>(row: &'r Row, column: usize) -> &'r [u8] {
 }
 
 fn text(row: &Row, column: usize) -> Option<String> {
-    Some(String::from_utf8_lossy(bytes(row, column)).into_owned()).filter(|text| !text.is_empty())
+    Some(decode(bytes(row, column)).into_owned()).filter(|text| !text.is_empty())
 }
 
 /// The schema and every session: those of 2.x first, as they win.

@@ -121,11 +121,11 @@ impl<'a> Raw<'a> {
 }
 
 pub fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
-    let json = json.trim_start_matches('\u{feff}').trim_start();
+    let json = json.trim_start();
     json.starts_with('{').then(|| reader::read(json)).flatten()
 }
 
 /// Runs `take` on a record's bytes as text, with U+FFFD for any that are not UTF-8.
 pub fn with_text<T>(bytes: &[u8], take: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-    take(&simdutf8::basic::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Cow::Borrowed))
+    take(&crate::text::decode(bytes))
 }

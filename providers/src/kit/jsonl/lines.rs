@@ -1,7 +1,7 @@
 //! Splits a stream into lines, in memory bounded by the longest line.
 
 use std::cell::Cell;
-use std::io;
+use std::io::{self, Read};
 use std::ops::ControlFlow;
 
 use super::source::Source;
@@ -40,7 +40,7 @@ pub fn split(mut source: Source, scan: &Scan, mut visit: impl FnMut(Line) -> Con
     with_buffer(|buffer| {
         let (mut number, mut lost) = (0, 0);
         let mut deliver = |bytes: &[u8], is_ended: bool, lost: &mut u64| {
-            let mut bytes = bytes.strip_prefix(b"\xef\xbb\xbf").unwrap_or(bytes).trim_ascii();
+            let mut bytes = bytes.trim_ascii();
             // After a power loss, the agent appends its next record straight after the padding.
             if let Some(padding) = memchr::memrchr(0, bytes) {
                 *lost += u64::from(is_ended || padding + 1 < bytes.len());

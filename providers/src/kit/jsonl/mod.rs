@@ -5,6 +5,7 @@ mod lines;
 mod source;
 
 use std::collections::VecDeque;
+use std::io::Read;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
@@ -55,10 +56,12 @@ impl JsonlFile {
         read.unwrap_or_else(|error| report(&self.path, &error, scan))
     }
 
-    /// The file's first bytes, as they are stored.
-    pub fn opening<'b>(&self, buffer: &'b mut [u8]) -> &'b [u8] {
-        let read = Source::open(&self.path, u64::MAX).and_then(|mut source| source.read(buffer));
-        &buffer[..read.unwrap_or(0)]
+    /// The file's first bytes.
+    pub fn opening(&self, bytes: u64) -> Vec<u8> {
+        let mut opening = Vec::with_capacity(bytes as usize);
+        // The full read that follows a failure reports it.
+        let _ = Source::open(&self.path, u64::MAX).and_then(|source| source.take(bytes).read_to_end(&mut opening));
+        opening
     }
 
     /// The newest `timestamp` among the last few records.
