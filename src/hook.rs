@@ -4,7 +4,7 @@ use std::io::{Read, Write};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
-use providers::HookPayload;
+use providers::Hooks;
 
 use crate::history::Settings;
 use crate::query::Caller;
@@ -15,11 +15,13 @@ const READING_TIME: Duration = Duration::from_millis(850);
 const WINDING_UP_TIME: Duration = Duration::from_millis(100);
 const MAX_PAYLOAD_BYTES: u64 = 128 << 20;
 
-pub fn run(settings: Arc<Settings>) {
-    let (caller, (sender, receiver)) = (Caller::default(), mpsc::channel());
+pub fn run(agent: &str, settings: Arc<Settings>) {
+    let hooks = providers::hooks_of(agent);
+    let caller = Caller::default();
+    let (sender, receiver) = mpsc::channel();
     let progress = caller.progress.clone();
     // On a thread of its own, so that not even a stalled disk or an open stdin keeps the agent waiting.
-    std::thread::spawn(move || sender.send(answer(&settings, caller)));
+    std::thread::spawn(move || sender.send(answer(hooks, &settings, caller)));
     let reply = receiver.recv_timeout(READING_TIME).or_else(|_| {
         progress.cancel();
         receiver.recv_timeout(WINDING_UP_TIME)
@@ -29,11 +31,11 @@ pub fn run(settings: Arc<Settings>) {
     }
 }
 
-fn answer(settings: &Arc<Settings>, caller: Caller) -> Option<String> {
+fn answer(hooks: &dyn Hooks, settings: &Arc<Settings>, caller: Caller) -> Option<String> {
     let mut bytes = Vec::new();
     std::io::stdin().take(MAX_PAYLOAD_BYTES).read_to_end(&mut bytes).ok()?;
-    let payload = HookPayload::parse(&bytes)?;
+    let payload = hooks.parse(&bytes)?;
     let occasion = Occasion::of(&payload.event, settings.redactor)?;
     let hint = occasion.hint(&payload, settings, &Caller { session_id: Some(payload.session_id.clone()), ..caller })?;
-    Some(payload.reply(&hint))
+    Some(hooks.reply(&payload, &hint))
 }

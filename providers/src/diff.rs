@@ -84,7 +84,8 @@ fn compare(old: &str, new: &str, changed: &mut String) {
     fn ended(text: &str) -> Cow<'_, str> {
         if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n").into() }
     }
-    let (old, new) = (ended(old), ended(new));
+    let old = ended(old);
+    let new = ended(new);
     for change in TextDiff::configure().timeout(COMPARISON_LIMIT).diff_lines(&*old, &*new).iter_all_changes() {
         let sign = match change.tag() {
             ChangeTag::Equal => continue,

@@ -1,16 +1,10 @@
 //! The event model that every provider translates into.
 
 use std::borrow::Cow;
-use std::ops::AddAssign;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
 
-use crate::kit::json::{Raw, record};
-use crate::{Diff, Text};
-
-/// Past this many calls without a result, the oldest is given up, which bounds time and memory on a damaged file.
-pub(crate) const MAX_PENDING_CALLS: usize = 256;
+use crate::{Diff, Text, Todo, Tokens};
 
 /// One thing that happened in a session.
 ///
@@ -128,127 +122,4 @@ pub enum ChangeKind {
     Created,
     Modified,
     Deleted,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-pub struct Todo {
-    pub content: String,
-    pub status: TodoStatus,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum TodoStatus {
-    Pending,
-    InProgress,
-    Completed,
-    Cancelled,
-}
-
-impl TodoStatus {
-    pub(crate) fn named(name: &str) -> Self {
-        match name {
-            "in_progress" => Self::InProgress,
-            "completed" => Self::Completed,
-            "cancelled" => Self::Cancelled,
-            _ => Self::Pending,
-        }
-    }
-
-    pub fn is_open(self) -> bool {
-        matches!(self, Self::Pending | Self::InProgress)
-    }
-}
-
-record!(StoredTodo { content, step, status });
-
-/// A todo list as the agents' tools take it.
-pub(crate) fn todos(list: Raw) -> Vec<Todo> {
-    let todo = |item: StoredTodo| {
-        Some(Todo {
-            content: item.content.non_empty().or(item.step.non_empty())?,
-            status: TodoStatus::named(&item.status.str()),
-        })
-    };
-    list.list().into_iter().filter_map(todo).collect()
-}
-
-/// Token counts; a member that the store does not hold is `None`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Tokens {
-    /// Without cached tokens.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub input: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cache_read: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cache_write: Option<u64>,
-    /// With reasoning.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub output: Option<u64>,
-}
-
-impl Tokens {
-    pub const ZERO: Self = Self { input: Some(0), cache_read: Some(0), cache_write: Some(0), output: Some(0) };
-
-    pub fn is_unknown(&self) -> bool {
-        *self == Self::default()
-    }
-
-    pub fn total(&self) -> u64 {
-        [self.input, self.cache_read, self.cache_write, self.output].into_iter().flatten().fold(0, u64::saturating_add)
-    }
-
-    pub(crate) fn combine(self, other: Self, join: fn(u64, u64) -> u64) -> Self {
-        let member = |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).reduce(join);
-        Self {
-            input: member(self.input, other.input),
-            cache_read: member(self.cache_read, other.cache_read),
-            cache_write: member(self.cache_write, other.cache_write),
-            output: member(self.output, other.output),
-        }
-    }
-}
-
-impl AddAssign for Tokens {
-    fn add_assign(&mut self, other: Self) {
-        *self = self.combine(other, u64::saturating_add);
-    }
-}
-
-/// Where an event stands, kept while its call waits for a result.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Place<'a> {
-    pub index: u64,
-    pub at: Timestamp,
-    pub record: Cow<'a, str>,
-    pub inline_agent: Option<String>,
-}
-
-impl Place<'_> {
-    pub fn kept(&self) -> Place<'static> {
-        let record = Cow::Owned(self.record.to_string());
-        Place { index: self.index, at: self.at, record, inline_agent: self.inline_agent.clone() }
-    }
-}
-
-/// Hands events to a sink until it has had enough.
-pub(crate) struct Emitter<'s> {
-    sink: crate::Sink<'s>,
-    pub is_done: bool,
-}
-
-impl<'s> Emitter<'s> {
-    pub fn new(sink: crate::Sink<'s>) -> Self {
-        Self { sink, is_done: false }
-    }
-
-    pub fn emit(&mut self, place: &Place, kind: Kind) {
-        if !self.is_done {
-            let inline_agent = place.inline_agent.as_deref();
-            let event = Event { index: place.index, at: place.at, record: &place.record, inline_agent, kind };
-            self.is_done = (self.sink)(&event).is_break();
-        }
-    }
 }

@@ -4,25 +4,29 @@
 //! record shapes, tool names or quirks. Reading never fails: what cannot be read is noted in the [`Scan`].
 
 mod agents;
+mod client;
 mod diff;
 mod event;
-mod hook;
 mod kit;
 mod needle;
 pub mod paths;
 mod provider;
 mod scan;
 mod text;
+mod todo;
+mod tokens;
 mod window;
 
+pub use client::{Advice, Client, HookEvent, HookPayload, Hooks, Installation, Launch};
 pub use diff::Diff;
-pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome, Todo, TodoStatus, Tokens};
-pub use hook::{HookEvent, HookPayload};
+pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome};
 pub use kit::files::{list_files, read_small};
 pub use needle::Needle;
-pub use provider::{Details, Focus, Installation, Launch, Outline, Provider, Sink, Transcript, Variables, Wanted};
+pub use provider::{Details, Focus, Outline, Provider, Sink, Transcript, Variables, Wanted};
 pub use scan::{Scan, Tally};
 pub use text::Text;
+pub use todo::{Todo, TodoStatus};
+pub use tokens::Tokens;
 pub use window::Window;
 
 /// Every agent that we can read.
@@ -35,4 +39,21 @@ pub fn named(name: &str) -> Option<&'static dyn Provider> {
         .iter()
         .copied()
         .find(|provider| answers_to(provider.name()) || answers_to(&provider.label().replace(' ', "-")))
+}
+
+/// Every agent's name, for a description: "a, b or c".
+pub fn names() -> String {
+    let names: Vec<&str> = REGISTRY.iter().map(|provider| provider.name()).collect();
+    let (last, others) = names.split_last().unwrap_or((&"", &[]));
+    format!("{} or {last}", others.join(", "))
+}
+
+/// Every agent's label, for a description: "A, B, C".
+pub fn labels() -> String {
+    REGISTRY.iter().map(|provider| provider.label()).collect::<Vec<_>>().join(", ")
+}
+
+/// The hook format of the agent with this name. Any other name gets the format that many agents have taken up.
+pub fn hooks_of(name: &str) -> &'static dyn Hooks {
+    named(name).and_then(|provider| provider.hooks()).unwrap_or(&kit::hooks::CommonHooks)
 }

@@ -75,7 +75,7 @@ fn stored_pattern(text: &str) -> Option<String> {
     if wide.len() > ascii.len() {
         return Some(wide.chars().take(MAX_RUN_CHARS).map(wide_pattern).collect());
     }
-    (!ascii.is_empty()).then(|| regex::escape(&ascii[..ascii.len().min(MAX_RUN_CHARS)]))
+    if ascii.is_empty() { None } else { Some(regex::escape(&ascii[..ascii.len().min(MAX_RUN_CHARS)])) }
 }
 
 /// A character in either case: as it is, or escaped as many times as JSON is nested in JSON.

@@ -15,8 +15,13 @@ pub fn normalize(path: &str) -> String {
             _ => parts.push(part),
         }
     }
-    let root =
-        [(r"\\", "//"), ("/", "/")].iter().find(|(start, _)| path.starts_with(start)).map_or("", |(_, root)| root);
+    let root = if path.starts_with(r"\\") {
+        "//"
+    } else if path.starts_with('/') {
+        "/"
+    } else {
+        ""
+    };
     let mut joined = root.to_owned() + &parts.join("/");
     if has_drive(&joined) {
         joined[..1].make_ascii_uppercase();

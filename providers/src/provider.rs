@@ -1,4 +1,4 @@
-//! What an agent's reader must offer.
+//! Where an agent's history is, and how to read it.
 
 use std::ffi::OsString;
 use std::ops::ControlFlow;
@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 
-use crate::{Event, Needle, Scan, Window};
+use crate::{Client, Event, Needle, Scan, Window};
 
 /// Looks up an environment variable; an empty one counts as unset.
 pub type Variables<'a> = &'a dyn Fn(&str) -> Option<OsString>;
@@ -15,7 +15,7 @@ pub type Variables<'a> = &'a dyn Fn(&str) -> Option<OsString>;
 /// Takes events, and may end the read early.
 pub type Sink<'a> = &'a mut dyn FnMut(&Event) -> ControlFlow<()>;
 
-pub trait Provider: Sync {
+pub trait Provider: Client {
     /// The value of `source`.
     fn name(&self) -> &'static str;
     /// The agent's name as its makers write it.
@@ -24,18 +24,8 @@ pub trait Provider: Sync {
     fn roots(&self, home: &Path, variables: Variables) -> Vec<PathBuf>;
     /// Lists transcripts by name, reading as little as it can. One session may be found more than once.
     fn discover(&self, roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>;
-    /// The words that continue a session when its id is appended.
-    fn resume_command(&self) -> &'static str;
     /// Parts of a path that mark the agent's own working files, which are never project work.
     fn own_folders(&self) -> &'static [&'static str];
-    /// Whether an MCP client's name is this agent's.
-    fn is_client(&self, client: &str) -> bool {
-        client.to_ascii_lowercase().contains(self.name())
-    }
-    /// The settings that register us with the agent, for a person to paste.
-    fn setup(&self, launch: &Launch) -> String;
-    /// What the agent's settings say about us and about its history.
-    fn installation(&self, home: &Path, roots: &[PathBuf], variables: Variables) -> Installation;
     /// Markdown lists in which the agent keeps its own memory of a repository.
     fn memory_files(&self, _roots: &[PathBuf], _repository: &str) -> Vec<PathBuf> {
         Vec::new()
@@ -103,22 +93,4 @@ pub struct Wanted<'a> {
     pub requests: bool,
     /// Calls whose name or arguments hold this.
     pub calls: Option<&'a Needle>,
-}
-
-/// How an agent should start us.
-pub struct Launch {
-    pub program: String,
-    /// Flags that come before the subcommand.
-    pub flags: Vec<String>,
-    /// The program and its flags, quoted for a shell.
-    pub shell_line: String,
-}
-
-#[derive(Default)]
-pub struct Installation {
-    pub is_registered: bool,
-    /// `None` for an agent that has no hooks of ours.
-    pub has_hooks: Option<bool>,
-    /// Why sessions may be missing, and what to do.
-    pub advice: Vec<String>,
 }

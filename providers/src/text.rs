@@ -8,7 +8,7 @@ pub struct Text<'a>(Form<'a>);
 
 enum Form<'a> {
     Plain(Cow<'a, str>),
-    Stored(Raw<'a>),
+    Json(Raw<'a>),
     /// A tool's output, to which agents append reminders for the model.
     Output(Raw<'a>),
 }
@@ -19,7 +19,7 @@ impl<'a> Text<'a> {
     }
 
     pub(crate) fn stored(raw: Raw<'a>) -> Self {
-        Self(Form::Stored(raw))
+        Self(Form::Json(raw))
     }
 
     pub(crate) fn output(raw: Raw<'a>) -> Self {
@@ -29,7 +29,7 @@ impl<'a> Text<'a> {
     pub fn get(&self) -> Cow<'_, str> {
         match &self.0 {
             Form::Plain(text) => Cow::Borrowed(text),
-            Form::Stored(raw) => raw.text(),
+            Form::Json(raw) => raw.text(),
             Form::Output(raw) => without_element(raw.text(), "system-reminder"),
         }
     }
@@ -57,8 +57,10 @@ pub(crate) fn without_element<'t>(text: Cow<'t, str>, tag: &str) -> Cow<'t, str>
     if memchr::memmem::find(text.as_bytes(), tag.as_bytes()).is_none() {
         return text;
     }
-    let (open, close) = (format!("<{tag}>"), format!("</{tag}>"));
-    let (mut kept, mut rest) = (String::new(), &*text);
+    let open = format!("<{tag}>");
+    let close = format!("</{tag}>");
+    let mut kept = String::new();
+    let mut rest = &*text;
     while let Some((before, inner)) = rest.split_once(&open)
         && let Some((_, after)) = inner.split_once(&close)
     {

@@ -84,7 +84,7 @@ fn dispatch(all: &ArgMatches) -> Result<(), Failure> {
     match name {
         "serve" => Ok(mcp::serve(settings, idle_timeout()?)?),
         "hook" => {
-            hook::run(settings);
+            hook::run(matches.get_one::<String>("agent").map_or("", String::as_str), settings);
             Ok(())
         }
         "setup" => Ok(output::print(&setup::settings_for(matches, &places)?)?),

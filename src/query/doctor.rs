@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use providers::Focus;
+use providers::{Advice, Focus};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -120,7 +120,12 @@ fn of_source(source: &Source, settings: &Arc<Settings>, progress: &Arc<Progress>
     let advice = advice
         .into_iter()
         .filter_map(|(applies, text)| applies.then_some(text))
-        .chain(installation.advice.into_iter().filter(|_| is_used));
+        .chain(installation.advice.into_iter().filter(|_| is_used).map(|Advice::DeletesTranscripts { days, setting }| {
+            format!(
+                "{label} deletes transcripts, and the notes in them, after {days} days. \
+                 To keep them, raise \"{setting}\" in its settings.json, for example to 3650."
+            )
+        }));
     Findings {
         source: name,
         label,

@@ -52,7 +52,8 @@ impl Listing<'_> {
     }
 
     fn add(&mut self, entry: &DirEntry, folder: &Path, depth: usize) -> io::Result<()> {
-        let (path, mut kind) = (entry.path(), entry.file_type()?);
+        let path = entry.path();
+        let mut kind = entry.file_type()?;
         if kind.is_symlink() {
             kind = fs::metadata(&path)?.file_type();
             if kind.is_dir() {

@@ -1,4 +1,4 @@
-//! The `*** Begin Patch` format that GPT models write, in Codex and OpenCode alike.
+//! The `*** Begin Patch` format that GPT models write, in whichever agent.
 
 use crate::{Change, ChangeKind, Diff, Text, paths};
 
@@ -25,7 +25,8 @@ pub fn changes<'a>(patch: &'a str, folder: &str) -> Vec<Change<'a>> {
         } else if let Some(target) = header.strip_prefix("*** Move to: ")
             && let Some(source) = changes.last_mut()
         {
-            (source.kind, source.diff) = (ChangeKind::Deleted, Diff::default());
+            source.kind = ChangeKind::Deleted;
+            source.diff = Diff::default();
             changes.push(change(target, ChangeKind::Created));
         }
     }

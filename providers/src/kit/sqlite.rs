@@ -1,4 +1,4 @@
-//! Opens the database so that no byte, name or lock of OpenCode's is touched.
+//! Opens a database so that no byte, name or lock of its agent's is touched.
 
 use std::error::Error;
 use std::fs::{self, File};
@@ -59,7 +59,8 @@ fn private_folder() -> io::Result<TempDir> {
 
 /// In pieces, so that a call that is stopped has time to remove the copy.
 fn copy(from: &Path, to: &Path, scan: &Scan) -> io::Result<()> {
-    let (mut source, mut target) = (File::open(from)?, File::create(to)?);
+    let mut source = File::open(from)?;
+    let mut target = File::create(to)?;
     while io::copy(&mut (&mut source).take(COPY_PIECE_BYTES), &mut target)? > 0 {
         if scan.is_stopped() {
             return Err(io::ErrorKind::Interrupted.into());
@@ -73,8 +74,11 @@ impl Database {
     pub fn open(path: &Path, scan: &Scan) -> Result<Self, Box<dyn Error>> {
         // Side files lie beside the target of a link.
         let path = if path.is_symlink() { fs::canonicalize(path)? } else { path.to_owned() };
-        let (log, index) = (beside(&path, "-wal"), beside(&path, "-shm"));
-        let (mut opened, mut unlocked_state, mut private_copy) = (path.clone(), None, None);
+        let log = beside(&path, "-wal");
+        let index = beside(&path, "-shm");
+        let mut opened = path.clone();
+        let mut unlocked_state = None;
+        let mut private_copy = None;
         let mode = if !log.is_file() {
             unlocked_state = state(&path);
             "mode=ro&immutable=1"
@@ -116,7 +120,7 @@ impl Database {
     }
 
     fn report(&self, error: &rusqlite::Error, scan: &Scan) {
-        // OpenCode removes its log when it exits, and the mode that we chose then fails.
+        // An agent removes its log when it exits, and the mode that we chose then fails.
         if self.unlocked_state.is_none() && !beside(&self.path, "-wal").exists() {
             scan.mark_stale();
         }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 
 use super::store::{self, Folder, Role, SessionFile, Store};
 use super::trace::{Trace, hash};
-use crate::Scan;
 
 /// A copy's marks are on its first prompt or first reply; a session with no reply by now has none.
 const MAX_OPENING_LINES: u64 = 200;
@@ -43,16 +42,18 @@ pub fn inheritance<'s>(store: &Store, session: &'s SessionFile) -> &'s Inheritan
 
 /// A side question repeats its parent's last responses. A subagent that a call started repeats nothing.
 fn of_subagent(store: &Store, session: &SessionFile) -> Inheritance {
-    let scan = &*store.scan;
     let owner = match &session.role {
         Role::Subagent(Some(owner)) => owner,
-        _ => &session.head(scan).session_id,
+        _ => &session.head().session_id,
     };
     let parent = store.session(owner, session.folder);
-    let Some(parent) = parent.filter(|_| !session.spawn().has_call) else { return Inheritance::default() };
-    let known = &Trace::of(parent, scan).identities;
+    let Some(parent) = parent else { return Inheritance::default() };
+    if session.spawn().has_call {
+        return Inheritance::default();
+    }
+    let known = &Trace::of(parent).identities;
     let mut last_line = 0;
-    session.each_record(scan, |record, number| {
+    session.each_record(|record, number| {
         if record.is_conversation() && known.contains(&hash(&record.identity())) {
             last_line = number;
         } else if record.kind.str() == "assistant" {
@@ -73,9 +74,9 @@ struct Opening {
 }
 
 impl Opening {
-    fn read(session: &SessionFile, scan: &Scan) -> Self {
+    fn read(session: &SessionFile) -> Self {
         let mut opening = Self::default();
-        session.each_record(scan, |record, number| {
+        session.each_record(|record, number| {
             if record.is_conversation() {
                 opening.origins.extend(record.origins(&session.id));
             }
@@ -91,14 +92,13 @@ impl Opening {
 }
 
 fn of_session(store: &Store, session: &SessionFile) -> Inheritance {
-    let scan = &*store.scan;
-    let opening = Opening::read(session, scan);
+    let opening = Opening::read(session);
     let relatives = relatives(store, session, &opening);
     if relatives.is_empty() && opening.origins.is_empty() {
         return Inheritance::default();
     }
-    let own = Trace::of(session, scan);
-    let traces: Vec<&Trace> = relatives.iter().map(|relative| Trace::of(relative, scan)).collect();
+    let own = Trace::of(session);
+    let traces: Vec<&Trace> = relatives.iter().map(|relative| Trace::of(relative)).collect();
     let mut holders: FxHashMap<u64, usize> = FxHashMap::default();
     for identity in traces.iter().chain([&own]).flat_map(|trace| &trace.identities) {
         *holders.entry(*identity).or_default() += 1;
@@ -132,8 +132,8 @@ fn of_session(store: &Store, session: &SessionFile) -> Inheritance {
 /// The other sessions that this one names, or that open as it does. A copy keeps the `cwd` of its first line, so those
 /// lie in its own folder, in that `cwd`'s, or in that of a worktree which they moved to.
 fn relatives<'s>(store: &'s Store, session: &SessionFile, opening: &Opening) -> Vec<&'s SessionFile> {
-    let (scan, own_folder) = (&*store.scan, &store.folders[session.folder]);
-    let head = session.head(scan);
+    let own_folder = &store.folders[session.folder];
+    let head = session.head();
     let first_slug = store::slug(head.outline.as_ref().map_or("", |outline| &outline.folder));
     let is_near = |folder: &&Folder| {
         folder.slug == own_folder.slug
@@ -142,12 +142,12 @@ fn relatives<'s>(store: &'s Store, session: &SessionFile, opening: &Opening) -> 
     let mut relatives: Vec<&SessionFile> =
         opening.origins.iter().filter_map(|id| store.session(id, session.folder)).collect();
     for folder in store.folders.iter().filter(is_near) {
-        let places = by_opening(folder, scan).get(&head.opening).into_iter().flatten();
+        let places = by_opening(folder).get(&head.opening).into_iter().flatten();
         relatives.extend(places.map(|place| &*folder.sessions[*place]));
     }
     if opening.may_be_renumbered {
         let opens_alike = |other: &&SessionFile| {
-            *other.first_response.get_or_init(|| Opening::read(other, scan).response) == opening.response
+            *other.first_response.get_or_init(|| Opening::read(other).response) == opening.response
         };
         relatives.extend(own_folder.sessions.iter().map(|other| &**other).filter(opens_alike));
     }
@@ -157,10 +157,9 @@ fn relatives<'s>(store: &'s Store, session: &SessionFile, opening: &Opening) -> 
     relatives
 }
 
-fn by_opening<'f>(folder: &'f Folder, scan: &Scan) -> &'f FxHashMap<String, Vec<usize>> {
+fn by_opening(folder: &Folder) -> &FxHashMap<String, Vec<usize>> {
     folder.by_opening.get().unwrap_or_else(|| {
-        let openings: Vec<&str> =
-            folder.sessions.par_iter().map(|session| session.head(scan).opening.as_str()).collect();
+        let openings: Vec<&str> = folder.sessions.par_iter().map(|session| session.head().opening.as_str()).collect();
         folder.by_opening.get_or_init(|| {
             let mut places: FxHashMap<String, Vec<usize>> = FxHashMap::default();
             for (place, opening) in openings.into_iter().enumerate().filter(|(_, opening)| !opening.is_empty()) {

@@ -6,8 +6,7 @@ use jiff::Timestamp;
 
 use super::record::Record;
 use super::store::{Role, SessionFile};
-use crate::kit::json;
-use crate::{Outline, Scan};
+use crate::Outline;
 
 /// Briefs of helpers that the agent starts for its own ends. They do no one's work.
 const HELPER_BRIEFS: &[&str] = &["Your task is to create a detailed summary", "[SUGGESTION MODE"];
@@ -27,34 +26,34 @@ pub struct Head {
 }
 
 impl Head {
-    pub fn read(session: &SessionFile, scan: &Scan) -> Self {
+    pub fn read(session: &SessionFile) -> Self {
         let mut head = Self::default();
-        let (mut folder, mut opened, mut damaged) = (None, None, 0);
-        let (mut has_conversation, mut is_helper, mut is_lone_reply) = (false, false, false);
-        let lost = session.file.lines(scan, |line| {
-            let taken = json::with_text(line.bytes, |text| {
-                let record: Record = json::object(text)?;
-                head.first_time = head.first_time.or(record.timestamp.time());
-                folder = folder.take().or_else(|| record.cwd.non_empty());
-                head.branch = head.branch.take().or_else(|| record.git_branch.non_empty());
-                head.summaries.extend(record.leaf_uuid.non_empty().zip(record.summary.non_empty()));
-                if record.is_conversation() {
-                    opened = opened.or(record.timestamp.time());
-                    is_lone_reply = session.is_subagent() && !has_conversation && record.kind.str() == "assistant";
-                    if !std::mem::replace(&mut has_conversation, true) {
-                        (head.opening, head.session_id) = (record.uuid.str().into(), record.session_id.str().into());
-                        is_helper = session.is_subagent() && is_helper_brief(&record);
-                    }
+        let mut folder = None;
+        let mut opened = None;
+        let mut has_conversation = false;
+        let mut is_helper = false;
+        let mut is_lone_reply = false;
+        let damaged = session.each_record(|record, _| {
+            head.first_time = head.first_time.or(record.timestamp.time());
+            folder = folder.take().or_else(|| record.cwd.non_empty());
+            head.branch = head.branch.take().or_else(|| record.git_branch.non_empty());
+            head.summaries.extend(record.leaf_uuid.non_empty().zip(record.summary.non_empty()));
+            if record.is_conversation() {
+                opened = opened.or(record.timestamp.time());
+                is_lone_reply = session.is_subagent() && !has_conversation && record.kind.str() == "assistant";
+                if !has_conversation {
+                    head.opening = record.uuid.str().into();
+                    head.session_id = record.session_id.str().into();
+                    is_helper = session.is_subagent() && is_helper_brief(record);
                 }
-                Some(())
-            });
-            damaged += u64::from(taken.is_none() && line.is_ended);
+                has_conversation = true;
+            }
             // A warm-up that lacks its brief shows only in that nothing follows the reply.
             let is_enough = opened.is_some() && folder.is_some() && !is_lone_reply;
             if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
         if !has_conversation {
-            scan.skipped(&session.file.path, "", lost + damaged);
+            session.log.report_damage(damaged);
         } else if !is_helper && !is_lone_reply {
             let parent_id = match &session.role {
                 Role::TopLevel => None,
@@ -62,7 +61,7 @@ impl Head {
                     session.spawn().parent_agent.or(owner.clone()).or(Some(head.session_id.clone()))
                 }
             };
-            let opened = opened.or(head.first_time).or_else(|| session.file.modified()).unwrap_or_default();
+            let opened = opened.or(head.first_time).or_else(|| session.log.file().modified()).unwrap_or_default();
             head.outline = Some(Outline { folder: folder.unwrap_or_default(), opened, parent_id });
         }
         head

@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use jiff::Timestamp;
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
@@ -14,17 +13,17 @@ use super::head::Head;
 use super::record::Record;
 use super::titles;
 use super::trace::Trace;
-use super::translate::{self, Translator};
+use super::translate::Translator;
 use crate::kit::files;
 use crate::kit::json::{self, record};
-use crate::kit::jsonl::{ENDING_BYTES, Gate, JsonlFile};
-use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript};
+use crate::kit::log::{Log, LoggedSession};
+use crate::kit::out::Out;
+use crate::{Details, Focus, Outline, Scan, Transcript};
 
 /// Deep enough for `subagents/workflows/ID/agent-ID.jsonl`.
 const SUBAGENT_DEPTH: usize = 4;
 
 pub struct Store {
-    pub scan: Arc<Scan>,
     pub folders: Vec<Folder>,
 }
 
@@ -57,7 +56,7 @@ pub fn slug(folder: &str) -> String {
 
 pub struct SessionFile {
     pub id: String,
-    pub file: JsonlFile,
+    pub log: Log,
     pub role: Role,
     /// A place in [`Store::folders`].
     pub folder: usize,
@@ -89,24 +88,23 @@ pub struct Spawn {
 }
 
 impl SessionFile {
-    fn new(path: PathBuf, folder: usize, session: Option<&str>) -> Option<Self> {
+    fn new(path: PathBuf, folder: usize, session: Option<&str>, scan: &Arc<Scan>) -> Option<Self> {
         let name = path.file_name()?.to_str()?.strip_suffix(".jsonl")?;
         let (id, role) = match name.strip_prefix("agent-") {
             Some(id) => (id, Role::Subagent(session.map(str::to_owned))),
             None if session.is_none() => (name, Role::TopLevel),
             None => return None,
         };
-        let (head, inheritance, first_response, trace) = Default::default();
         Some(Self {
             id: id.to_owned(),
             role,
-            file: JsonlFile { path },
-            companion: None,
-            head,
-            inheritance,
-            first_response,
-            trace,
+            log: Log::new(path, scan),
             folder,
+            companion: None,
+            head: OnceLock::new(),
+            inheritance: OnceLock::new(),
+            first_response: OnceLock::new(),
+            trace: OnceLock::new(),
         })
     }
 
@@ -114,20 +112,16 @@ impl SessionFile {
         matches!(self.role, Role::Subagent(_))
     }
 
-    pub fn head(&self, scan: &Scan) -> &Head {
-        self.head.get_or_init(|| Head::read(self, scan))
+    pub fn head(&self) -> &Head {
+        self.head.get_or_init(|| Head::read(self))
     }
 
-    /// The parsed records, with their numbers.
-    pub fn each_record(&self, scan: &Scan, mut visit: impl FnMut(&Record, u64) -> ControlFlow<()>) {
-        self.file.lines(scan, |line| {
-            let flow = json::with_text(line.bytes, |text| json::object(text).map(|record| visit(&record, line.number)));
-            flow.unwrap_or(ControlFlow::Continue(()))
-        });
+    pub fn each_record(&self, visit: impl FnMut(&Record, u64) -> ControlFlow<()>) -> u64 {
+        self.log.each_record::<Translator>(visit)
     }
 
     pub fn spawn(&self) -> Spawn {
-        let text = files::read_small(&self.file.path.with_extension("meta.json")).unwrap_or_default();
+        let text = files::read_small(&self.log.file().path.with_extension("meta.json")).unwrap_or_default();
         let meta: AgentMeta = json::object(&text).unwrap_or_default();
         Spawn {
             description: meta.description.non_empty(),
@@ -154,17 +148,17 @@ pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>
         by_opening: OnceLock::new(),
         summaries: OnceLock::new(),
     };
-    let store = Arc::new(Store { scan: scan.clone(), folders: listed.iter().map(folder).collect() });
-    listed.into_iter().flat_map(|(_, all)| all).map(|session| Stored::boxed(&store, session)).collect()
+    let store = Arc::new(Store { folders: listed.iter().map(folder).collect() });
+    listed.into_iter().flat_map(|(_, all)| all).map(|session| ClaudeSession::boxed(&store, session)).collect()
 }
 
-fn in_project(folder: &Path, place: usize, scan: &Scan) -> Vec<SessionFile> {
+fn in_project(folder: &Path, place: usize, scan: &Arc<Scan>) -> Vec<SessionFile> {
     let (folders, plain): (Vec<_>, Vec<_>) =
         files::list(folder, 1, scan).into_iter().partition(|found| found.is_folder);
     let mut companions: HashMap<String, PathBuf> =
         folders.into_iter().map(|found| (found.name().to_owned(), found.path)).collect();
     let mut sessions: Vec<_> =
-        plain.into_iter().filter_map(|found| SessionFile::new(found.path, place, None)).collect();
+        plain.into_iter().filter_map(|found| SessionFile::new(found.path, place, None, scan)).collect();
     for session in &mut sessions {
         session.companion = companions.remove(&session.id);
     }
@@ -173,34 +167,30 @@ fn in_project(folder: &Path, place: usize, scan: &Scan) -> Vec<SessionFile> {
     sessions
 }
 
-fn subagents_in(companion: &Path, place: usize, session: &str, scan: &Scan) -> Vec<SessionFile> {
+fn subagents_in(companion: &Path, place: usize, session: &str, scan: &Arc<Scan>) -> Vec<SessionFile> {
     let found =
         files::list(&companion.join("subagents"), SUBAGENT_DEPTH, scan).into_iter().filter(|found| !found.is_folder);
-    found.filter_map(|found| SessionFile::new(found.path, place, Some(session))).collect()
+    found.filter_map(|found| SessionFile::new(found.path, place, Some(session), scan)).collect()
 }
 
-struct Stored {
+struct ClaudeSession {
     store: Arc<Store>,
     session: Arc<SessionFile>,
 }
 
-impl Stored {
+impl ClaudeSession {
     fn boxed(store: &Arc<Store>, session: Arc<SessionFile>) -> Box<dyn Transcript> {
         Box::new(Self { store: store.clone(), session })
     }
 }
 
-impl Transcript for Stored {
+impl LoggedSession for ClaudeSession {
+    fn log(&self) -> &Log {
+        &self.session.log
+    }
+
     fn id(&self) -> &str {
         &self.session.id
-    }
-
-    fn path(&self) -> &Path {
-        &self.session.file.path
-    }
-
-    fn size(&self) -> u64 {
-        self.session.file.size()
     }
 
     fn may_have_parent(&self) -> bool {
@@ -208,58 +198,27 @@ impl Transcript for Stored {
     }
 
     fn nested(&self) -> Vec<Box<dyn Transcript>> {
-        let found = self
-            .session
-            .companion
-            .iter()
-            .flat_map(|folder| subagents_in(folder, self.session.folder, self.id(), &self.store.scan));
-        found.map(|session| Self::boxed(&self.store, Arc::new(session))).collect()
+        let session = &*self.session;
+        let Some(companion) = &session.companion else { return Vec::new() };
+        let subagents = subagents_in(companion, session.folder, &session.id, &session.log.scan);
+        subagents.into_iter().map(|subagent| Self::boxed(&self.store, Arc::new(subagent))).collect()
     }
 
     fn outline(&self) -> Option<&Outline> {
-        self.session.head(&self.store.scan).outline.as_ref()
-    }
-
-    fn last_active(&self) -> Option<Timestamp> {
-        self.session.file.last_time(&self.store.scan)
-    }
-
-    fn modified(&self) -> Option<Timestamp> {
-        self.session.file.modified()
+        self.session.head().outline.as_ref()
     }
 
     fn details(&self) -> Details {
-        let (store, session) = (&*self.store, &*self.session);
+        let session = &*self.session;
         Details {
-            title: if session.is_subagent() { session.spawn().description } else { titles::find(store, session) },
-            branch: session.head(&store.scan).branch.clone(),
-            forked_from: copies::inheritance(store, session).origin.clone(),
+            title: if session.is_subagent() { session.spawn().description } else { titles::find(&self.store, session) },
+            branch: session.head().branch.clone(),
+            forked_from: copies::inheritance(&self.store, session).origin.clone(),
         }
     }
 
-    fn mentions(&self, needles: &[&Needle]) -> Vec<bool> {
-        let mut found = vec![false; needles.len()];
-        self.session.file.mark(needles, &mut found, &self.store.scan);
-        found
-    }
-
-    fn read(&self, focus: &Focus, sink: Sink) {
-        let (scan, file) = (&*self.store.scan, &self.session.file);
-        let Some(outline) = self.outline() else { return };
+    fn translate(&self, focus: &Focus, out: &mut Out) {
         let inheritance = copies::inheritance(&self.store, &self.session);
-        let is_cut = focus.ending_only && inheritance.last_line == 0;
-        let mut translator = Translator::new(outline, self.session.is_subagent(), inheritance.cost, scan, sink);
-        let mut gate = Gate::new(focus, &translate::MARKS);
-        let mut damaged = 0;
-        let lost = file.last_lines(if is_cut { ENDING_BYTES } else { u64::MAX }, scan, |line| {
-            if line.number > inheritance.last_line && gate.admits(line.bytes, translator.is_waiting()) {
-                translator.advance(gate.passed_time.take());
-                let taken = json::with_text(line.bytes, |text| translator.take(&json::object(text)?, line.number));
-                damaged += u64::from(taken.is_none() && line.is_ended);
-            }
-            if translator.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        translator.finish();
-        scan.skipped(&file.path, "", lost + damaged);
+        self.session.log.read(Translator::new(inheritance.cost), inheritance.last_line, focus, out);
     }
 }

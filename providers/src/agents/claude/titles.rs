@@ -6,8 +6,9 @@ use memchr::memmem::Finder;
 
 use super::record::Record;
 use super::store::{SessionFile, Store};
-use crate::json;
-use crate::kit::jsonl::Line;
+use crate::kit::json;
+use crate::kit::jsonl::{Extent, Line};
+use crate::text::decode;
 
 /// Claude Code writes its title lines again as a session grows, so a large file is looked at only near its two ends.
 const END_BYTES: u64 = 512 << 10;
@@ -16,29 +17,31 @@ pub fn find(store: &Store, session: &SessionFile) -> Option<String> {
     let folder = &store.folders[session.folder];
     let summaries = folder
         .summaries
-        .get_or_init(|| folder.sessions.iter().flat_map(|other| other.head(&store.scan).summaries.clone()).collect());
+        .get_or_init(|| folder.sessions.iter().flat_map(|other| other.head().summaries.clone()).collect());
     let title_mark = Finder::new("-title\"");
-    let (mut named, mut generated, mut summarised) = (None, None, None);
+    let mut named = None;
+    let mut generated = None;
+    let mut summarised = None;
     let mut look = |line: &Line| {
-        if !summaries.is_empty() || title_mark.find(line.bytes).is_some() {
-            json::with_text(line.bytes, |text| {
-                let record: Record = json::object(text)?;
-                named = record.custom_title.non_empty().or(named.take());
-                generated = record.ai_title.non_empty().or(generated.take());
-                summarised = summaries.get(&*record.uuid.str()).or(summarised);
-                Some(())
-            });
+        if summaries.is_empty() && title_mark.find(line.bytes).is_none() {
+            return;
+        }
+        if let Some(record) = json::object::<Record>(&decode(line.bytes)) {
+            named = record.custom_title.non_empty().or(named.take());
+            generated = record.ai_title.non_empty().or(generated.take());
+            summarised = summaries.get(&*record.uuid.str()).or(summarised);
         }
     };
-    let is_large = session.file.size() > 2 * END_BYTES;
+    let file = session.log.file();
+    let is_large = file.size() > 2 * END_BYTES;
     let mut seen = 0;
-    session.file.lines(&store.scan, |line| {
+    file.lines(Extent::Whole, &session.log.scan, |line| {
         look(&line);
         seen += line.bytes.len() as u64;
         if is_large && seen > END_BYTES { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
     if is_large {
-        session.file.last_lines(END_BYTES, &store.scan, |line| {
+        file.lines(Extent::Last(END_BYTES), &session.log.scan, |line| {
             look(&line);
             ControlFlow::Continue(())
         });

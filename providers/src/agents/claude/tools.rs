@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use super::record::{Block, Record};
 use super::words;
-use crate::event::{Emitter, Place};
 use crate::kit::json::{self, Raw, record};
+use crate::kit::out::{Out, Place};
 use crate::text::{element, number_after};
-use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, Todo, TodoStatus, paths};
+use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, Todo, TodoStatus, paths, todo};
 
 /// Results that are flagged as errors though nothing ran.
 const REFUSALS: &[&str] = &[
@@ -57,8 +57,7 @@ record!(
 record!(Task { id });
 
 /// A call whose result has not come yet.
-pub struct Pending {
-    pub id: String,
+pub struct OpenCall {
     pub place: Place<'static>,
     pub name: String,
     pub input: String,
@@ -73,9 +72,9 @@ pub struct Tasks {
     todos: Vec<Todo>,
 }
 
-impl Pending {
+impl OpenCall {
     /// Emits the call, unless its result only says that it goes on in the background.
-    pub fn settle(&mut self, result: &Block, record: &Record, place: &Place, tasks: &mut Tasks, out: &mut Emitter) {
+    pub fn settle(&mut self, result: &Block, record: &Record, place: &Place, tasks: &mut Tasks, out: &mut Out) {
         let input: Input = json::object(&self.input).unwrap_or_default();
         let detail = &*record.tool_use_result;
         if result.is_error.is_true() {
@@ -111,12 +110,16 @@ impl Pending {
         }
         out.emit(&self.place, Kind::Call(call));
         match self.name.as_str() {
-            "TodoWrite" => out.emit(&self.place, Kind::Todos(&crate::event::todos(input.todos))),
+            "TodoWrite" => out.emit(&self.place, Kind::Todos(&todo::list(input.todos))),
             "TaskCreate" | "TaskUpdate" if detail.success.json() != "false" => {
-                let created = detail.task.object::<Task>().id.key();
-                let created =
-                    number_after::<u64>(&result.content.text(), "Task #").map_or(created, |id| id.to_string().into());
-                if tasks.apply(&input, (self.name == "TaskCreate").then_some(&created)) {
+                let is_changed = if self.name == "TaskCreate" {
+                    let told = number_after::<u64>(&result.content.text(), "Task #").map(|id| id.to_string());
+                    tasks.create(&input, told.unwrap_or_else(|| detail.task.object::<Task>().id.key().into()));
+                    true
+                } else {
+                    tasks.update(&input)
+                };
+                if is_changed {
                     out.emit(&self.place, Kind::Todos(&tasks.todos));
                 }
             }
@@ -134,7 +137,7 @@ impl Pending {
         }
     }
 
-    fn fail(&self, input: &Input, text: &str, record: &Record, place: &Place, out: &mut Emitter) {
+    fn fail(&self, input: &Input, text: &str, record: &Record, place: &Place, out: &mut Out) {
         let (first_line, rest) = text.split_once('\n').unwrap_or((text, ""));
         let code = first_line.strip_prefix("Exit code ").and_then(|code| code.trim().parse().ok());
         let is_stopped = STOPS.iter().any(|stop| first_line.starts_with(stop) || rest.starts_with(stop));
@@ -170,7 +173,7 @@ impl Pending {
     }
 
     /// Emits a call that gets no ordinary result.
-    pub fn end(&self, outcome: Outcome, output: &str, out: &mut Emitter) {
+    pub fn end(&self, outcome: Outcome, output: &str, out: &mut Out) {
         let input: Input = json::object(&self.input).unwrap_or_default();
         out.emit(&self.place, Kind::Call(self.call(&input, outcome, Text::plain(output))));
     }
@@ -206,11 +209,17 @@ fn edit<'a>(path: String, input: &Input<'a>) -> Change<'a> {
 
 fn shell_changes(edits: ShellEdits) -> Vec<Change> {
     let files: Vec<ShellEdit> = edits.files.list();
-    let (created, deleted) = (edits.created_files.items(), edits.deleted_files.items());
+    let created = edits.created_files.items();
+    let deleted = edits.deleted_files.items();
     let change = |path: Raw| {
         let lists = |paths: &[Raw]| paths.iter().any(|listed| listed.json() == path.json());
-        let kinds = [(&created, ChangeKind::Created), (&deleted, ChangeKind::Deleted)];
-        let kind = kinds.into_iter().find(|(paths, _)| lists(paths)).map_or(ChangeKind::Modified, |(_, kind)| kind);
+        let kind = if lists(&created) {
+            ChangeKind::Created
+        } else if lists(&deleted) {
+            ChangeKind::Deleted
+        } else {
+            ChangeKind::Modified
+        };
         let hunks = files.iter().find(|file| file.file_path.json() == path.json()).map(|file| Diff::hunks(file.hunks));
         Change { path: paths::normalize(&path.str()), kind, diff: hunks.unwrap_or_default() }
     };
@@ -218,19 +227,22 @@ fn shell_changes(edits: ShellEdits) -> Vec<Change> {
 }
 
 impl Tasks {
-    /// Creates the task with the id `created`, or else updates one. False if there is no such task.
-    fn apply(&mut self, input: &Input, created: Option<&str>) -> bool {
-        if let Some(id) = created {
-            self.ids.push(id.to_owned());
-            self.todos.push(Todo { content: input.subject.str().into(), status: TodoStatus::Pending });
-            return true;
-        }
+    fn create(&mut self, input: &Input, id: String) {
+        self.ids.push(id);
+        self.todos.push(Todo { content: input.subject.str().into(), status: TodoStatus::Pending });
+    }
+
+    /// False if there is no such task.
+    fn update(&mut self, input: &Input) -> bool {
         let Some(place) = self.ids.iter().rposition(|id| *id == input.task_id.key()) else { return false };
         if let Some(subject) = input.subject.non_empty() {
             self.todos[place].content = subject;
         }
         match input.status.string().as_deref() {
-            Some("deleted") => drop((self.ids.remove(place), self.todos.remove(place))),
+            Some("deleted") => {
+                self.ids.remove(place);
+                self.todos.remove(place);
+            }
             Some(status) => self.todos[place].status = TodoStatus::named(status),
             None => {}
         }

@@ -8,7 +8,6 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::copies::InheritedCost;
 use super::store::SessionFile;
-use crate::Scan;
 
 pub struct Trace {
     pub id: String,
@@ -36,23 +35,24 @@ pub fn hash(identity: &str) -> u64 {
 
 impl Trace {
     /// Each file is read once, however large its family.
-    pub fn of<'s>(session: &'s SessionFile, scan: &Scan) -> &'s Self {
-        session.trace.get_or_init(|| Self::read(session, scan))
+    pub fn of(session: &SessionFile) -> &Self {
+        session.trace.get_or_init(|| Self::read(session))
     }
 
-    fn read(session: &SessionFile, scan: &Scan) -> Self {
-        let (mut lines, mut origins, mut costs, mut is_branch) =
-            (Vec::<TracedLine>::new(), Vec::new(), Vec::new(), false);
-        session.each_record(scan, |record, number| {
+    fn read(session: &SessionFile) -> Self {
+        let mut lines: Vec<TracedLine> = Vec::new();
+        let mut origins = Vec::new();
+        let mut costs = Vec::new();
+        let mut is_branch = false;
+        session.each_record(|record, number| {
             if record.is_conversation() && !record.identity().is_empty() {
                 let named: Vec<String> = record.origins(&session.id).collect();
                 let at = record.timestamp.time().or(lines.last().map(|line| line.at)).unwrap_or_default();
-                let (identity, is_marked) = (hash(&record.identity()), !named.is_empty());
                 lines.push(TracedLine {
                     number,
-                    identity,
+                    identity: hash(&record.identity()),
                     at,
-                    is_marked,
+                    is_marked: !named.is_empty(),
                     is_prompt: record.identity() == record.uuid.str(),
                 });
                 is_branch |= record.forked_from.session_id.is_present();
@@ -66,7 +66,7 @@ impl Trace {
             }
             ControlFlow::Continue(())
         });
-        let begun = session.head(scan).first_time.filter(|first| lines.first().is_some_and(|line| *first > line.at));
+        let begun = session.head().first_time.filter(|first| lines.first().is_some_and(|line| *first > line.at));
         let identities = lines.iter().map(|line| line.identity).collect();
         Self { id: session.id.clone(), lines, identities, origins, is_branch, begun, costs }
     }

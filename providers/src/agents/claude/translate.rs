@@ -3,21 +3,22 @@
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
-use jiff::Timestamp;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::InheritedCost;
 use super::record::{BOOKKEEPING, Block, Record, WORDLESS_BLOCKS};
-use super::tools::{Pending, Tasks};
+use super::tools::{OpenCall, Tasks};
 use super::trace::hash;
 use super::words::{self, Words};
-use crate::event::{Emitter, MAX_PENDING_CALLS, Place};
+use crate::kit::json;
 use crate::kit::jsonl::Marks;
+use crate::kit::log::{Damaged, Format};
+use crate::kit::out::{Out, Place};
+use crate::kit::pending::Pending;
 use crate::text::{element, number_after};
-use crate::{Kind, Outcome, Outline, Scan, Sink, Text, Tokens};
+use crate::{Kind, Outcome, Text, Tokens};
 
-pub static MARKS: Marks = Marks {
+static MARKS: Marks = Marks {
     state: &["\"TaskCreate\"", "\"TaskUpdate\"", "\"cost-state\"", "\"queue-operation\""],
     request: &["\"user\"", "\"queue"],
     call: &["\"tool_use\""],
@@ -35,16 +36,18 @@ struct Response {
     tokens: Tokens,
 }
 
-pub struct Translator<'s> {
-    out: Emitter<'s>,
-    scan: &'s Scan,
-    is_subagent: bool,
-    clock: Timestamp,
-    folder: String,
+impl Response {
+    fn close(&self, out: &mut Out) {
+        out.emit(&self.place, Kind::Usage { model: &self.model, tokens: self.tokens });
+    }
+}
+
+#[derive(Default)]
+pub struct Translator {
     seen_lines: FxHashSet<u64>,
     seen_responses: FxHashSet<u64>,
     responses: VecDeque<Response>,
-    pending: VecDeque<Pending>,
+    pending: Pending<OpenCall>,
     tasks: Tasks,
     /// Messages typed while a turn ran, not yet taken from the queue.
     queue: VecDeque<String>,
@@ -56,219 +59,196 @@ pub struct Translator<'s> {
     cost: InheritedCost,
 }
 
-impl<'s> Translator<'s> {
-    pub fn new(outline: &Outline, is_subagent: bool, cost: InheritedCost, scan: &'s Scan, sink: Sink<'s>) -> Self {
-        Self {
-            out: Emitter::new(sink),
-            scan,
-            is_subagent,
-            clock: outline.opened,
-            folder: outline.folder.clone(),
-            seen_lines: FxHashSet::default(),
-            seen_responses: FxHashSet::default(),
-            responses: VecDeque::new(),
-            pending: VecDeque::new(),
-            tasks: Tasks::default(),
-            queue: VecDeque::new(),
-            absorbed: Vec::new(),
-            held_command: None,
-            inline_agents: FxHashMap::default(),
-            cost,
-        }
+impl Format for Translator {
+    type Record<'a> = Record<'a>;
+
+    const MARKS: Option<&'static Marks> = Some(&MARKS);
+
+    fn parse(line: &str) -> Option<Record<'_>> {
+        json::object(line)
     }
 
-    pub fn is_done(&self) -> bool {
-        self.out.is_done
-    }
-
-    pub fn is_waiting(&self) -> bool {
+    fn is_waiting(&self) -> bool {
         !self.pending.is_empty()
     }
 
-    /// Moves the clock past lines that were not parsed.
-    pub fn advance(&mut self, to: Option<Timestamp>) {
-        self.clock = self.clock.max(to.unwrap_or(self.clock));
-    }
-
-    /// `None` for a line of conversation that holds nothing that we can read.
-    pub fn take(&mut self, record: &Record, index: u64) -> Option<()> {
+    fn take(&mut self, record: &Record, out: &mut Out) -> Result<(), Damaged> {
         if record.is_conversation() && !record.message.content.is_readable {
-            return None;
+            return Err(Damaged);
         }
-        self.clock = record.timestamp.time().unwrap_or(self.clock);
         let uuid = record.uuid.str();
+        let id = if uuid.is_empty() { record.timestamp.str() } else { uuid.clone() };
+        let mut place = out.place(id, record.timestamp.time());
         if !uuid.is_empty() && !self.seen_lines.insert(hash(&uuid)) {
-            return Some(());
+            return Ok(());
         }
-        if let Some(folder) = record.cwd.string().filter(|folder| *folder != self.folder) {
-            self.folder = folder.into_owned();
+        out.move_to(&record.cwd.str());
+        if record.is_sidechain.is_true() && !out.is_subagent {
+            place.inline_agent = Some(self.inline_agent(record, &uuid));
         }
-        let inline_agent = self.inline_agent(record, &uuid);
-        let record_id = if uuid.is_empty() { record.timestamp.str() } else { uuid };
-        let place = Place { index, at: self.clock, record: record_id, inline_agent };
         match (&*record.kind.str(), &*record.subtype.str()) {
-            ("user", _) => self.user(record, &place),
-            ("assistant", _) => self.assistant(record, &place),
-            ("system", "compact_boundary") => self.out.emit(&place, Kind::Compaction),
+            ("user", _) => self.user(record, &place, out),
+            ("assistant", _) => self.assistant(record, &place, out),
+            ("system", "compact_boundary") => out.emit(&place, Kind::Compaction),
             ("system", _) => {}
-            ("attachment", _) => self.attachment(record, &place),
-            ("queue-operation", _) => self.queue_operation(record, &place),
-            ("cost-state", _) => self.cost_state(record, &place),
-            (kind, _) if BOOKKEEPING.contains(&kind) => {}
-            (kind, _) => self.scan.unknown_kind(kind),
+            ("attachment", _) => self.attachment(record, &place, out),
+            ("queue-operation", _) => self.queue_operation(record, &place, out),
+            ("cost-state", _) => self.cost_state(record, &place, out),
+            (kind, _) => out.pass_over(kind, BOOKKEEPING),
         }
-        Some(())
+        Ok(())
     }
 
-    pub fn finish(&mut self) {
-        for response in std::mem::take(&mut self.responses) {
-            self.close(&response);
+    fn finish(&mut self, out: &mut Out) {
+        for response in self.responses.drain(..) {
+            response.close(out);
         }
-        for call in std::mem::take(&mut self.pending) {
-            call.end(if call.is_in_background { Outcome::Stopped } else { Outcome::Unanswered }, "", &mut self.out);
+        while let Some(call) = self.pending.take_oldest() {
+            call.end(if call.is_in_background { Outcome::Stopped } else { Outcome::Unanswered }, "", out);
         }
+    }
+}
+
+impl Translator {
+    pub fn new(cost: InheritedCost) -> Self {
+        Self { cost, ..Self::default() }
     }
 
     /// The first versions keep a subagent in its parent's file, as a chain of lines that starts from nothing.
-    fn inline_agent(&mut self, record: &Record, uuid: &str) -> Option<String> {
-        if self.is_subagent || !record.is_sidechain.is_true() {
-            return None;
-        }
+    fn inline_agent(&mut self, record: &Record, uuid: &str) -> String {
         let inherited = self.inline_agents.get(&hash(&record.parent_uuid.str())).cloned();
         let agent = inherited.unwrap_or_else(|| uuid.chars().take(8).collect());
         self.inline_agents.insert(hash(uuid), agent.clone());
-        Some(agent)
+        agent
     }
 
-    fn user(&mut self, record: &Record, place: &Place) {
+    fn user(&mut self, record: &Record, place: &Place, out: &mut Out) {
         let content = &record.message.content;
         let mut texts: Vec<Cow<str>> = content.string.as_deref().map(Cow::Borrowed).into_iter().collect();
         for block in &content.list {
             match &*block.kind.str() {
-                "tool_result" => self.result(block, record, place),
+                "tool_result" => self.result(block, record, place, out),
                 "text" => texts.push(block.text.str()),
-                kind => self.pass_over_block(kind),
+                kind => pass_over_block(kind, out),
             }
         }
         let held_command = self.held_command.take();
         if record.is_meta.is_true() {
             let is_body = texts.first().is_some_and(|text| matches!(words::classify(text), Words::Typed(_)));
             // A built-in command's report is marked like a body, but is a string and not a list of blocks.
-            if let Some((place, command)) = held_command.filter(|_| is_body && content.string.is_none()) {
-                self.out.emit(&place, Kind::Request(&command));
+            if let Some((place, command)) = held_command
+                && is_body
+                && content.string.is_none()
+            {
+                out.emit(&place, Kind::Request(&command));
             }
             return;
         }
-        texts.iter().for_each(|text| self.notification(text));
+        for text in &texts {
+            self.notification(text, out);
+        }
         if !record.is_compact_summary.is_true()
             && matches!(record.origin.kind.string().as_deref(), None | Some("human"))
         {
-            self.said(&texts, place);
+            self.said(&texts, place, out);
         }
     }
 
-    fn said(&mut self, texts: &[Cow<str>], place: &Place) {
+    fn said(&mut self, texts: &[Cow<str>], place: &Place, out: &mut Out) {
         let mut typed = Vec::new();
         for text in texts {
             match words::classify(text) {
                 Words::Typed(text) => typed.push(text),
                 Words::Command(command) => self.held_command = Some((place.kept(), command)),
                 Words::Plan(plan) => {
-                    self.out.emit(place, Kind::Plan(&plan));
+                    out.emit(place, Kind::Plan(&plan));
                     typed.push(words::plan_request(&plan));
                 }
-                Words::Interrupt => self.out.emit(place, Kind::Interrupt),
+                Words::Interrupt => out.emit(place, Kind::Interrupt),
                 Words::Injected => {}
             }
         }
         if !typed.is_empty() {
-            let text = typed.join("\n");
-            let is_brief = self.is_subagent || place.inline_agent.is_some();
-            self.out.emit(place, if is_brief { Kind::Brief(&text) } else { Kind::Request(&text) });
+            out.ask(place, &typed.join("\n"));
         }
     }
 
-    fn result(&mut self, block: &Block, record: &Record, place: &Place) {
+    fn result(&mut self, block: &Block, record: &Record, place: &Place, out: &mut Out) {
         let id = block.tool_use_id.str();
-        let found = self.pending.iter().rposition(|call| call.id == id && !call.is_in_background);
-        if let Some(mut call) = found.and_then(|found| self.pending.remove(found)) {
-            call.settle(block, record, place, &mut self.tasks, &mut self.out);
-            if call.is_in_background {
-                self.pending.push_back(call);
-            }
+        let Some(mut call) = self.pending.take_if(&id, |call| !call.is_in_background) else { return };
+        call.settle(block, record, place, &mut self.tasks, out);
+        if call.is_in_background {
+            self.wait_for(&id, call, out);
+        }
+    }
+
+    fn wait_for(&mut self, id: &str, call: OpenCall, out: &mut Out) {
+        if let Some(oldest) = self.pending.add(id, call) {
+            oldest.end(Outcome::Stopped, "", out);
         }
     }
 
     /// Ends the background command that a notification tells of. The same one is stored several times.
-    fn notification(&mut self, text: &str) {
-        let id = text.starts_with("<task-notification>").then(|| element(text, "tool-use-id")).flatten();
-        let found = self.pending.iter().position(|call| call.is_in_background && Some(&*call.id) == id);
-        let Some(status) = element(text, "status").filter(|_| found.is_some()) else { return };
-        if let Some(call) = found.and_then(|found| self.pending.remove(found)) {
-            let summary = element(text, "summary").unwrap_or("");
-            let code = summary.rfind("exit code ").and_then(|start| number_after(&summary[start..], "exit code "));
-            let outcome = match (status, code) {
-                ("completed" | "failed", Some(code)) => Outcome::Exited(code),
-                ("completed", None) => Outcome::Unknown,
-                ("failed", None) => Outcome::Failed,
-                _ => Outcome::Stopped,
-            };
-            call.end(outcome, "", &mut self.out);
+    fn notification(&mut self, text: &str, out: &mut Out) {
+        if !text.starts_with("<task-notification>") {
+            return;
         }
+        let Some(id) = element(text, "tool-use-id") else { return };
+        let Some(status) = element(text, "status") else { return };
+        let Some(call) = self.pending.take_if(id, |call| call.is_in_background) else { return };
+        let summary = element(text, "summary").unwrap_or("");
+        let code = summary.rfind("exit code ").and_then(|start| number_after(&summary[start..], "exit code "));
+        let outcome = match (status, code) {
+            ("completed" | "failed", Some(code)) => Outcome::Exited(code),
+            ("completed", None) => Outcome::Unknown,
+            ("failed", None) => Outcome::Failed,
+            _ => Outcome::Stopped,
+        };
+        call.end(outcome, "", out);
     }
 
-    fn assistant(&mut self, record: &Record, place: &Place) {
+    fn assistant(&mut self, record: &Record, place: &Place, out: &mut Out) {
         let message = &*record.message;
         self.held_command = None;
         if record.is_api_error_message.is_true() {
             let text = message.content.list.first().map(|block| block.text.str()).or(message.content.string.clone());
-            return self.out.emit(place, Kind::ApiError(&text.unwrap_or_default()));
+            return out.emit(place, Kind::ApiError(&text.unwrap_or_default()));
         }
         if message.model.str() == NO_MODEL {
             return;
         }
-        self.count(record, place);
+        self.count(record, place, out);
         let interim = message.stop_reason.str() == "tool_use";
         if let Some(text) = &message.content.string {
-            self.out.emit(place, Kind::Message { text: Text::plain(&**text), interim });
+            out.emit(place, Kind::Message { text: Text::plain(&**text), interim });
         }
         for block in &message.content.list {
             match &*block.kind.str() {
-                "text" => self.out.emit(place, Kind::Message { text: Text::stored(block.text), interim }),
+                "text" => out.emit(place, Kind::Message { text: Text::stored(block.text), interim }),
                 "thinking" if block.thinking.json().len() > "\"\"".len() => {
-                    self.out.emit(place, Kind::Reasoning(Text::stored(block.thinking)));
+                    out.emit(place, Kind::Reasoning(Text::stored(block.thinking)));
                 }
-                "tool_use" => self.start_call(block, place),
-                kind => self.pass_over_block(kind),
+                "tool_use" => self.start_call(block, place, out),
+                kind => pass_over_block(kind, out),
             }
         }
     }
 
-    fn pass_over_block(&self, kind: &str) {
-        if !WORDLESS_BLOCKS.contains(&kind) && !kind.ends_with("_tool_result") {
-            self.scan.unknown_kind(&format!("content/{kind}"));
-        }
-    }
-
-    fn start_call(&mut self, block: &Block, place: &Place) {
-        if self.pending.len() >= MAX_PENDING_CALLS
-            && let Some(oldest) = self.pending.pop_front()
-        {
-            oldest.end(Outcome::Stopped, "", &mut self.out);
-        }
-        self.pending.push_back(Pending {
-            id: block.id.str().into(),
+    fn start_call(&mut self, block: &Block, place: &Place, out: &mut Out) {
+        let call = OpenCall {
             place: place.kept(),
             name: block.name.str().into(),
             input: block.input.json().to_owned(),
-            folder: self.folder.clone(),
+            folder: out.folder.clone(),
             is_in_background: false,
-        });
+        };
+        self.wait_for(&block.id.str(), call, out);
     }
 
     /// Every line of a response repeats its usage, and early ones may hold a count from the stream's start.
-    fn count(&mut self, record: &Record, place: &Place) {
-        let (message, usage) = (&*record.message, &*record.message.usage);
+    fn count(&mut self, record: &Record, place: &Place, out: &mut Out) {
+        let message = &*record.message;
+        let usage = &*message.usage;
         let tokens = Tokens {
             input: usage.input_tokens.number(),
             cache_read: usage.cache_read_input_tokens.number(),
@@ -283,40 +263,36 @@ impl<'s> Translator<'s> {
             if self.responses.len() > OPEN_RESPONSES
                 && let Some(oldest) = self.responses.pop_front()
             {
-                self.close(&oldest);
+                oldest.close(out);
             }
         }
     }
 
-    fn close(&mut self, response: &Response) {
-        self.out.emit(&response.place, Kind::Usage { model: &response.model, tokens: response.tokens });
-    }
-
-    fn attachment(&mut self, record: &Record, place: &Place) {
+    fn attachment(&mut self, record: &Record, place: &Place, out: &mut Out) {
         let attachment = &*record.attachment;
         if attachment.kind.str() == "queued_command" {
             let text = attachment.prompt.text();
-            self.notification(&text);
+            self.notification(&text, out);
             if matches!(attachment.command_mode.string().as_deref(), None | Some("prompt"))
                 && !attachment.is_meta.is_true()
             {
-                self.absorb(&text, place);
+                self.absorb(&text, place, out);
             }
         }
     }
 
-    fn queue_operation(&mut self, record: &Record, place: &Place) {
+    fn queue_operation(&mut self, record: &Record, place: &Place, out: &mut Out) {
         let text = record.content.text();
         match &*record.operation.str() {
             "enqueue" => {
-                self.notification(&text);
+                self.notification(&text, out);
                 self.absorbed.retain(|absorbed| *absorbed != text);
                 self.queue.push_back(text.into_owned());
             }
             "remove" => {
                 let found = self.queue.iter().position(|queued| text.is_empty() || *queued == text);
                 if let Some(text) = found.and_then(|found| self.queue.remove(found)) {
-                    self.absorb(&text, place);
+                    self.absorb(&text, place, out);
                 }
             }
             "dequeue" => drop(self.queue.pop_front()),
@@ -325,17 +301,17 @@ impl<'s> Translator<'s> {
         }
     }
 
-    fn absorb(&mut self, text: &str, place: &Place) {
+    fn absorb(&mut self, text: &str, place: &Place, out: &mut Out) {
         match self.absorbed.iter().rposition(|absorbed| absorbed == text) {
             Some(told) => drop(self.absorbed.swap_remove(told)),
             None => {
                 self.absorbed.push(text.to_owned());
-                self.said(&[Cow::Borrowed(text)], place);
+                self.said(&[Cow::Borrowed(text)], place, out);
             }
         }
     }
 
-    fn cost_state(&mut self, record: &Record, place: &Place) {
+    fn cost_state(&mut self, record: &Record, place: &Place, out: &mut Out) {
         let Some(total) = record.total_cost_usd.number::<f64>().filter(|total| total.is_finite()) else { return };
         let this_run = record.start_time.number().unwrap_or(0);
         let before = match self.cost {
@@ -344,6 +320,12 @@ impl<'s> Translator<'s> {
             _ => 0.0,
         };
         self.cost = InheritedCost::Of { run: this_run, usd: total };
-        self.out.emit(place, Kind::Cost(total - before));
+        out.emit(place, Kind::Cost(total - before));
+    }
+}
+
+fn pass_over_block(kind: &str, out: &Out) {
+    if !WORDLESS_BLOCKS.contains(&kind) && !kind.ends_with("_tool_result") {
+        out.pass_over(&format!("content/{kind}"), &[]);
     }
 }

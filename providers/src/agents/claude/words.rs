@@ -59,7 +59,8 @@ pub fn classify(text: &str) -> Words {
     } else if INJECTED.iter().any(|opening| text.starts_with(opening)) || INJECTED_WHOLE.contains(&text) {
         Words::Injected
     } else {
-        Some(without_paste_marks(text)).filter(|typed| !typed.is_empty()).map_or(Words::Injected, Words::Typed)
+        let typed = without_paste_marks(text);
+        if typed.is_empty() { Words::Injected } else { Words::Typed(typed) }
     }
 }
 

@@ -7,8 +7,9 @@ use jiff::Timestamp;
 use super::record::{Envelope, Payload};
 use super::store::Thread;
 use crate::kit::json::{Object, record};
+use crate::kit::jsonl::Extent;
 use crate::text::{decode, element};
-use crate::{Outline, Scan, paths};
+use crate::{Outline, paths};
 
 /// Where there is no `cwd` in the header, one of the first messages has it.
 const MAX_HEAD_RECORDS: u64 = 12;
@@ -37,17 +38,18 @@ record!(Spawn { parent_thread_id, agent_path });
 record!(Git { branch });
 
 impl Head {
-    pub fn read(thread: &Thread, scan: &Scan) -> Self {
+    pub fn read(thread: &Thread) -> Self {
         let mut head = Self::default();
         let mut has_header = false;
-        thread.each_record(scan, |record, number| {
+        thread.each_record(|record, number| {
             let payload = &*record.payload;
             if record.kind() != "session_meta" {
                 let context = || element(&payload.content.text(), "cwd").map(str::to_owned);
                 head.folder = head.folder.take().or_else(|| payload.cwd.non_empty()).or_else(context);
                 head.opened = head.opened.or(record.timestamp.time());
                 head.has_envelope |= !record.is_bare;
-            } else if !std::mem::replace(&mut has_header, true) {
+            } else if !has_header {
+                has_header = true;
                 head = Self::from_header(record);
                 return ControlFlow::Continue(());
             } else {
@@ -90,27 +92,27 @@ impl Head {
     }
 }
 
-pub fn outline(thread: &Thread, scan: &Scan) -> Option<Outline> {
-    short_outline(thread).or_else(|| thread.head(scan).outline()).or_else(|| {
-        let file = &thread.files[0];
+pub fn outline(thread: &Thread) -> Option<Outline> {
+    let outline = short_outline(thread).or_else(|| thread.head().outline());
+    if outline.is_none() {
         let mut ended_lines = 0;
-        let lost = file.lines(scan, |line| {
+        let lost = thread.log.file().lines(Extent::Whole, &thread.log.scan, |line| {
             ended_lines += u64::from(line.is_ended);
             ControlFlow::Continue(())
         });
-        scan.skipped(&file.path, "", lost + ended_lines);
-        None
-    })
+        thread.log.report_damage(lost + ended_lines);
+    }
+    outline
 }
 
 /// The header is mostly the model's instructions, tens of kilobytes of them, and what we need comes before those.
 fn short_outline(thread: &Thread) -> Option<Outline> {
-    let opening = thread.files[0].opening(SHORT_HEAD_BYTES);
+    let opening = thread.log.file().opening(SHORT_HEAD_BYTES);
     let cut = memchr::memmem::find(&opening, b"\"base_instructions\"")?;
     let closed = format!("{}\"cut\":0}}}}", decode(&opening[..cut]));
     let record = Envelope::parse(&closed).filter(|record| record.kind() == "session_meta")?;
     let head = Head::from_header(&record);
     let is_complete =
         head.folder.is_some() && record.payload.source.is_present() && head.is_subagent == head.parent_id.is_some();
-    head.outline().filter(|_| is_complete)
+    if is_complete { head.outline() } else { None }
 }

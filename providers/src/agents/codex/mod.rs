@@ -1,6 +1,7 @@
 //! Codex: one "rollout" file for each thread, under `sessions/YYYY/MM/DD/` or `archived_sessions/`.
 
 mod calls;
+mod client;
 mod copies;
 mod head;
 mod output;
@@ -15,8 +16,7 @@ mod words;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::kit::files;
-use crate::{Installation, Launch, Provider, Scan, Transcript, Variables, hook};
+use crate::{Provider, Scan, Transcript, Variables};
 
 pub struct Codex;
 
@@ -37,32 +37,7 @@ impl Provider for Codex {
         store::discover(roots, scan)
     }
 
-    fn resume_command(&self) -> &'static str {
-        "codex resume"
-    }
-
     fn own_folders(&self) -> &'static [&'static str] {
         &["/.codex/sessions/", "/.codex/memories/", "/.codex/tmp/", "/.codex/log/"]
-    }
-
-    fn setup(&self, launch: &Launch) -> String {
-        // A JSON string or list of strings is also a TOML one.
-        let arguments: serde_json::Value = launch.flags.iter().map(String::as_str).chain(["serve"]).collect();
-        format!(
-            "# Add this to ~/.codex/config.toml:\n[mcp_servers.session-insight]\ncommand = {}\nargs = {arguments}\n\n\
-             # For hints at session start and after a failed command, merge this into ~/.codex/hooks.json.\n\
-             # Codex runs new hooks only after you have trusted them.\n{}\n",
-            serde_json::Value::from(launch.program.as_str()),
-            hook::settings(launch, self.name(), &["PostToolUse"])
-        )
-    }
-
-    fn installation(&self, _: &Path, roots: &[PathBuf], _: Variables) -> Installation {
-        let has_hooks = |root: &PathBuf| files::holds(&root.join("hooks.json"), &["session-insight", "hook codex"]);
-        Installation {
-            is_registered: roots.iter().any(|root| files::registers_us(&root.join("config.toml"))),
-            has_hooks: Some(roots.iter().any(has_hooks)),
-            advice: Vec::new(),
-        }
     }
 }

@@ -47,7 +47,10 @@ impl<'t> Reported<'t> {
     pub fn structured(text: &'t str) -> Option<Self> {
         let result: Structured = json::object(text)?;
         let code = result.exit_code.number().or(result.metadata.exit_code.number());
-        let output = result.output.string().filter(|_| code.is_some() || result.wall_time_seconds.is_present())?;
+        if code.is_none() && !result.wall_time_seconds.is_present() {
+            return None;
+        }
+        let output = result.output.string()?;
         Some(Self::ended(code, result.session_id.number(), output))
     }
 
@@ -82,7 +85,7 @@ impl<'t> Reported<'t> {
 
     fn ended(code: Option<i32>, process: Option<u64>, text: Cow<'t, str>) -> Self {
         let outcome = code.map_or(Outcome::Unknown, |code| exit(code, &text));
-        Self { outcome, process: process.filter(|_| code.is_none()), text }
+        Self { outcome, process: if code.is_none() { process } else { None }, text }
     }
 }
 

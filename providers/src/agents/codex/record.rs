@@ -2,7 +2,15 @@
 
 use crate::kit::json::{self, Object, record};
 
-record!(Envelope { timestamp, ordinal, #[serde(rename = "type")] kind, record_type, payload: Object<Payload<'a>>, #[serde(skip)] is_bare: bool });
+record!(Envelope {
+    timestamp, ordinal, #[serde(rename = "type")] kind, record_type,
+    payload: Object<Payload<'a>>,
+    /// It is from before the envelope, and is its own payload.
+    #[serde(skip)] is_bare: bool,
+    /// The few kinds whose payload has another shape are parsed again from this.
+    #[serde(skip)] line: &'a str,
+});
+record!(Document { session, items });
 
 record!(
     /// Every kind of payload in one flat shape, which parses faster than a choice among shapes.
@@ -75,6 +83,7 @@ impl<'a> Envelope<'a> {
     /// Parses a line, and gives an item from before the envelope one.
     pub fn parse(text: &'a str) -> Option<Self> {
         let mut envelope: Self = json::object(text)?;
+        envelope.line = text;
         let is_bare =
             !envelope.kind.is_present() || (!envelope.timestamp.is_present() && !envelope.payload.kind.is_present());
         if is_bare && !ENVELOPES.contains(&&*envelope.kind.str()) {

@@ -28,7 +28,9 @@ pub fn invocations(source: &str) -> Vec<Invocation> {
     let mut found = Vec::new();
     // For each open bracket, and for the top: whether the statement there has branched.
     let mut branched = vec![false];
-    while let Some(next) = reader.peek().filter(|_| found.len() < MAX_CALLS) {
+    while let Some(next) = reader.peek()
+        && found.len() < MAX_CALLS
+    {
         let mut branches = false;
         if "\"'`".contains(next) {
             reader.string();
@@ -51,7 +53,9 @@ pub fn invocations(source: &str) -> Vec<Invocation> {
                 ')' | ']' | '}' if branched.len() > 1 => drop(branched.pop()),
                 _ => {}
             }
-            if let Some(statement) = branched.last_mut().filter(|_| matches!(next, ';' | '}')) {
+            if let Some(statement) = branched.last_mut()
+                && matches!(next, ';' | '}')
+            {
                 *statement = false;
             }
         }
@@ -85,7 +89,9 @@ impl<'s> Reader<'s> {
 
     fn eat(&mut self, token: &str) -> bool {
         self.peek();
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+        let Some(rest) = self.rest.strip_prefix(token) else { return false };
+        self.rest = rest;
+        true
     }
 
     fn word(&mut self) -> Option<&'s str> {
@@ -93,12 +99,16 @@ impl<'s> Reader<'s> {
         let end = self.rest.find(|c: char| !c.is_alphanumeric() && c != '_' && c != '$').unwrap_or(self.rest.len());
         let (word, rest) = self.rest.split_at(end);
         self.rest = rest;
-        (!word.is_empty()).then_some(word)
+        if word.is_empty() { None } else { Some(word) }
     }
 
     fn declaration(&mut self) {
-        let Some(name) = self.word().filter(|_| self.eat("=")) else { return };
-        let (start, copied) = (self.rest, self.copied);
+        let Some(name) = self.word() else { return };
+        if !self.eat("=") {
+            return;
+        }
+        let start = self.rest;
+        let copied = self.copied;
         let is_literal =
             self.peek().is_some_and(|next| "\"'`[{".contains(next)) || start.trim_start().starts_with("String.raw");
         if is_literal {
@@ -115,18 +125,23 @@ impl<'s> Reader<'s> {
 
     /// After `tools`: `.name(argument` or `["name"](argument`. The bracket is left to be read.
     fn call(&mut self) -> Option<(String, Value)> {
+        let before_name = self.rest;
         let tool = if self.eat(".") {
             self.word()?.to_owned()
+        } else if self.eat("[")
+            && let Some(name) = self.string()
+            && self.eat("]")
+        {
+            name
         } else {
-            let start = self.rest;
-            let name = self.eat("[").then(|| self.string()).flatten().filter(|_| self.eat("]"));
-            name.or_else(|| {
-                self.rest = start;
-                None
-            })?
+            self.rest = before_name;
+            return None;
         };
         let start = self.rest;
-        let argument = self.eat("(").then(|| self.expression(0))?;
+        if !self.eat("(") {
+            return None;
+        }
+        let argument = self.expression(0);
         self.rest = start;
         Some((tool, argument))
     }
@@ -175,7 +190,8 @@ impl<'s> Reader<'s> {
 
     fn container(&mut self, open: char, depth: usize) -> Value {
         self.rest = &self.rest[1..];
-        let (mut items, mut members) = (Vec::new(), Map::new());
+        let mut items = Vec::new();
+        let mut members = Map::new();
         while self.peek().is_some() && !["]", "}", ")"].iter().any(|close| self.eat(close)) {
             if open == '[' {
                 items.push(self.expression(depth));
@@ -212,19 +228,23 @@ impl<'s> Reader<'s> {
     fn string(&mut self) -> Option<String> {
         let quote = self.peek().filter(|next| "\"'`".contains(*next))?;
         self.rest = &self.rest[1..];
-        let (mut text, mut is_known) = (String::new(), true);
+        let mut text = String::new();
+        let mut is_known = true;
         while let Some(at) =
             memchr::memchr3(quote as u8, b'\\', if quote == '`' { b'$' } else { b'\n' }, self.rest.as_bytes())
         {
-            let (before, special) = (&self.rest[..at], self.rest.as_bytes()[at]);
-            text.push_str(before);
+            let special = self.rest.as_bytes()[at];
+            text.push_str(&self.rest[..at]);
             self.rest = &self.rest[at + 1..];
             match special {
                 b'\\' => self.escape(&mut text),
                 b'$' if self.rest.starts_with('{') => {
                     let (name, rest) = self.rest[1..].split_once('}').unwrap_or(("", ""));
                     self.rest = rest;
-                    is_known &= self.constant(name.trim()).as_str().map(|value| text.push_str(value)).is_some();
+                    match self.constant(name.trim()) {
+                        Value::String(value) => text.push_str(&value),
+                        _ => is_known = false,
+                    }
                 }
                 b'$' => text.push('$'),
                 // A quote that its line does not close was part of something else, such as a regular expression.

@@ -4,10 +4,10 @@ use std::borrow::Cow;
 
 use super::output;
 use super::record::Item;
-use crate::event::{self, Emitter, Place};
 use crate::kit::json::{self, Object, Raw, record};
+use crate::kit::out::{Out, Place};
 use crate::kit::patch;
-use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, paths};
+use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, paths, todo};
 
 const SHELL_TOOLS: &[&str] = &["exec_command", "shell", "shell_command", "local_shell", "container.exec"];
 const SHELL_FLAGS: &[&str] = &["-lc", "-c", "-Command", "/c"];
@@ -23,7 +23,12 @@ record!(FileChange {
     move_path
 });
 record!(Invocation { server, tool, arguments });
-record!(McpResult { content, message, #[serde(rename = "isError")] is_error, #[serde(rename = "Ok")] ok: Object<McpReply<'a>>, #[serde(rename = "Err")] err });
+record!(McpResult {
+    content, message,
+    #[serde(rename = "isError")] is_error,
+    #[serde(rename = "Ok")] ok: Object<McpReply<'a>>,
+    #[serde(rename = "Err")] err,
+});
 record!(McpReply {
     content,
     #[serde(rename = "isError")]
@@ -31,7 +36,7 @@ record!(McpReply {
 });
 
 /// A call as the model made it, directly or from a script.
-pub struct Step {
+pub struct ToolCall {
     pub place: Place<'static>,
     pub tool: String,
     /// JSON, or a custom tool's free text.
@@ -50,7 +55,7 @@ pub enum Purpose {
     Other,
 }
 
-impl Step {
+impl ToolCall {
     pub fn new(place: &Place, tool: String, arguments: String, folder: &str) -> Self {
         let given: Arguments = json::object(&arguments).unwrap_or_default();
         let purpose = match tool.as_str() {
@@ -68,13 +73,14 @@ impl Step {
     }
 
     pub fn cell(&self) -> Option<String> {
-        json::object::<Arguments>(&self.arguments)
-            .filter(|_| self.tool == "wait")
-            .map(|given| given.cell_id.key().into_owned())
+        if self.tool != "wait" {
+            return None;
+        }
+        Some(json::object::<Arguments>(&self.arguments)?.cell_id.key().into_owned())
     }
 
     /// Emits the call from its arguments and what the model was told of its result.
-    pub fn emit(&self, outcome: Outcome, output: &str, out: &mut Emitter) {
+    pub fn emit(&self, outcome: Outcome, output: &str, out: &mut Out) {
         let given: Arguments = json::object(&self.arguments).unwrap_or_default();
         let mut changes = Vec::new();
         let action = match (&self.purpose, self.tool.as_str()) {
@@ -100,7 +106,7 @@ impl Step {
             Kind::Call(Call { tool: &self.tool, action, outcome, output: Text::plain(output), changes }),
         );
         if outcome == Outcome::Succeeded && self.tool == "update_plan" && given.plan.is_present() {
-            out.emit(&self.place, Kind::Todos(&event::todos(given.plan)));
+            out.emit(&self.place, Kind::Todos(&todo::list(given.plan)));
         }
         for question in given.questions.list::<Question>() {
             let answers = json::object::<Answers>(output).unwrap_or_default().answers.members();
@@ -167,17 +173,17 @@ impl Finished {
         }
     }
 
-    pub fn is(&self, step: &Step) -> bool {
-        match (self, &step.purpose) {
+    pub fn is(&self, call: &ToolCall) -> bool {
+        match (self, &call.purpose) {
             (Self::Command(ran), Purpose::Command(Some(written))) => ran == written,
             (Self::Patch, Purpose::Patch(_)) => true,
             // In a script, a server's name is made fit for JavaScript.
-            (Self::Mcp(tool), Purpose::Other) => tool.replace('-', "_") == step.tool.replace('-', "_"),
+            (Self::Mcp(tool), Purpose::Other) => tool.replace('-', "_") == call.tool.replace('-', "_"),
             _ => false,
         }
     }
 
-    pub fn emit(&self, item: &Item, place: &Place, tool: Option<&str>, folder: &str, out: &mut Emitter) {
+    pub fn emit(&self, item: &Item, place: &Place, tool: Option<&str>, folder: &str, out: &mut Out) {
         let status = item.status.str();
         let mut call = match self {
             Self::Command(command) => {
@@ -214,18 +220,20 @@ impl Finished {
 }
 
 fn mcp_call<'a>(tool: &'a str, item: &Item<'a>) -> Call<'a> {
-    let (result, error): (McpResult, McpResult) = (item.result.object(), item.error.object());
+    let result: McpResult = item.result.object();
+    let error: McpResult = item.error.object();
     let first = |fields: &[Raw<'a>]| fields.iter().copied().find(|field| field.is_present()).unwrap_or_default();
     let output = Text::stored(first(&[result.content, result.ok.content, result.err, error.message]));
     let has_failed = first(&[result.is_error, result.ok.is_error]).is_true()
         || result.err.is_present()
         || item.status.str() == "failed";
-    let outcome = match has_failed {
-        true if ["user cancelled", "user rejected"].iter().any(|refusal| output.get().starts_with(refusal)) => {
-            Outcome::Refused
-        }
-        true => Outcome::Failed,
-        false => Outcome::Succeeded,
+    let is_refused = || ["user cancelled", "user rejected"].iter().any(|refusal| output.get().starts_with(refusal));
+    let outcome = if !has_failed {
+        Outcome::Succeeded
+    } else if is_refused() {
+        Outcome::Refused
+    } else {
+        Outcome::Failed
     };
     let arguments = first(&[item.arguments, item.invocation.object::<Invocation>().arguments]).json();
     Call { tool, action: Action::Other { arguments }, outcome, output, changes: Vec::new() }

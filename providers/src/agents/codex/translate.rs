@@ -1,20 +1,21 @@
 //! Turns the records of one thread into events.
 
-use jiff::Timestamp;
 use memchr::memmem;
 
 use super::calls::Calls;
 use super::head::Head;
-use super::record::{BOOKKEEPING, EndEvent, Envelope, Item, Payload};
-use super::tools::{Finished, Step};
+use super::record::{BOOKKEEPING, Document, EndEvent, Envelope, Item, Payload};
+use super::tools::{Finished, ToolCall};
 use super::usage::Meter;
 use super::words;
-use crate::event::{Emitter, Place};
 use crate::kit::json::{self, Object, Raw, record};
 use crate::kit::jsonl::Marks;
-use crate::{Kind, Outcome, Outline, Scan, Sink, Text};
+use crate::kit::log::{Damaged, Format};
+use crate::kit::out::{Out, Place};
+use crate::text::decode;
+use crate::{Kind, Outcome, Text};
 
-pub static MARKS: Marks = Marks {
+static MARKS: Marks = Marks {
     state: &["\"turn_context\"", "_token_usage\"", "_review_mode\"", "ReviewMode\"", "\"objective\"", "\"Plan\""],
     request: &["\"user", "\"UserMessage\"", "_review_mode\"", "ReviewMode\"", "\"objective\""],
     call: &["_call\"", "_end\"", "\"CommandExecution\"", "\"FileChange\"", "\"McpToolCall\""],
@@ -34,12 +35,8 @@ struct Speaker {
     held: Option<(Place<'static>, String)>,
 }
 
-pub struct Translator<'s> {
-    out: Emitter<'s>,
-    scan: &'s Scan,
-    is_subagent: bool,
-    clock: Timestamp,
-    folder: String,
+#[derive(Default)]
+pub struct Translator {
     model: String,
     calls: Calls,
     meter: Meter,
@@ -51,118 +48,110 @@ pub struct Translator<'s> {
     proposed_plan: Option<String>,
 }
 
-impl<'s> Translator<'s> {
-    pub fn new(outline: &Outline, head: &Head, scan: &'s Scan, sink: Sink<'s>) -> Self {
-        let speaker = || Speaker { has_events: head.is_paginated, held: None };
-        Self {
-            out: Emitter::new(sink),
-            scan,
-            is_subagent: head.is_subagent,
-            clock: outline.opened,
-            folder: outline.folder.clone(),
-            model: String::new(),
-            calls: Calls::default(),
-            meter: Meter::default(),
-            person: speaker(),
-            assistant: speaker(),
-            is_in_review: false,
-            goal: String::new(),
-            proposed_plan: None,
-        }
+impl Format for Translator {
+    type Record<'a> = Envelope<'a>;
+
+    const MARKS: Option<&'static Marks> = Some(&MARKS);
+
+    fn parse(line: &str) -> Option<Envelope<'_>> {
+        Envelope::parse(line)
     }
 
-    pub fn is_done(&self) -> bool {
-        self.out.is_done
+    /// The earliest rollouts are one document, of a header and items.
+    fn lines_of_document(document: &str) -> Option<Vec<&str>> {
+        let document: Document = json::object(document)?;
+        Some([document.session].into_iter().chain(document.items.items()).map(Raw::json).collect())
     }
 
-    pub fn is_waiting(&self) -> bool {
+    fn is_waiting(&self) -> bool {
         self.calls.is_waiting()
     }
 
-    /// Notes the running total in a copied line, as the thread's first count may only repeat it.
-    pub fn inherit(&mut self, line: &[u8]) {
-        if memmem::find(line, b"total_token_usage").is_some() {
-            json::with_text(line, |text| Envelope::parse(text).map(|record| self.meter.count(&record.payload.info)));
+    /// Notes the running total, as the thread's first count may only repeat it.
+    fn pass_copied(&mut self, line: &[u8]) {
+        if memmem::find(line, b"total_token_usage").is_some()
+            && let Some(record) = Envelope::parse(&decode(line))
+        {
+            self.meter.count(&record.payload.info);
         }
     }
 
-    /// `None` if the line cannot be parsed.
-    pub fn take(&mut self, line: &str, index: u64) -> Option<()> {
-        let record = Envelope::parse(line)?;
+    fn take(&mut self, record: &Envelope, out: &mut Out) -> Result<(), Damaged> {
         let payload = &*record.payload;
-        self.clock = record.timestamp.time().unwrap_or(self.clock);
         // Times outlast a migration, which renumbers lines and gives events new ids.
-        let id = payload.call_id.string().or(record.timestamp.string()).unwrap_or_else(|| index.to_string().into());
-        let place = Place { index, at: self.clock, record: id, inline_agent: None };
+        let id = payload.call_id.string().or(record.timestamp.string()).unwrap_or_else(|| out.index.to_string().into());
+        let place = out.place(id, record.timestamp.time());
         let kind = payload.item.kind.string().or(payload.kind.string()).unwrap_or_default();
         match (&*record.kind(), &*kind) {
             (_, "entered_review_mode" | "EnteredReviewMode") => self.is_in_review = true,
             (_, "exited_review_mode" | "ExitedReviewMode") => self.is_in_review = false,
-            ("event_msg", "task_complete" | "turn_aborted") => self.end_turn(payload, &place),
+            ("event_msg", "task_complete" | "turn_aborted") => self.end_turn(payload, &place, out),
             _ if self.is_in_review => {}
-            ("event_msg", "user_message" | "agent_message") if !payload.message.is_string() => return None,
-            ("response_item", kind) => self.response_item(kind, payload, &place),
+            ("event_msg", "user_message" | "agent_message") if !payload.message.is_string() => return Err(Damaged),
+            ("response_item", kind) => self.response_item(kind, payload, &place, out),
             ("event_msg", kind) if kind.ends_with("_end") => {
-                self.item(kind, &json::object::<EndEvent>(line)?.payload, &place)
+                self.item(kind, &json::object::<EndEvent>(record.line).ok_or(Damaged)?.payload, &place, out)
             }
-            ("event_msg", kind) if payload.item.kind.is_present() => self.item(kind, &payload.item, &place),
-            ("event_msg", kind) => self.event(kind, payload, &place),
+            ("event_msg", kind) if payload.item.kind.is_present() => self.item(kind, &payload.item, &place, out),
+            ("event_msg", kind) => self.event(kind, payload, &place, out),
             ("turn_context", _) => {
                 self.model = payload.model.non_empty().unwrap_or(std::mem::take(&mut self.model));
-                self.folder = payload.cwd.non_empty().unwrap_or(std::mem::take(&mut self.folder));
+                out.move_to(&payload.cwd.str());
             }
             ("token_usage_record", _) => {
-                let (model, tokens) = (payload.model.string(), self.meter.record(&payload.usage));
-                self.out.emit(&place, Kind::Usage { model: model.as_deref().unwrap_or(&self.model), tokens });
+                let model = payload.model.string();
+                let tokens = self.meter.record(&payload.usage);
+                out.emit(&place, Kind::Usage { model: model.as_deref().unwrap_or(&self.model), tokens });
             }
             ("compacted", _) => {
                 // The summary is also stored as if the assistant had said it.
                 self.assistant.held = None;
-                self.out.emit(&place, Kind::Compaction);
+                out.emit(&place, Kind::Compaction);
             }
-            (kind, _) => self.pass_over(kind),
+            (kind, _) => out.pass_over(kind, BOOKKEEPING),
         }
-        Some(())
+        Ok(())
     }
 
-    pub fn finish(&mut self) {
-        self.release();
-        self.calls.finish(&mut self.out);
+    fn finish(&mut self, out: &mut Out) {
+        self.release(out);
+        self.calls.finish(out);
+    }
+}
+
+impl Translator {
+    pub fn new(head: &Head) -> Self {
+        let speaker = || Speaker { has_events: head.is_paginated, held: None };
+        Self { person: speaker(), assistant: speaker(), ..Self::default() }
     }
 
-    fn pass_over(&self, kind: &str) {
-        if !BOOKKEEPING.contains(&kind) {
-            self.scan.unknown_kind(kind);
-        }
-    }
-
-    fn release(&mut self) {
+    fn release(&mut self, out: &mut Out) {
         if let Some((place, text)) = self.person.held.take() {
-            self.request(&text, &place);
+            self.request(&text, &place, out);
         }
         if let Some((place, text)) = self.assistant.held.take() {
-            self.out.emit(&place, Kind::Message { text: Text::plain(text), interim: false });
+            out.emit(&place, Kind::Message { text: Text::plain(text), interim: false });
         }
     }
 
-    fn response_item(&mut self, kind: &str, payload: &Payload, place: &Place) {
+    fn response_item(&mut self, kind: &str, payload: &Payload, place: &Place, out: &mut Out) {
         let call_id = payload.call_id.string().unwrap_or_else(|| payload.id.str());
         match (kind, &*payload.role.str()) {
             ("message", "user") if !self.person.has_events => {
                 if let Some(text) = words::typed(payload.content) {
-                    self.release();
+                    self.release(out);
                     self.person.held = Some((place.kept(), text));
                 }
             }
             ("message", "assistant") if !self.assistant.has_events => {
-                self.release();
+                self.release(out);
                 self.assistant.held = Some((place.kept(), payload.content.text().into_owned()));
             }
             ("message" | "agent_message", _) => {}
             ("reasoning", _) if payload.summary.json().len() <= "[ ]".len() => {}
-            ("reasoning", _) => self.out.emit(place, Kind::Reasoning(Text::stored(payload.summary))),
+            ("reasoning", _) => out.emit(place, Kind::Reasoning(Text::stored(payload.summary))),
             ("function_call" | "custom_tool_call" | "local_shell_call", _) => {
-                self.release();
+                self.release(out);
                 let name = payload.name.non_empty().unwrap_or_else(|| "local_shell".into());
                 let tool = match payload.namespace.string().filter(|namespace| namespace.starts_with("mcp__")) {
                     Some(namespace) => format!("{}__{name}", namespace.trim_end_matches('_')),
@@ -170,93 +159,95 @@ impl<'s> Translator<'s> {
                 };
                 let given =
                     [payload.arguments, payload.input, payload.action].into_iter().find(|given| given.is_present());
-                let step = Step::new(place, tool, given.unwrap_or_default().key().into_owned(), &self.folder);
-                self.calls.start(call_id.into_owned(), step, &mut self.out);
+                let call = ToolCall::new(place, tool, given.unwrap_or_default().key().into_owned(), &out.folder);
+                self.calls.start(call_id.into_owned(), call, out);
             }
             ("function_call_output" | "custom_tool_call_output" | "local_shell_call_output", _) => {
-                self.calls.output(&call_id, payload.output, &mut self.out);
+                self.calls.output(&call_id, payload.output, out);
             }
             ("web_search_call", _) => {
-                let step = Step::new(place, "web_search".into(), payload.action.json().to_owned(), &self.folder);
-                step.emit(Outcome::Succeeded, "", &mut self.out);
+                let call = ToolCall::new(place, "web_search".into(), payload.action.json().to_owned(), &out.folder);
+                call.emit(Outcome::Succeeded, "", out);
             }
-            _ => self.pass_over(kind),
+            _ => out.pass_over(kind, BOOKKEEPING),
         }
     }
 
-    fn event(&mut self, kind: &str, payload: &Payload, place: &Place) {
+    fn event(&mut self, kind: &str, payload: &Payload, place: &Place, out: &mut Out) {
         match kind {
-            "user_message" => self.user_event(payload.message, place),
-            "agent_message" => self.assistant_event(payload.message, payload.phase, place),
+            "user_message" => self.user_event(payload.message, place, out),
+            "agent_message" => self.assistant_event(payload.message, payload.phase, place, out),
             "token_count" => {
                 if let Some(tokens) = self.meter.count(&payload.info) {
-                    self.out.emit(place, Kind::Usage { model: &self.model, tokens });
+                    out.emit(place, Kind::Usage { model: &self.model, tokens });
                 }
             }
             "thread_goal_updated" => {
                 if let Some(goal) =
                     payload.goal.object::<Goal>().objective.non_empty().filter(|goal| *goal != self.goal)
                 {
-                    self.request(&goal, place);
+                    self.request(&goal, place, out);
                     self.goal = goal;
                 }
             }
-            "error" => self.fail(payload.message, place),
+            "error" => self.fail(payload.message, place, out),
             "task_started" => {}
-            _ => self.pass_over(kind),
+            _ => out.pass_over(kind, BOOKKEEPING),
         }
     }
 
-    fn item(&mut self, kind: &str, item: &Item, place: &Place) {
+    fn item(&mut self, kind: &str, item: &Item, place: &Place, out: &mut Out) {
         match (kind, Finished::of(item)) {
-            (_, Some(finished)) => self.calls.event(&finished, item, place, &self.folder, &mut self.out),
-            ("UserMessage", _) => self.user_event(item.content, place),
-            ("AgentMessage", _) => self.assistant_event(item.content, item.phase, place),
+            (_, Some(finished)) => self.calls.event(&finished, item, place, out),
+            ("UserMessage", _) => self.user_event(item.content, place, out),
+            ("AgentMessage", _) => self.assistant_event(item.content, item.phase, place, out),
             ("Plan", _) => {
-                self.out.emit(place, Kind::Message { text: Text::stored(item.text), interim: false });
+                out.emit(place, Kind::Message { text: Text::stored(item.text), interim: false });
                 self.proposed_plan = item.text.non_empty();
             }
-            _ => self.pass_over(kind),
+            _ => out.pass_over(kind, BOOKKEEPING),
         }
     }
 
-    fn user_event(&mut self, content: Raw, place: &Place) {
+    fn user_event(&mut self, content: Raw, place: &Place, out: &mut Out) {
         self.person = Speaker { has_events: true, held: None };
-        self.release();
+        self.release(out);
         if let Some(text) = words::typed(content) {
-            self.request(&text, place);
+            self.request(&text, place, out);
         }
     }
 
-    fn assistant_event(&mut self, content: Raw, phase: Raw, place: &Place) {
+    fn assistant_event(&mut self, content: Raw, phase: Raw, place: &Place, out: &mut Out) {
         self.assistant = Speaker { has_events: true, held: None };
-        self.release();
-        self.out.emit(place, Kind::Message { text: Text::stored(content), interim: phase.str() == "commentary" });
+        self.release(out);
+        out.emit(place, Kind::Message { text: Text::stored(content), interim: phase.str() == "commentary" });
     }
 
-    fn request(&mut self, text: &str, place: &Place) {
+    fn request(&mut self, text: &str, place: &Place, out: &mut Out) {
         // Approving a plan sends a request to implement it.
-        if let Some(plan) = self.proposed_plan.take().filter(|_| text.to_lowercase().contains("implement")) {
-            self.out.emit(place, Kind::Plan(&plan));
+        if let Some(plan) = self.proposed_plan.take()
+            && text.to_lowercase().contains("implement")
+        {
+            out.emit(place, Kind::Plan(&plan));
         }
-        self.out.emit(place, if self.is_subagent { Kind::Brief(text) } else { Kind::Request(text) });
+        out.ask(place, text);
     }
 
-    fn end_turn(&mut self, payload: &Payload, place: &Place) {
-        self.release();
+    fn end_turn(&mut self, payload: &Payload, place: &Place, out: &mut Out) {
+        self.release(out);
         self.is_in_review = false;
         if payload.error.is_present() {
-            self.fail(payload.error.object::<Cause>().message, place);
+            self.fail(payload.error.object::<Cause>().message, place, out);
         } else {
-            self.out.emit(place, if payload.kind.str() == "turn_aborted" { Kind::Interrupt } else { Kind::TurnEnd });
+            out.emit(place, if payload.kind.str() == "turn_aborted" { Kind::Interrupt } else { Kind::TurnEnd });
         }
     }
 
     /// The message is often the API's JSON reply, with the real one inside.
-    fn fail(&mut self, message: Raw, place: &Place) {
+    fn fail(&mut self, message: Raw, place: &Place, out: &mut Out) {
         let message = message.str();
         let inner = json::object::<Failure>(&message)
             .and_then(|failure| failure.error.message.string().or(failure.message.string()));
-        self.out.emit(place, Kind::ApiError(inner.as_deref().unwrap_or(&message)));
+        out.emit(place, Kind::ApiError(inner.as_deref().unwrap_or(&message)));
     }
 }

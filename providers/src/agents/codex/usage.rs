@@ -17,7 +17,8 @@ impl Meter {
 
     /// The response that a `token_count` tells of, unless it is a repeat or an estimate.
     pub fn count(&mut self, counts: &Counts) -> Option<Tokens> {
-        let (total, last) = (tokens(&counts.total_token_usage), tokens(&counts.last_token_usage));
+        let total = tokens(&counts.total_token_usage);
+        let last = tokens(&counts.last_token_usage);
         if total.is_unknown() && last.is_unknown() {
             return None;
         }
@@ -27,12 +28,14 @@ impl Meter {
         }
         let spent =
             if last.is_unknown() { total.combine(before.unwrap_or_default(), u64::saturating_sub) } else { last };
-        (self.recorded.take() != Some(spent) && spent.total() > 0).then_some(spent)
+        let is_repeat = self.recorded.take() == Some(spent);
+        if is_repeat || spent.total() == 0 { None } else { Some(spent) }
     }
 }
 
 fn tokens(usage: &Usage) -> Tokens {
-    let (cache_read, cache_write) = (usage.cached_input_tokens.number(), usage.cache_write_input_tokens.number());
+    let cache_read = usage.cached_input_tokens.number();
+    let cache_write = usage.cache_write_input_tokens.number();
     let cached = u64::saturating_add(cache_read.unwrap_or(0), cache_write.unwrap_or(0));
     let input = usage.input_tokens.number().map(|all: u64| all.saturating_sub(cached));
     // Versions that have no such field used an API with no cache writes.

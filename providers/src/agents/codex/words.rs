@@ -32,5 +32,5 @@ pub fn typed(content: Raw) -> Option<String> {
         parts.iter().map(|part| part.trim()).filter(|part| !INJECTED.iter().any(|opening| part.starts_with(opening)));
     let text = own.collect::<Vec<_>>().join("\n");
     let request = text.split_once(REQUEST_HEADING).map_or(&*text, |(_, request)| request).trim();
-    (!request.is_empty()).then(|| request.to_owned())
+    if request.is_empty() { None } else { Some(request.to_owned()) }
 }

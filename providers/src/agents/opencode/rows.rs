@@ -6,8 +6,9 @@ use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::record::Revert;
-use super::store::{Header, Listed, Shelf};
-use crate::json;
+use super::store::{Header, Layout, ListedMessage};
+use crate::kit::json;
+use crate::text::decode;
 
 /// Which tables there are. A version number does not tell.
 #[derive(Clone, Copy, Default)]
@@ -79,24 +80,28 @@ pub fn headers(connection: &Connection) -> Result<Option<(Schema, Vec<Header>)>>
 }
 
 /// A session's messages in order, from whichever tables hold them.
-pub fn messages(connection: &Connection, schema: Schema, header: &Header) -> Result<Vec<Listed>> {
-    let list = |is_there: bool, sql: &str, shelf: fn(&Row) -> Shelf| -> Result<Vec<Listed>> {
+pub fn messages(connection: &Connection, schema: Schema, header: &Header) -> Result<Vec<ListedMessage>> {
+    let list = |is_there: bool, sql: &str, layout: fn(&Row) -> Layout| -> Result<Vec<ListedMessage>> {
         if !is_there {
             return Ok(Vec::new());
         }
         let listed = |row: &Row| {
-            Ok(Listed { id: text(row, 0).unwrap_or_default(), created: row.get(1).unwrap_or(0), shelf: shelf(row) })
+            Ok(ListedMessage {
+                id: text(row, 0).unwrap_or_default(),
+                created: row.get(1).unwrap_or(0),
+                layout: layout(row),
+            })
         };
         connection.prepare_cached(sql)?.query_map([&header.id], listed)?.collect()
     };
     let sql = "SELECT id, time_created FROM message WHERE session_id = ? ORDER BY time_created, id";
-    let mut old = list(schema.has_messages, sql, |_| Shelf::Message)?;
+    let mut old = list(schema.has_messages, sql, |_| Layout::Message)?;
     if !header.is_second_generation && !old.is_empty() {
         return Ok(old);
     }
     let order = if schema.has_order { "seq" } else { "time_created, id" };
     let sql = format!("SELECT id, time_created, type FROM session_message WHERE session_id = ? ORDER BY {order}");
-    let mut all = list(schema.has_rows, &sql, |row| Shelf::Row(text(row, 2).unwrap_or_default()))?;
+    let mut all = list(schema.has_rows, &sql, |row| Layout::Row(text(row, 2).unwrap_or_default()))?;
     // 1.x can go on with a session after 2.x has copied it.
     let copied: std::collections::HashSet<&str> = all.iter().map(|message| message.id.as_str()).collect();
     old.retain(|message| !copied.contains(&*message.id) && (all.is_empty() || Some(message.created) > schema.migrated));

@@ -8,9 +8,10 @@ use std::sync::{Arc, OnceLock};
 use jiff::{SignedDuration, Timestamp};
 
 use super::rows::{self, Schema};
-use super::translate::Translator;
+use super::translate::{Standing, Translator};
 use super::tree;
 use crate::kit::files;
+use crate::kit::out::Out;
 use crate::kit::sqlite::Database;
 use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript};
 
@@ -34,20 +35,27 @@ pub struct Header {
     pub is_second_generation: bool,
 }
 
-pub struct Listed {
+pub struct ListedMessage {
     pub id: String,
     pub created: i64,
-    pub shelf: Shelf,
+    pub layout: Layout,
 }
 
-pub enum Shelf {
+pub enum Layout {
     /// A 1.x message, whose parts are kept apart.
     Message,
     /// A 2.x row of this type, which holds its parts.
     Row(String),
 }
 
-enum Keeper {
+/// What to fetch of a message.
+#[derive(Clone, Copy)]
+pub enum Piece {
+    Record,
+    Parts,
+}
+
+enum Backend {
     Tables(Box<Database>, Schema),
     Tree(PathBuf),
 }
@@ -55,11 +63,11 @@ enum Keeper {
 /// One database or tree.
 struct Store {
     scan: Arc<Scan>,
-    keeper: Keeper,
+    backend: Backend,
     headers: Vec<Header>,
 }
 
-type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> ControlFlow<()>;
+pub type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> ControlFlow<()>;
 
 pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
     let mut transcripts: Vec<Box<dyn Transcript>> = Vec::new();
@@ -74,9 +82,9 @@ pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>
         let storage = root.join("storage");
         let mut headers = if storage.is_dir() { tree::headers(&storage, scan) } else { Vec::new() };
         headers.retain(|header| !imported.contains(&*header.id));
-        stores.push(Store { scan: scan.clone(), keeper: Keeper::Tree(storage), headers });
+        stores.push(Store { scan: scan.clone(), backend: Backend::Tree(storage), headers });
         for store in stores.into_iter().map(Arc::new) {
-            transcripts.extend((0..store.headers.len()).map(|place| Stored::boxed(&store, place)));
+            transcripts.extend((0..store.headers.len()).map(|place| OpenCodeSession::boxed(&store, place)));
         }
     }
     transcripts
@@ -98,36 +106,36 @@ impl Store {
         };
         let mut seen = HashSet::new();
         headers.retain(|header| seen.insert(header.id.clone()));
-        Some(Self { scan: scan.clone(), keeper: Keeper::Tables(Box::new(database), schema), headers })
+        Some(Self { scan: scan.clone(), backend: Backend::Tables(Box::new(database), schema), headers })
     }
 
-    fn messages(&self, header: &Header) -> Vec<Listed> {
-        match &self.keeper {
-            Keeper::Tables(database, schema) => {
+    fn messages(&self, header: &Header) -> Vec<ListedMessage> {
+        match &self.backend {
+            Backend::Tables(database, schema) => {
                 database.with(&self.scan, |sql| rows::messages(sql, *schema, header)).unwrap_or_default()
             }
-            Keeper::Tree(storage) => tree::messages(storage, header, &self.scan),
+            Backend::Tree(storage) => tree::messages(storage, header, &self.scan),
         }
     }
 
     fn has_message_at(&self, header: &Header, created: i64) -> bool {
-        match &self.keeper {
-            Keeper::Tables(database, schema) => {
+        match &self.backend {
+            Backend::Tables(database, schema) => {
                 database.with(&self.scan, |sql| rows::has_message_at(sql, *schema, &header.id, created)) == Some(true)
             }
-            Keeper::Tree(_) => self.messages(header).iter().any(|message| message.created == created),
+            Backend::Tree(_) => self.messages(header).iter().any(|message| message.created == created),
         }
     }
 }
 
-struct Stored {
+struct OpenCodeSession {
     store: Arc<Store>,
     place: usize,
     outline: Outline,
     extent: OnceLock<(Option<i64>, u64)>,
 }
 
-impl Stored {
+impl OpenCodeSession {
     fn boxed(store: &Arc<Store>, place: usize) -> Box<dyn Transcript> {
         let header = &store.headers[place];
         let opened = Timestamp::from_millisecond(header.created).unwrap_or_default();
@@ -140,11 +148,11 @@ impl Stored {
     }
 
     fn extent(&self) -> (Option<i64>, u64) {
-        *self.extent.get_or_init(|| match &self.store.keeper {
-            Keeper::Tables(database, schema) => {
+        *self.extent.get_or_init(|| match &self.store.backend {
+            Backend::Tables(database, schema) => {
                 database.with(&self.store.scan, |sql| rows::extent(sql, *schema, self.id())).unwrap_or_default()
             }
-            Keeper::Tree(_) => {
+            Backend::Tree(_) => {
                 let messages = self.store.messages(self.header());
                 (messages.last().map(|message| message.created), messages.len() as u64)
             }
@@ -153,10 +161,10 @@ impl Stored {
 
     /// How many messages a fork copied, and from where. Copies keep their times, so they are older than their session,
     /// and the origin is the session that holds the last of them as its own.
-    fn inheritance(&self, messages: &[Listed]) -> (usize, Option<String>) {
+    fn inheritance(&self, messages: &[ListedMessage]) -> (usize, Option<String>) {
         let header = self.header();
         let older = &messages[..messages.iter().take_while(|message| message.created < header.created).count()];
-        let owner = |message: &Listed| {
+        let owner = |message: &ListedMessage| {
             let could_own = |other: &&Header| other.created <= message.created && other.directory == header.directory;
             self.store.headers.iter().filter(could_own).find(|other| self.store.has_message_at(other, message.created))
         };
@@ -168,24 +176,24 @@ impl Stored {
         (if origin.is_some() || is_marked { older.len() } else { 0 }, origin)
     }
 
-    /// Gives `work` a way to fetch a message's record (`false`) or its parts (`true`).
-    fn fetching(&self, work: impl FnOnce(&mut dyn FnMut(&Listed, bool, Visit))) {
+    /// Gives `work` a way to fetch a piece of a message.
+    fn fetching(&self, work: impl FnOnce(&mut dyn FnMut(&ListedMessage, Piece, Visit))) {
         let scan = &*self.store.scan;
-        match &self.store.keeper {
-            Keeper::Tree(storage) => work(&mut |message, wants_parts, visit| {
-                if wants_parts {
+        match &self.store.backend {
+            Backend::Tree(storage) => work(&mut |message, piece, visit| {
+                if let Piece::Parts = piece {
                     tree::each_part(storage, &message.id, scan, visit);
                 } else if let Some(text) = tree::message(storage, self.id(), &message.id, scan) {
                     let _ = visit(text.as_bytes());
                 }
             }),
-            Keeper::Tables(database, _) => drop(database.with(scan, |sql| {
+            Backend::Tables(database, _) => drop(database.with(scan, |sql| {
                 let mut result = Ok(());
-                work(&mut |message, wants_parts, visit| {
-                    let query = match message.shelf {
-                        Shelf::Row(_) => rows::ROW,
-                        Shelf::Message if wants_parts => rows::PARTS_OF_MESSAGE,
-                        Shelf::Message => rows::MESSAGE,
+                work(&mut |message, piece, visit| {
+                    let query = match (&message.layout, piece) {
+                        (Layout::Row(_), _) => rows::ROW,
+                        (Layout::Message, Piece::Parts) => rows::PARTS_OF_MESSAGE,
+                        (Layout::Message, Piece::Record) => rows::MESSAGE,
                     };
                     if result.is_ok() {
                         result = rows::each(sql, query, &message.id, visit);
@@ -197,15 +205,15 @@ impl Stored {
     }
 }
 
-impl Transcript for Stored {
+impl Transcript for OpenCodeSession {
     fn id(&self) -> &str {
         &self.header().id
     }
 
     fn path(&self) -> &Path {
-        match &self.store.keeper {
-            Keeper::Tables(database, _) => &database.path,
-            Keeper::Tree(storage) => storage,
+        match &self.store.backend {
+            Backend::Tables(database, _) => &database.path,
+            Backend::Tree(storage) => storage,
         }
     }
 
@@ -245,13 +253,13 @@ impl Transcript for Stored {
             }
         };
         let _ = look(self.header().title.as_deref().unwrap_or("").as_bytes());
-        match &self.store.keeper {
-            Keeper::Tables(database, schema) => {
+        match &self.store.backend {
+            Backend::Tables(database, schema) => {
                 database.with(scan, |sql| {
                     rows::all_text(*schema).try_for_each(|query| rows::each(sql, query, self.id(), &mut look))
                 });
             }
-            Keeper::Tree(storage) => {
+            Backend::Tree(storage) => {
                 self.store
                     .messages(self.header())
                     .iter()
@@ -262,28 +270,27 @@ impl Transcript for Stored {
     }
 
     fn read(&self, focus: &Focus, sink: Sink) {
-        let (scan, header) = (&*self.store.scan, self.header());
+        let scan = &*self.store.scan;
+        let header = self.header();
         let messages = self.store.messages(header);
         let reverted = messages
             .iter()
             .position(|message| Some(&message.id) == header.reverted_from.as_ref())
             .unwrap_or(messages.len());
-        let first = self.inheritance(&messages).0.max(if focus.ending_only {
-            reverted.saturating_sub(ENDING_MESSAGES)
-        } else {
-            0
-        });
+        let (copied, _) = self.inheritance(&messages);
+        let first = if focus.ending_only { copied.max(reverted.saturating_sub(ENDING_MESSAGES)) } else { copied };
         let window = focus.window.widened(MAX_MESSAGE_SPAN);
-        let mut translator = Translator::new(header, focus.only, scan, sink);
+        let mut translator = Translator::new(header, focus.only, Out::new(&self.outline, scan, sink));
         self.fetching(|fetch| {
             for (number, message) in messages.iter().enumerate().skip(first) {
                 let at = Timestamp::from_millisecond(message.created).unwrap_or(self.outline.opened);
-                if translator.is_done() || scan.is_stopped() {
+                if translator.out.is_done() || scan.is_stopped() {
                     break;
                 }
                 if window.contains(at) {
-                    translator.message(message, number as u64, at, number >= reverted, &mut |wants_parts, visit| {
-                        fetch(message, wants_parts, visit)
+                    let standing = if number < reverted { Standing::Kept } else { Standing::Reverted };
+                    translator.message(message, number as u64, at, standing, &mut |piece, visit| {
+                        fetch(message, piece, visit)
                     });
                 }
             }

@@ -1,13 +1,11 @@
 //! A tool part, which holds both the call and its result, in the vocabularies of 1.x and 2.x.
 
-use std::borrow::Cow;
-
 use super::record::{Failure, Metadata, Part, State};
-use crate::event::{self, Emitter, Place};
 use crate::kit::json::{Raw, record};
+use crate::kit::out::{Out, Place};
 use crate::kit::patch;
 use crate::text::element;
-use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, paths};
+use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, paths, todo};
 
 /// Openings of errors that are no failure.
 const NON_FAILURES: &[(&str, Outcome)] = &[
@@ -42,8 +40,9 @@ record!(
 record!(Question { question });
 record!(InnerCall { tool, status, input });
 
-pub fn emit(part: &Part, directory: &str, place: &Place, out: &mut Emitter) {
-    let (state, tool) = (&*part.state, part.tool.string().unwrap_or_else(|| part.name.str()));
+pub fn emit(part: &Part, directory: &str, place: &Place, out: &mut Out) {
+    let state = &*part.state;
+    let tool = part.tool.string().unwrap_or_else(|| part.name.str());
     let input: Input = state.input.object();
     let metadata = if state.structured.exit.is_present() || state.structured.existed.is_present() {
         &state.structured
@@ -70,8 +69,9 @@ pub fn emit(part: &Part, directory: &str, place: &Place, out: &mut Emitter) {
         ("apply_patch" | "patch", ..) => call.changes = patch::changes(&patch_text, directory),
         ("question" | "plan_exit", ..) => call.action = Action::Question { arguments: state.input.json() },
         ("invalid", ..) => {
-            (call.action, call.outcome, call.output) =
-                (Action::Other { arguments: "" }, Outcome::Failed, Text::stored(input.error))
+            call.action = Action::Other { arguments: "" };
+            call.outcome = Outcome::Failed;
+            call.output = Text::stored(input.error);
         }
         _ => call.action = Action::Other { arguments: state.input.json() },
     }
@@ -79,14 +79,16 @@ pub fn emit(part: &Part, directory: &str, place: &Place, out: &mut Emitter) {
     if !inner.is_empty() {
         return emit_script(call, &inner, place, out);
     }
-    let feedback = (outcome == Outcome::Refused)
-        .then(|| call.output.get().split_once(FEEDBACK_LABEL).map(|(_, said)| said.to_owned()));
+    let feedback = match outcome {
+        Outcome::Refused => call.output.get().split_once(FEEDBACK_LABEL).map(|(_, said)| said.to_owned()),
+        _ => None,
+    };
     out.emit(place, Kind::Call(call));
-    if let Some(said) = feedback.flatten() {
+    if let Some(said) = feedback {
         out.emit(place, Kind::Request(&said));
     }
     if outcome == Outcome::Succeeded && tool == "todowrite" {
-        out.emit(place, Kind::Todos(&event::todos(input.todos)));
+        out.emit(place, Kind::Todos(&todo::list(input.todos)));
     }
     for (question, chosen) in input.questions.list::<Question>().iter().zip(metadata.answers.items()) {
         let answer = chosen.items().into_iter().map(Raw::str).collect::<Vec<_>>().join(", ");
@@ -162,7 +164,7 @@ fn edit<'a>(path: String, input: &Input<'a>, metadata: &Metadata<'a>, output: &T
 }
 
 /// 2.x calls MCP tools from a script, and lists them. The script's output goes with the last, which ended it.
-fn emit_script(script: Call, inner: &[InnerCall], place: &Place, out: &mut Emitter) {
+fn emit_script(script: Call, inner: &[InnerCall], place: &Place, out: &mut Out) {
     let mut output = Some(script.output);
     for (number, call) in inner.iter().enumerate() {
         let is_last = number + 1 == inner.len();
@@ -175,7 +177,8 @@ fn emit_script(script: Call, inner: &[InnerCall], place: &Place, out: &mut Emitt
         };
         let failed_later = is_last && outcome == Outcome::Succeeded && script.outcome == Outcome::Failed;
         let own_output = output.take_if(|_| is_last && !failed_later).unwrap_or_default();
-        let (tool, action): (Cow<str>, _) = (call.tool.str(), Action::Other { arguments: call.input.json() });
+        let tool = call.tool.str();
+        let action = Action::Other { arguments: call.input.json() };
         out.emit(place, Kind::Call(Call { tool: &tool, action, outcome, output: own_output, changes: Vec::new() }));
     }
     if let Some(output) = output {

@@ -5,11 +5,12 @@ use std::ops::ControlFlow;
 use jiff::Timestamp;
 
 use super::record::{BOOKKEEPING, Message, Part};
-use super::store::{Header, Listed, MAX_MESSAGE_SPAN, Shelf};
+use super::store::{Header, Layout, ListedMessage, MAX_MESSAGE_SPAN, Piece, Visit};
 use super::tools;
-use crate::event::{Emitter, Place};
 use crate::kit::json;
-use crate::{Kind, Scan, Sink, Text, Tokens, Wanted};
+use crate::kit::out::{Out, Place};
+use crate::text::decode;
+use crate::{Kind, Text, Tokens, Wanted};
 
 /// A message's parts share this many indexes.
 const INDEXES_PER_MESSAGE: u64 = 100;
@@ -17,12 +18,17 @@ const TYPED_COMMAND: &str = "The following tool was executed by the user";
 /// From this version on, `output` leaves out reasoning. Only migrated rows, which lose their `total`, need it.
 const REASONING_APART_SINCE: [u32; 2] = [1, 4];
 
-/// Fetches the message's own record (`false`) or each of its parts (`true`).
-type Fetch<'f> = &'f mut dyn FnMut(bool, &mut dyn FnMut(&[u8]) -> ControlFlow<()>);
+type Fetch<'f> = &'f mut dyn FnMut(Piece, Visit);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Kept,
+    /// The message was undone, but its tokens were spent.
+    Reverted,
+}
 
 pub struct Translator<'s> {
-    out: Emitter<'s>,
-    scan: &'s Scan,
+    pub out: Out<'s>,
     header: &'s Header,
     only: Option<Wanted<'s>>,
     /// The next message only holds a command that the person typed.
@@ -47,43 +53,40 @@ enum Closing {
 }
 
 impl<'s> Translator<'s> {
-    pub fn new(header: &'s Header, only: Option<Wanted<'s>>, scan: &'s Scan, sink: Sink<'s>) -> Self {
-        Self { out: Emitter::new(sink), scan, header, only, follows_typed_command: false, damaged: 0 }
+    pub fn new(header: &'s Header, only: Option<Wanted<'s>>, out: Out<'s>) -> Self {
+        Self { out, header, only, follows_typed_command: false, damaged: 0 }
     }
 
-    pub fn is_done(&self) -> bool {
-        self.out.is_done
-    }
-
-    /// A reverted message was undone, but its tokens were spent.
-    pub fn message(&mut self, listed: &Listed, number: u64, at: Timestamp, is_reverted: bool, fetch: Fetch) {
+    pub fn message(&mut self, listed: &ListedMessage, number: u64, at: Timestamp, standing: Standing, fetch: Fetch) {
         let mut place =
             Place { index: number * INDEXES_PER_MESSAGE, at, record: listed.id.as_str().into(), inline_agent: None };
         let mut frame = None;
-        fetch(false, &mut |bytes| {
-            frame =
-                json::with_text(bytes, |text| self.open(&json::object(text)?, &listed.shelf, is_reverted, &mut place));
+        fetch(Piece::Record, &mut |bytes| {
+            if let Some(message) = json::object(&decode(bytes)) {
+                frame = self.open(&message, &listed.layout, standing, &mut place);
+            }
             self.damaged += u64::from(frame.is_none());
             ControlFlow::Break(())
         });
-        let Some(mut frame) = frame.filter(|_| !is_reverted) else { return };
+        let Some(mut frame) = frame else { return };
+        if standing == Standing::Reverted {
+            return;
+        }
         let wants_parts =
             self.only.is_none_or(|wanted| if frame.is_user { wanted.requests } else { wanted.calls.is_some() });
-        if matches!(listed.shelf, Shelf::Message) && !frame.is_silent && wants_parts {
-            fetch(true, &mut |bytes| {
+        if matches!(listed.layout, Layout::Message) && !frame.is_silent && wants_parts {
+            fetch(Piece::Parts, &mut |bytes| {
                 if frame.is_user || self.only.and_then(|wanted| wanted.calls).is_none_or(|needle| needle.is_in(bytes)) {
-                    let taken = json::with_text(bytes, |text| {
-                        json::object(text).map(|part| self.part(&part, &mut frame, &mut place))
-                    });
-                    self.damaged += u64::from(taken.is_none());
+                    match json::object(&decode(bytes)) {
+                        Some(part) => self.part(&part, &mut frame, &mut place),
+                        None => self.damaged += 1,
+                    }
                 }
                 ControlFlow::Continue(())
             });
         }
         if !frame.typed.is_empty() {
-            let text = frame.typed.join("\n");
-            self.out
-                .emit(&place, if self.header.parent_id.is_some() { Kind::Brief(&text) } else { Kind::Request(&text) });
+            self.out.ask(&place, &frame.typed.join("\n"));
         }
         place.index = (number + 1) * INDEXES_PER_MESSAGE - 1;
         match frame.closing {
@@ -95,10 +98,10 @@ impl<'s> Translator<'s> {
     }
 
     /// `None` for a record that is of no kind at all.
-    fn open(&mut self, message: &Message, shelf: &Shelf, is_reverted: bool, place: &mut Place) -> Option<Frame> {
-        let kind = match shelf {
-            Shelf::Row(kind) => kind.into(),
-            Shelf::Message => message.role.string()?,
+    fn open(&mut self, message: &Message, layout: &Layout, standing: Standing, place: &mut Place) -> Option<Frame> {
+        let kind = match layout {
+            Layout::Row(kind) => kind.into(),
+            Layout::Message => message.role.string()?,
         };
         let is_typed_command = std::mem::take(&mut self.follows_typed_command);
         let mut frame = Frame::default();
@@ -110,7 +113,7 @@ impl<'s> Translator<'s> {
             "assistant" if is_typed_command => frame.is_silent = true,
             "assistant" => {
                 self.count(message, place);
-                frame.is_silent = message.summary.is_true() || is_reverted;
+                frame.is_silent = message.summary.is_true() || standing == Standing::Reverted;
                 frame.is_interim = message.finish.str() == "tool-calls";
                 frame.closing =
                     closing(message).filter(|closing| !frame.is_silent || !matches!(closing, Closing::TurnEnd));
@@ -125,7 +128,7 @@ impl<'s> Translator<'s> {
             // A failure is already on the response that failed.
             "idle" if message.outcome.str() == "interrupted" => frame.closing = Some(Closing::Interrupt),
             "idle" => {}
-            kind => self.pass_over(kind),
+            kind => self.out.pass_over(kind, BOOKKEEPING),
         }
         Some(frame)
     }
@@ -153,13 +156,7 @@ impl<'s> Translator<'s> {
             "tool" => tools::emit(part, &self.header.directory, place, &mut self.out),
             "subtask" => frame.typed.extend(part.command.non_empty().map(|command| format!("/{command}"))),
             "compaction" => self.out.emit(place, Kind::Compaction),
-            kind => self.pass_over(kind),
-        }
-    }
-
-    fn pass_over(&self, kind: &str) {
-        if !BOOKKEEPING.contains(&kind) {
-            self.scan.unknown_kind(kind);
+            kind => self.out.pass_over(kind, BOOKKEEPING),
         }
     }
 
@@ -198,7 +195,8 @@ fn closing(message: &Message) -> Option<Closing> {
         Some(name) => {
             Some(Closing::ApiError(error.data.message.string().or(error.message.string()).unwrap_or(name).into_owned()))
         }
-        None => (message.finish.str() == "stop").then_some(Closing::TurnEnd),
+        None if message.finish.str() == "stop" => Some(Closing::TurnEnd),
+        None => None,
     }
 }
 

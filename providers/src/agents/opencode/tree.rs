@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use super::record::{Message, Revert, Session};
-use super::store::{Header, Listed, Shelf};
+use super::store::{Header, Layout, ListedMessage};
 use crate::Scan;
 use crate::kit::{files, json};
 
@@ -43,13 +43,13 @@ pub fn headers(storage: &Path, scan: &Scan) -> Vec<Header> {
     json_files(&storage.join("session"), 2, scan).into_iter().filter_map(header).collect()
 }
 
-pub fn messages(storage: &Path, header: &Header, scan: &Scan) -> Vec<Listed> {
+pub fn messages(storage: &Path, header: &Header, scan: &Scan) -> Vec<ListedMessage> {
     let listed = |path: PathBuf| {
         let text = read(&path, scan)?;
         let created = json::object::<Message>(&text).and_then(|message| message.time.created.number());
-        Some(Listed { id: id_of(&path), created: created.unwrap_or(header.created), shelf: Shelf::Message })
+        Some(ListedMessage { id: id_of(&path), created: created.unwrap_or(header.created), layout: Layout::Message })
     };
-    let mut all: Vec<Listed> =
+    let mut all: Vec<ListedMessage> =
         json_files(&storage.join("message").join(&header.id), 1, scan).into_iter().filter_map(listed).collect();
     all.sort_by_key(|message| message.created);
     all

@@ -8,7 +8,8 @@ pub fn unescaped(inner: &str) -> Cow<'_, str> {
     if next_backslash(inner).is_none() {
         return Cow::Borrowed(inner);
     }
-    let (mut text, mut rest) = (String::with_capacity(inner.len()), inner);
+    let mut text = String::with_capacity(inner.len());
+    let mut rest = inner;
     while let Some(at) = next_backslash(rest) {
         text.push_str(&rest[..at]);
         let (character, length) = escape(&rest[at..]).unwrap_or(('\\', 1));

@@ -122,10 +122,5 @@ impl<'a> Raw<'a> {
 
 pub fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
     let json = json.trim_start();
-    json.starts_with('{').then(|| reader::read(json)).flatten()
-}
-
-/// Runs `take` on a record's bytes as text, with U+FFFD for any that are not UTF-8.
-pub fn with_text<T>(bytes: &[u8], take: impl FnOnce(&str) -> Option<T>) -> Option<T> {
-    take(&crate::text::decode(bytes))
+    if json.starts_with('{') { reader::read(json) } else { None }
 }

@@ -58,7 +58,11 @@ impl<'a> Reader<'a> {
 
     #[inline]
     fn take(&mut self, wanted: u8) -> Result<()> {
-        (self.peek()? == wanted).then(|| self.at += 1).ok_or(Malformed)
+        if self.peek()? != wanted {
+            return Err(Malformed);
+        }
+        self.at += 1;
+        Ok(())
     }
 
     /// From an opening quote to just after the closing one.
@@ -112,7 +116,8 @@ impl<'a> Reader<'a> {
     /// The next value, still encoded.
     #[inline]
     fn value(&mut self) -> Result<&'a str> {
-        let (first, start) = (self.peek()?, self.at);
+        let first = self.peek()?;
+        let start = self.at;
         match first {
             b'"' => self.pass_string(),
             b'{' | b'[' => self.pass_container(),
@@ -124,7 +129,8 @@ impl<'a> Reader<'a> {
     #[inline]
     fn string(&mut self) -> Result<Cow<'a, str>> {
         self.take(b'"')?;
-        let (start, rest) = (self.at, &self.json.as_bytes()[self.at..]);
+        let start = self.at;
+        let rest = &self.json.as_bytes()[start..];
         let stop = memchr::memchr2(b'"', b'\\', rest).ok_or(Malformed)?;
         if rest[stop] == b'"' {
             self.at += stop + 1;
@@ -202,7 +208,7 @@ impl<'a> de::SeqAccess<'a> for Entries<'_, 'a> {
     type Error = Malformed;
 
     fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        self.has_next(b']')?.then(|| seed.deserialize(&mut *self.reader)).transpose()
+        if self.has_next(b']')? { seed.deserialize(&mut *self.reader).map(Some) } else { Ok(None) }
     }
 }
 

@@ -38,7 +38,6 @@ impl AnyOf {
 pub struct Gate<'a> {
     window: Window,
     only: Option<Wanted<'a>>,
-
     state: AnyOf,
     request: AnyOf,
     call: AnyOf,
@@ -57,7 +56,6 @@ impl<'a> Gate<'a> {
         Self {
             window: focus.window.widened(MARGIN),
             only: focus.only,
-
             state: AnyOf::new(marks.state),
             request: AnyOf::new(marks.request),
             call: AnyOf::new(marks.call),

@@ -19,10 +19,9 @@ use source::Source;
 
 use crate::kit::json::{self, record};
 use crate::needle::MAX_MATCH_BYTES;
+use crate::text::decode;
 use crate::{Needle, Scan};
 
-/// Enough of a file's end to hold its last turn's closing records.
-pub const ENDING_BYTES: u64 = 256 << 10;
 /// Times step back, so the last record alone does not tell when a file ends.
 const TAIL_RECORDS: usize = 4;
 const FIRST_TAIL_BYTES: u64 = 4 << 10;
@@ -31,6 +30,16 @@ const PIECE_BYTES: usize = 96 << 10;
 static STAMP_KEY: LazyLock<Finder> = LazyLock::new(|| Finder::new("\"timestamp\""));
 
 record!(Stamp { timestamp });
+
+/// How much of a file is wanted.
+#[derive(Clone, Copy)]
+pub enum Extent {
+    /// From the start, and most likely only a few lines.
+    Head,
+    Whole,
+    /// The lines that lie whole within this many last bytes. They are numbered from there.
+    Last(u64),
+}
 
 pub struct JsonlFile {
     pub path: PathBuf,
@@ -46,13 +55,8 @@ impl JsonlFile {
     }
 
     /// Visits each line that is not blank, and returns how many were lost before they could be visited.
-    pub fn lines(&self, scan: &Scan, visit: impl FnMut(Line) -> ControlFlow<()>) -> u64 {
-        self.last_lines(u64::MAX, scan, visit)
-    }
-
-    /// As [`Self::lines`], for the lines that lie whole within the last `bytes`. They are numbered from there.
-    pub fn last_lines(&self, bytes: u64, scan: &Scan, visit: impl FnMut(Line) -> ControlFlow<()>) -> u64 {
-        let read = Source::open(&self.path, bytes).and_then(|source| lines::split(source, scan, visit));
+    pub fn lines(&self, extent: Extent, scan: &Scan, visit: impl FnMut(Line) -> ControlFlow<()>) -> u64 {
+        let read = Source::open(&self.path, extent).and_then(|source| lines::split(source, scan, visit));
         read.unwrap_or_else(|error| report(&self.path, &error, scan))
     }
 
@@ -60,7 +64,7 @@ impl JsonlFile {
     pub fn opening(&self, bytes: u64) -> Vec<u8> {
         let mut opening = Vec::with_capacity(bytes as usize);
         // The full read that follows a failure reports it.
-        let _ = Source::open(&self.path, u64::MAX).and_then(|source| source.take(bytes).read_to_end(&mut opening));
+        let _ = Source::open(&self.path, Extent::Head).and_then(|source| source.take(bytes).read_to_end(&mut opening));
         opening
     }
 
@@ -68,10 +72,12 @@ impl JsonlFile {
     pub fn last_time(&self, scan: &Scan) -> Option<Timestamp> {
         let mut bytes = FIRST_TAIL_BYTES;
         loop {
-            let source = Source::open(&self.path, bytes).map_err(|error| report(&self.path, &error, scan)).ok()?;
+            let source =
+                Source::open(&self.path, Extent::Last(bytes)).map_err(|error| report(&self.path, &error, scan)).ok()?;
             let is_whole = !source.starts_midway;
             // Lines are kept and parsed last to first, as a compressed file can only be read from its start.
-            let (mut last_lines, mut kept_bytes) = (VecDeque::<Vec<u8>>::new(), 0);
+            let mut last_lines = VecDeque::<Vec<u8>>::new();
+            let mut kept_bytes = 0;
             let read = lines::split(source, scan, |line| {
                 if STAMP_KEY.find(line.bytes).is_some() {
                     kept_bytes += line.bytes.len();
@@ -82,7 +88,7 @@ impl JsonlFile {
                 }
                 ControlFlow::Continue(())
             });
-            let time = |line: &Vec<u8>| json::with_text(line, |text| json::object::<Stamp>(text)?.timestamp.time());
+            let time = |line: &Vec<u8>| json::object::<Stamp>(&decode(line))?.timestamp.time();
             let newest = last_lines.iter().filter_map(time).take(TAIL_RECORDS).max();
             if newest.is_some() || is_whole || read.is_err() {
                 return newest;
@@ -94,7 +100,7 @@ impl JsonlFile {
     /// Marks the needles that the file holds.
     pub fn mark(&self, needles: &[&Needle], found: &mut [bool], scan: &Scan) {
         let mut search = |buffer: &mut Vec<u8>| {
-            let mut source = Source::open(&self.path, u64::MAX)?;
+            let mut source = Source::open(&self.path, Extent::Whole)?;
             buffer.resize(PIECE_BYTES, 0);
             let mut kept = 0;
             loop {

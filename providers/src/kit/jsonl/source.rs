@@ -6,6 +6,8 @@ use std::path::Path;
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 
+use super::Extent;
+
 /// Transcripts compress about tenfold; a file that expands past both of these is not one.
 const MAX_EXPANSION: u64 = 200;
 const ALWAYS_ALLOWED_BYTES: u64 = 256 << 20;
@@ -20,14 +22,17 @@ pub struct Source {
 }
 
 impl Source {
-    /// Opens the file near its last `bytes` if it can be entered there, else at its start.
-    pub fn open(path: &Path, bytes: u64) -> io::Result<Self> {
+    /// A compressed file can be entered only at its start, whatever the extent.
+    pub fn open(path: &Path, extent: Extent) -> io::Result<Self> {
         let mut file = File::open(path)?;
         if path.extension().is_some_and(|extension| extension == "zst") {
             let allowance = ALWAYS_ALLOWED_BYTES.max(file.metadata()?.len().saturating_mul(MAX_EXPANSION));
             return Ok(Self { reader: Box::new(zstd::Decoder::new(file)?), allowance, starts_midway: false });
         }
-        let start = if bytes == u64::MAX { 0 } else { file.metadata()?.len().saturating_sub(bytes) };
+        let start = match extent {
+            Extent::Head | Extent::Whole => 0,
+            Extent::Last(bytes) => file.metadata()?.len().saturating_sub(bytes),
+        };
         if start == 0 {
             return Ok(Self { reader: decoded(file), allowance: u64::MAX, starts_midway: false });
         }

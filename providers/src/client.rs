@@ -1,0 +1,81 @@
+//! An agent as our client: how it starts us, names itself and runs our hooks.
+
+use std::path::{Path, PathBuf};
+
+use crate::{Outcome, Variables};
+
+pub trait Client: Sync {
+    /// The words that continue a session when its id is appended.
+    fn resume_command(&self) -> &'static str;
+    /// Whether an MCP client's name is this agent's.
+    fn is_client(&self, name: &str) -> bool;
+    /// Where a request's `_meta` names the calling session, as JSON pointers.
+    fn caller_pointers(&self) -> &'static [&'static str] {
+        &[]
+    }
+    /// The settings that register us with the agent, for a person to paste.
+    fn setup(&self, launch: &Launch) -> String;
+    /// What the agent's settings say about us and about its history.
+    fn installation(&self, home: &Path, roots: &[PathBuf], variables: Variables) -> Installation;
+    /// `None` for an agent that runs no commands as hooks.
+    fn hooks(&self) -> Option<&'static dyn Hooks> {
+        None
+    }
+}
+
+pub trait Hooks: Sync {
+    /// `None` for anything that calls for no answer.
+    fn parse(&self, stdin: &[u8]) -> Option<HookPayload>;
+    /// What the hook prints to add `hint` to the conversation.
+    fn reply(&self, payload: &HookPayload, hint: &str) -> String;
+}
+
+pub struct HookPayload {
+    /// The agent's own name for the event.
+    pub(crate) name: String,
+    pub session_id: String,
+    pub folder: String,
+    pub event: HookEvent,
+}
+
+pub enum HookEvent {
+    /// `is_fresh` unless the session is resumed or has just been compacted.
+    SessionStart {
+        is_fresh: bool,
+    },
+    CommandEnded {
+        command: String,
+        output: String,
+        outcome: Outcome,
+    },
+}
+
+/// How an agent should start us.
+pub struct Launch {
+    pub program: String,
+    /// Flags that come before the subcommand.
+    pub flags: Vec<String>,
+    /// The program and its flags, quoted for a shell.
+    pub shell_line: String,
+}
+
+impl Launch {
+    /// The arguments that start the server.
+    pub(crate) fn arguments(&self) -> Vec<&str> {
+        self.flags.iter().map(String::as_str).chain(["serve"]).collect()
+    }
+}
+
+#[derive(Default)]
+pub struct Installation {
+    pub is_registered: bool,
+    /// `None` for an agent that has no hooks of ours.
+    pub has_hooks: Option<bool>,
+    pub advice: Vec<Advice>,
+}
+
+/// Why sessions may be missing.
+pub enum Advice {
+    /// The agent deletes them after so many days, unless this setting in its `settings.json` is raised.
+    DeletesTranscripts { days: u64, setting: &'static str },
+}

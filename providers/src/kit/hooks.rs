@@ -1,0 +1,77 @@
+//! The hook protocol that Claude Code began and others have taken up.
+
+use serde_json::{Value, json};
+
+use crate::kit::json::{self, Object, Raw, record};
+use crate::text::{decode, number_after};
+use crate::{HookEvent, HookPayload, Hooks, Launch, Outcome};
+
+/// The agent stops a hook after this long; we give up well before.
+const TIMEOUT_SECONDS: u32 = 5;
+
+pub struct CommonHooks;
+
+record!(Payload {
+    hook_event_name, session_id, cwd, source, tool_name, tool_input: Object<Input<'a>>, tool_response, error, is_interrupt
+});
+record!(Input { command });
+record!(
+    #[serde(rename_all = "camelCase")]
+    Response { stdout, stderr, return_code_interpretation, background_task_id }
+);
+
+impl Hooks for CommonHooks {
+    fn parse(&self, stdin: &[u8]) -> Option<HookPayload> {
+        let text = decode(stdin);
+        let payload: Payload = json::object(&text)?;
+        let name = payload.hook_event_name.str().into_owned();
+        let is_shell = payload.tool_name.str() == "Bash" && !payload.is_interrupt.is_true();
+        let command = payload.tool_input.command.str().into_owned();
+        let event = match name.as_str() {
+            "SessionStart" => {
+                HookEvent::SessionStart { is_fresh: !matches!(&*payload.source.str(), "resume" | "compact") }
+            }
+            "PostToolUse" if is_shell => ended(command, payload.tool_response)?,
+            "PostToolUseFailure" if is_shell => failed(command, &payload.error.str()),
+            _ => return None,
+        };
+        Some(HookPayload { name, session_id: payload.session_id.str().into(), folder: payload.cwd.str().into(), event })
+    }
+
+    fn reply(&self, payload: &HookPayload, hint: &str) -> String {
+        json!({"hookSpecificOutput": {"hookEventName": payload.name, "additionalContext": hint}}).to_string()
+    }
+}
+
+fn ended(command: String, response: Raw) -> Option<HookEvent> {
+    // Codex sends the bare output, whatever the exit code was. Claude Code sends an object, and only on success.
+    if let Some(output) = response.string() {
+        return Some(HookEvent::CommandEnded { command, output: output.into(), outcome: Outcome::Unknown });
+    }
+    let response: Response = response.object();
+    if response.background_task_id.is_present() {
+        return None;
+    }
+    let output = format!("{}\n{}", response.stdout.str(), response.stderr.str());
+    let outcome = Outcome::Exited(response.return_code_interpretation.is_present().into());
+    Some(HookEvent::CommandEnded { command, output, outcome })
+}
+
+fn failed(command: String, error: &str) -> HookEvent {
+    let (first, rest) = error.split_once('\n').unwrap_or((error, ""));
+    let (output, outcome) = match number_after(first, "Exit code ") {
+        Some(code) => (rest, Outcome::Exited(code)),
+        None => (error, Outcome::Failed),
+    };
+    HookEvent::CommandEnded { command, output: output.into(), outcome }
+}
+
+/// The settings that run `hook AGENT` at session start and on the agent's events that follow a command.
+pub fn settings(launch: &Launch, agent: &str, command_events: &[&str]) -> String {
+    let hooks = json!([{"type": "command", "command": format!("{} hook {agent}", launch.shell_line), "timeout": TIMEOUT_SECONDS}]);
+    let mut events = json!({"SessionStart": [{"hooks": hooks}]});
+    for event in command_events {
+        events[event] = json!([{"matcher": "Bash", "hooks": hooks}]);
+    }
+    format!("{:#}", Value::from_iter([("hooks", events)]))
+}

@@ -1,0 +1,89 @@
+//! Where a translator puts its events, and how far the session has got.
+
+use std::borrow::Cow;
+
+use jiff::Timestamp;
+
+use crate::{Event, Kind, Outline, Scan, Sink};
+
+/// Where an event stands. A call keeps its place while it waits for a result.
+#[derive(Clone, Debug, Default)]
+pub struct Place<'a> {
+    pub index: u64,
+    pub at: Timestamp,
+    pub record: Cow<'a, str>,
+    pub inline_agent: Option<String>,
+}
+
+impl Place<'_> {
+    pub fn kept(&self) -> Place<'static> {
+        let record = Cow::Owned(self.record.to_string());
+        Place { index: self.index, at: self.at, record, inline_agent: self.inline_agent.clone() }
+    }
+}
+
+pub struct Out<'s> {
+    sink: Sink<'s>,
+    scan: &'s Scan,
+    /// The sink has had enough.
+    is_done: bool,
+    /// The index of the record that is being translated.
+    pub index: u64,
+    /// The time of the last record that had one.
+    pub clock: Timestamp,
+    /// Where the agent is working now.
+    pub folder: String,
+    pub is_subagent: bool,
+}
+
+impl<'s> Out<'s> {
+    pub fn new(outline: &Outline, scan: &'s Scan, sink: Sink<'s>) -> Self {
+        Self {
+            sink,
+            scan,
+            is_done: false,
+            index: 0,
+            clock: outline.opened,
+            folder: outline.folder.clone(),
+            is_subagent: outline.parent_id.is_some(),
+        }
+    }
+
+    pub fn is_done(&self) -> bool {
+        self.is_done
+    }
+
+    /// The place of the current record, which has this id. Its time, if it has one, moves the clock.
+    pub fn place<'a>(&mut self, record: Cow<'a, str>, time: Option<Timestamp>) -> Place<'a> {
+        self.clock = time.unwrap_or(self.clock);
+        Place { index: self.index, at: self.clock, record, inline_agent: None }
+    }
+
+    /// Follows the agent to the folder that a record names, if it names one.
+    pub fn move_to(&mut self, folder: &str) {
+        if !folder.is_empty() && folder != self.folder {
+            self.folder = folder.to_owned();
+        }
+    }
+
+    pub fn emit(&mut self, place: &Place, kind: Kind) {
+        if !self.is_done {
+            let inline_agent = place.inline_agent.as_deref();
+            let event = Event { index: place.index, at: place.at, record: &place.record, inline_agent, kind };
+            self.is_done = (self.sink)(&event).is_break();
+        }
+    }
+
+    /// Words in the user's role: the person's request, or a subagent's brief.
+    pub fn ask(&mut self, place: &Place, text: &str) {
+        let is_brief = self.is_subagent || place.inline_agent.is_some();
+        self.emit(place, if is_brief { Kind::Brief(text) } else { Kind::Request(text) });
+    }
+
+    /// A kind of record that gives no event. Unless it is among the `known`, `doctor` shows it as drift.
+    pub fn pass_over(&self, kind: &str, known: &[&str]) {
+        if !known.contains(&kind) {
+            self.scan.unknown_kind(kind);
+        }
+    }
+}
