@@ -117,15 +117,14 @@ fn of_source(source: &Source, settings: &Arc<Settings>, progress: &Arc<Progress>
             format!("Not registered with {label}: `session-insight setup {name}` prints the settings."),
         ),
     ];
-    let advice = advice
-        .into_iter()
-        .filter_map(|(applies, text)| applies.then_some(text))
-        .chain(installation.advice.into_iter().filter(|_| is_used).map(|Advice::DeletesTranscripts { days, setting }| {
+    let advice = advice.into_iter().filter_map(|(applies, text)| applies.then_some(text)).chain(
+        installation.advice.into_iter().filter(|_| is_used).map(|Advice::DeletesTranscripts { days, setting }| {
             format!(
                 "{label} deletes transcripts, and the notes in them, after {days} days. \
                  To keep them, raise \"{setting}\" in its settings.json, for example to 3650."
             )
-        }));
+        }),
+    );
     Findings {
         source: name,
         label,

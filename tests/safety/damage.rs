@@ -4,12 +4,12 @@ use serde_json::{Value, json};
 
 use crate::everything::{Questions, assert_nowhere, hear};
 use crate::process::watched;
-use crate::story::{self, IDS};
-use crate::support::{Claude, Codex, Home, OpenCode, Server, column, with};
+use crate::story::{self};
+use crate::support::{AGENTS, Agent, Claude, Codex, Home, OpenCode, Server, column, with};
 
 const PLACEHOLDER: &str = "PLACEHOLDER";
 
-/// A session of either JSON Lines agent, with a third request between two others.
+/// A session of an agent that writes JSON Lines, with a third request between two others.
 pub struct Sandwich {
     pub home: Home,
     pub source: &'static str,
@@ -22,24 +22,27 @@ pub struct Sandwich {
 }
 
 impl Sandwich {
-    pub fn both() -> [Self; 2] {
-        ["claude", "codex"].map(|source| {
-            let home = Home::new();
-            let (id, path) = if source == "claude" {
-                let mut session = Claude::new(&home, "one", "/p/shop");
-                session.ask("Add taxes").ask(PLACEHOLDER).ask("Write the manual");
-                (session.id, session.path)
-            } else {
-                let mut session = Codex::new(&home, 1, "/p/shop");
-                session.ask("Add taxes").event(json!({"type": "user_message", "message": PLACEHOLDER}));
-                session.ask("Write the manual");
-                (session.id, session.path)
-            };
-            let text = std::fs::read_to_string(&path).unwrap();
-            let line = text.lines().find(|line| line.contains(PLACEHOLDER)).unwrap().to_owned();
-            let (before, after) = text.split_once(&format!("{line}\n")).unwrap();
-            Self { home, source, id, path, before: before.into(), line, after: after.into() }
-        })
+    pub fn all() -> impl Iterator<Item = Self> {
+        AGENTS.iter().filter_map(Self::of)
+    }
+
+    /// `None` for an agent that has a database.
+    pub fn of(agent: &Agent) -> Option<Self> {
+        let home = Home::new();
+        let mut session = agent.session(&home, "/p/shop");
+        let path = session.path().to_owned();
+        if path.extension()? != "jsonl" {
+            return None;
+        }
+        session.ask("Add taxes");
+        let before = std::fs::read(&path).unwrap();
+        session.ask(PLACEHOLDER);
+        let middle = std::fs::read_to_string(&path).unwrap();
+        session.ask("Write the manual");
+        let after = std::fs::read(&path).unwrap().split_off(middle.len());
+        // Of a request that is stored twice, the last line is the one that counts.
+        let line = middle.lines().rfind(|line| line.contains(PLACEHOLDER)).unwrap().to_owned();
+        Some(Self { home, source: agent.name, id: session.id().into(), path, before, line, after })
     }
 
     /// A line that asks for these bytes, which are not escaped.
@@ -71,7 +74,7 @@ impl Sandwich {
 
 #[test]
 fn a_half_written_last_line_is_ignored_without_a_warning() {
-    for session in Sandwich::both() {
+    for session in Sandwich::all() {
         let last = session.request("添加税率".as_bytes());
         let in_a_character = last.iter().position(|byte| !byte.is_ascii()).unwrap() + 1;
         for length in [1, 20, in_a_character, last.len() - 2] {
@@ -85,7 +88,7 @@ fn a_half_written_last_line_is_ignored_without_a_warning() {
 
 #[test]
 fn a_torn_line_or_padding_costs_one_line_and_is_counted() {
-    for session in Sandwich::both() {
+    for session in Sandwich::all() {
         let torn = &session.request(b"Lost")[..60];
         let padding = [0; 5_000];
         // After a power loss the next record follows the padding directly, even on a line that was begun.
@@ -101,7 +104,7 @@ fn a_torn_line_or_padding_costs_one_line_and_is_counted() {
 
 #[test]
 fn a_torn_first_line_does_not_lose_the_session_silently() {
-    for session in Sandwich::both() {
+    for session in Sandwich::all() {
         std::fs::write(&session.path, [&session.before[30..], &session.after].concat()).unwrap();
         let ran = session.home.run(&["requests", &session.id, "--json"]);
         assert!(ran.stdout.contains("Write the manual") && ran.stdout.contains("warnings"), "{}", ran.stderr);
@@ -110,7 +113,7 @@ fn a_torn_first_line_does_not_lose_the_session_silently() {
 
 #[test]
 fn broken_characters_are_replaced_and_the_record_is_kept() {
-    for session in Sandwich::both() {
+    for session in Sandwich::all() {
         for broken in [&br"\ud83d"[..], br"\ude00", b"\xff", b"\xe7\xa8"] {
             session.fill(&session.request(&[b"Mend ", broken, b" gearbox"].concat()));
             let answer = session.requests();
@@ -123,7 +126,7 @@ fn broken_characters_are_replaced_and_the_record_is_kept() {
 
 #[test]
 fn a_record_that_cannot_be_understood_costs_only_itself_and_doctor_counts_it() {
-    for session in Sandwich::both() {
+    for session in Sandwich::all() {
         let line = String::from_utf8(session.request(b"X")).unwrap();
         let deep = |open: &str, close: &str| format!("{}1{}", open.repeat(100_000), close.repeat(100_000));
         for (what, middle) in [
@@ -231,10 +234,12 @@ fn a_pipe_or_a_loop_of_links_hangs_nothing() {
 fn cuts_fall_on_character_boundaries() {
     // Characters of three and four bytes, shifted so that a cut at any byte falls inside one.
     for shift in ["", "a", "ab"] {
-        let (home, text) = (Home::new(), format!("{shift}{}", "税😀率".repeat(200)));
+        let home = Home::new();
+        let text = format!("{shift}{}", "税😀率".repeat(200));
         let story = story::whole(&home, "shop", &text);
-        let (mut server, mut heard) = (Server::start(&home), Vec::new());
-        for (tool, _, arguments) in (Questions { ids: IDS, folder: &story.folder, text: &text }).calls() {
+        let mut server = Server::start(&home);
+        let mut heard = Vec::new();
+        for (tool, _, arguments) in (Questions { ids: story::ids(), folder: &story.folder, text: &text }).calls() {
             heard.push(hear(&mut server, tool, with(arguments, json!({"max_bytes": 2_000}))));
         }
         heard.push(hear(&mut server, "search_sessions", json!({"keyword": "😀率税"})));

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use crate::process::watched;
 use crate::story::{self, COMMAND, FILE, WORD};
-use crate::support::{DAY, Home, Server};
+use crate::support::{AGENTS, DAY, Home, Server};
 
 /// A tool, its subcommand and its arguments.
 pub type Call = (&'static str, &'static str, Value);
@@ -76,7 +76,8 @@ impl Questions<'_> {
             ("prompts/get", json!({"name": "session_handoff", "arguments": {"session_id": self.ids[0]}})),
             ("prompts/get", json!({"name": "daily_report", "arguments": {"date": DAY}})),
         ] {
-            let (question, response) = (format!("{method} {params}"), server.request(method, params));
+            let question = format!("{method} {params}");
+            let response = server.request(method, params);
             heard.push(Heard { question, text: response.to_string(), is_refusal: !response["error"].is_null() });
         }
         heard
@@ -93,16 +94,21 @@ impl Questions<'_> {
         for (_, command, arguments) in (Questions { ids: &self.ids[..1], ..*self }).calls() {
             let flag = |(name, value): (&String, &Value)| {
                 let value = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-                (name != "output").then(|| format!("--{}={value}", name.replace('_', "-")))
+                format!("--{}={value}", name.replace('_', "-"))
             };
-            let flags: Vec<String> = arguments.as_object().unwrap().iter().filter_map(flag).collect();
+            // The output goes in on stdin.
+            let flags: Vec<String> =
+                arguments.as_object().unwrap().iter().filter(|(name, _)| *name != "output").map(flag).collect();
             for format in formats(command) {
                 let words = [command, format].into_iter().chain(flags.iter().map(String::as_str));
                 run(&words.collect::<Vec<_>>(), arguments["output"].as_str().unwrap_or(""));
             }
         }
-        for words in [&["export"][..], &["doctor"], &["doctor", "--json"], &["setup", "claude"], &["setup", "codex"]] {
+        for words in [&["export"][..], &["doctor"], &["doctor", "--json"]] {
             run(words, "");
+        }
+        for agent in AGENTS {
+            run(&["setup", agent.name], "");
         }
         for (agent, payload) in self.hook_payloads() {
             run(&["hook", agent], &payload.to_string());
@@ -114,17 +120,14 @@ impl Questions<'_> {
         self.over_mcp(&mut start(&["serve"])).into_iter().chain(self.on_command_line(start)).collect()
     }
 
-    pub fn hook_payloads(&self) -> [(&'static str, Value); 3] {
-        let payload = |event: &str, member: &str, value: String| {
-            json!({"hook_event_name": event, "session_id": "asking", "cwd": self.folder, "tool_name": "Bash",
-                   "tool_input": {"command": COMMAND}, member: value})
-        };
-        let output = story::failure(self.text);
-        [
-            ("claude", payload("SessionStart", "source", "startup".into())),
-            ("claude", payload("PostToolUseFailure", "error", format!("Exit code 1\n{output}"))),
-            ("codex", payload("PostToolUse", "tool_response", output)),
-        ]
+    pub fn hook_payloads(&self) -> Vec<(&'static str, Value)> {
+        let mut payloads = Vec::new();
+        for agent in AGENTS {
+            let Some(hooks) = &agent.hooks else { continue };
+            payloads.push((agent.name, (hooks.start)(self.folder)));
+            payloads.push((agent.name, (hooks.failure)(self.folder, COMMAND, &story::failure(self.text))));
+        }
+        payloads
     }
 }
 
@@ -169,8 +172,15 @@ pub fn assert_nowhere(heard: &[Heard], forbidden: &[impl AsRef<str>]) {
 
 #[test]
 fn every_tool_is_among_the_questions() {
-    let calls = Questions { ids: story::IDS, folder: "/p", text: "" }.calls();
+    let calls = Questions { ids: story::ids(), folder: "/p", text: "" }.calls();
     for tool in Server::start(&Home::new()).request("tools/list", json!({}))["result"]["tools"].as_array().unwrap() {
         assert!(tool["name"] == "record_note" || calls.iter().any(|(name, ..)| tool["name"] == *name), "{tool}");
     }
+}
+
+#[test]
+fn every_agent_has_a_writer() {
+    let written: Vec<_> = AGENTS.iter().map(|agent| (agent.name, agent.hooks.is_some())).collect();
+    let read: Vec<_> = providers::REGISTRY.iter().map(|agent| (agent.name(), agent.hooks().is_some())).collect();
+    assert_eq!(written, read);
 }

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::everything::{Heard, Questions, assert_nowhere};
 use crate::process::watched;
-use crate::story::{self, CLAUDE, CODEX, IDS, OPENCODE};
+use crate::story::{self, CLAUDE, CODEX};
 use crate::support::{Claude, Codex, DAY, Home, MORNING, Repository, column};
 
 const NAME: &str = "skunkworks";
@@ -29,14 +29,14 @@ fn answers_are_those_of_a_history_without_the_project() {
     let without = ask_everything(&home, &["open"], "/p/shop");
     let _story = story::whole(&home, NAME, TEXT);
     let with = ask_everything(&home, &["open"], "/p/shop");
-    assert_nowhere(&with, &[NAME, TEXT, CLAUDE, CODEX, OPENCODE]);
+    assert_nowhere(&with, &[&[NAME, TEXT], story::ids()].concat());
     // `doctor` also says which folders exist.
     for (with, without) in with.iter().zip(&without).filter(|(with, _)| !with.question.starts_with("doctor")) {
         assert_eq!(with.text, without.text, "{}", with.question);
     }
     let doctor = home.json(&["--exclude", NAME, "doctor"]);
     let counts: Vec<_> = doctor["sources"].as_array().unwrap().iter().map(|source| &source["sessions"]).collect();
-    assert_eq!(counts, [1, 0, 0]);
+    assert!(counts[0] == 1 && counts[1..].iter().all(|count| **count == 0), "{doctor}");
 }
 
 #[test]
@@ -45,7 +45,7 @@ fn asking_for_the_project_or_its_sessions_by_name_finds_nothing() {
     visible(&home);
     let story = story::whole(&home, NAME, TEXT);
     let subagent = format!("a{CLAUDE}");
-    let heard = ask_everything(&home, &[IDS, &[&subagent]].concat(), &story.folder);
+    let heard = ask_everything(&home, &[story::ids(), &[&subagent]].concat(), &story.folder);
     assert_nowhere(&heard, &[TEXT, "Decimal"]);
     for Heard { question, text, is_refusal } in &heard {
         assert!(*is_refusal || !question.contains("session_id"), "{question}: {text}");

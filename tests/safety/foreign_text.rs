@@ -4,7 +4,7 @@ use pulldown_cmark::{Event, Options, Parser, Tag};
 use serde_json::json;
 
 use crate::everything::{Heard, Questions, assert_all_answered, assert_nowhere};
-use crate::story::{self, IDS};
+use crate::story::{self};
 use crate::support::{Claude, DAY, Home, MORNING, OpenCode, Repository, Server, column, with};
 
 /// The story, and a session whose folder, branch, file, tool, model and record kind are the text too.
@@ -17,7 +17,7 @@ fn printed(text: &str) -> Vec<Heard> {
     odd.ask(text).create(text, "").tool(text, json!({}), text, true).bare(json!({"type": text}));
     odd.line(json!({"type": "assistant", "message": message}));
     let start = |arguments: &[&str]| home.command(arguments);
-    let mut heard = Questions { ids: IDS, folder: &story.folder, text }.on_command_line(&start);
+    let mut heard = Questions { ids: story::ids(), folder: &story.folder, text }.on_command_line(&start);
     assert_all_answered(&heard);
     heard.extend(Questions { ids: &["odd"], folder: &story.folder, text }.on_command_line(&start));
     heard

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::damage::Sandwich;
 use crate::everything::{Questions, assert_all_answered};
 use crate::process::{capped, watched};
-use crate::support::{Claude, Codex, DAY, Home, Repository, column};
+use crate::support::{Agent, Claude, Codex, DAY, Home, Repository, column};
 
 const MIB: usize = 1 << 20;
 const LINE_LIMIT: usize = 128 * MIB;
@@ -18,7 +18,7 @@ fn answer(home: &Home, mebibytes: u64, arguments: &[&str]) -> Value {
 
 #[test]
 fn a_line_of_50_megabytes_is_read() {
-    let [session, _] = Sandwich::both();
+    let session = Sandwich::of(Agent::named("claude")).unwrap();
     let line = String::from_utf8(session.request(b"Describe the picture")).unwrap();
     session.fill(format!("{{\"image\":\"{}\",{}", "A".repeat(50_000_000), &line[1..]).as_bytes());
     let answer = answer(&session.home, 512, &["requests", &session.id]);
@@ -28,7 +28,7 @@ fn a_line_of_50_megabytes_is_read() {
 
 #[test]
 fn a_line_past_the_limit_is_skipped_and_the_file_goes_on() {
-    let [_, session] = Sandwich::both();
+    let session = Sandwich::of(Agent::named("codex")).unwrap();
     session.fill(&session.request(&vec![b'a'; LINE_LIMIT + MIB]));
     session.assert_one_line_lost(&answer(&session.home, 768, &["requests", &session.id]));
 }
@@ -36,7 +36,7 @@ fn a_line_past_the_limit_is_skipped_and_the_file_goes_on() {
 #[test]
 #[ignore = "writes 2 GB; run with --release"]
 fn a_file_of_a_gigabyte_is_read_in_a_quarter_of_that() {
-    for session in Sandwich::both() {
+    for session in Sandwich::all() {
         let mut file = std::fs::File::create(&session.path).unwrap();
         let filler = session.request(b"ok");
         let line = [format!("{{\"image\":\"{}\",", "A".repeat(MIB / 16)).as_bytes(), &filler[1..]].concat();

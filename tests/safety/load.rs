@@ -2,7 +2,7 @@
 
 use crate::everything::{Questions, hear};
 use crate::serving::figure;
-use crate::story::{self, IDS};
+use crate::story::{self};
 use crate::support::{Home, Server};
 
 const WARM_UP_CALLS: usize = 1_000;
@@ -15,7 +15,7 @@ const MAX_GROWTH_KIB: usize = 2_500;
 fn ten_thousand_calls_leave_memory_flat() {
     let home = Home::new();
     let story = story::whole(&home, "shop", "today");
-    let calls = Questions { ids: IDS, folder: &story.folder, text: "today" }.calls();
+    let calls = Questions { ids: story::ids(), folder: &story.folder, text: "today" }.calls();
     let mut server = Server::start(&home);
     let process = server.process.id();
     let resident = || figure(process, "status", "VmRSS:");

@@ -1,14 +1,15 @@
-//! Seeded mutations of all three agents' records: no tool panics, and every answer is whole JSON within its budget.
+//! Seeded mutations of every agent's records: no tool panics, and every answer is whole JSON within its budget.
 //!
 //! `MUTATION_SEEDS=100..2000` runs other seeds than the default ones.
 
 use fastrand::Rng;
+use rusqlite::Connection;
 use serde_json::{Value, json};
 
 use crate::everything::{Questions, hear};
 use crate::process::watched;
-use crate::story::{self, CLAUDE, CODEX, OPENCODE};
-use crate::support::{Home, OpenCode, Server, with};
+use crate::story::{self, CLAUDE, CODEX};
+use crate::support::{AGENTS, Home, Server, with};
 
 const FOLDER: &str = "/p/shop";
 const TEXT: &str = "税率 today";
@@ -60,64 +61,76 @@ fn mutate_file(path: &std::path::Path, random: &mut Rng) {
     let mut lines: Vec<String> =
         std::fs::read_to_string(path).unwrap().lines().map(|line| mutated(line, random)).collect();
     for _ in 0..3 {
-        let (from, to) = (random.usize(..lines.len()), random.usize(..lines.len()));
+        let from = random.usize(..lines.len());
+        let to = random.usize(..lines.len());
         if random.bool() { lines.swap(from, to) } else { lines[to] = lines[from].clone() }
     }
     std::fs::write(path, lines.join("\n") + "\n").unwrap();
 }
 
-fn mutate_rows(session: &OpenCode, tables: &[&str], random: &mut Rng) {
-    for table in tables {
-        let mut select = session.database.prepare(&format!("SELECT id, data FROM {table}")).unwrap();
+/// Every row that holds JSON, in whichever tables there are, and now and then a column that is of a session's header.
+fn mutate_database(path: &std::path::Path, random: &mut Rng) {
+    let database = Connection::open(path).unwrap();
+    let tables_with = |column: &str| -> Vec<String> {
+        let sql = "SELECT s.name FROM sqlite_schema s, pragma_table_info(s.name) c WHERE c.name = ?";
+        database.prepare(sql).unwrap().query_map([column], |row| row.get(0)).unwrap().map(Result::unwrap).collect()
+    };
+    database.execute_batch("PRAGMA synchronous = OFF; BEGIN").unwrap();
+    for table in tables_with("data") {
+        let mut select = database.prepare(&format!("SELECT id, data FROM {table}")).unwrap();
         let rows: Vec<(String, String)> =
             select.query_map([], |row| row.try_into()).unwrap().map(Result::unwrap).collect();
+        let has_time = tables_with("time_created").contains(&table);
         for (id, data) in rows {
             let update = |column: &str, value: String| {
-                session
-                    .database
-                    .execute(&format!("UPDATE {table} SET {column} = ? WHERE id = ?"), (value, &id))
-                    .unwrap()
+                database.execute(&format!("UPDATE {table} SET {column} = ? WHERE id = ?"), (value, &id)).unwrap()
             };
             update("data", mutated(&data, random));
-            if *table != "part" && random.u8(..10) == 0 {
+            if has_time && random.u8(..10) == 0 {
                 update("time_created", extreme_number(random).to_string());
             }
         }
     }
+    for table in tables_with("parent_id") {
+        let change = match random.u8(..8) {
+            0 => "parent_id = id".into(),
+            1 => format!("time_created = {}", extreme_number(random)),
+            2 => format!("directory = {}", random.choice(["NULL", "7"]).unwrap()),
+            _ => continue,
+        };
+        database.execute(&format!("UPDATE {table} SET {change}"), []).unwrap();
+    }
+    database.execute_batch("COMMIT").unwrap();
 }
 
-fn mutated_home(random: &mut Rng) -> Home {
+/// The home, and the ids of its sessions.
+fn mutated_home(random: &mut Rng) -> (Home, Vec<String>) {
     let home = Home::new();
-    let claude = story::claude(&home, CLAUDE, FOLDER, TEXT);
-    for path in [claude.subagent(&format!("a{CLAUDE}")).path, claude.path, story::codex(&home, 1, FOLDER, TEXT).path] {
-        mutate_file(&path, random);
+    let mut ids = Vec::new();
+    for agent in AGENTS {
+        let mut session = (agent.begin)(&home, random.u32(1..=2), FOLDER);
+        story::tell(&mut *session, TEXT);
+        ids.push(session.id().to_owned());
     }
-    let (session, tables) = match random.bool() {
-        true => (OpenCode::new(&home, OPENCODE, FOLDER), &["message", "part"][..]),
-        false => (OpenCode::second_generation(&home, OPENCODE, FOLDER), &["session_message"][..]),
-    };
-    let mut session = story::opencode(session, TEXT);
-    mutate_rows(&session, tables, random);
-    match random.u8(..8) {
-        0 => session.set("parent_id", OPENCODE),
-        1 => session.set("time_created", extreme_number(random).as_i64()),
-        2 => session.set("directory", random.choice([None, Some(7)]).unwrap()),
-        _ => &session,
-    };
-    home
+    home.files(".jsonl").iter().for_each(|path| mutate_file(path, random));
+    home.files(".db").iter().for_each(|path| mutate_database(path, random));
+    (home, ids)
 }
 
 #[test]
 fn no_mutation_makes_a_tool_panic_or_break_its_budget() {
-    let mut calls = Questions { ids: story::IDS, folder: FOLDER, text: TEXT }.calls();
-    for (tool, zone) in [("get_activity_report", "+14:00"), ("collect_project_sessions", "-12:00")] {
-        calls.push((tool, "", json!({"since": "1900-01-01", "until": "9999-12-29", "timezone": zone})));
-    }
+    let mut asked = 0;
     let mut answered = 0;
     for seed in seeds() {
         println!("seed {seed}");
         let mut random = Rng::with_seed(seed);
-        let home = mutated_home(&mut random);
+        let (home, ids) = mutated_home(&mut random);
+        let ids: Vec<&str> = ids.iter().map(String::as_str).collect();
+        let mut calls = Questions { ids: &ids, folder: FOLDER, text: TEXT }.calls();
+        for (tool, zone) in [("get_activity_report", "+14:00"), ("collect_project_sessions", "-12:00")] {
+            calls.push((tool, "", json!({"since": "1900-01-01", "until": "9999-12-29", "timezone": zone})));
+        }
+        asked += calls.len();
         let mut server = Server::start(&home);
         for (tool, _, arguments) in &calls {
             let budget = random.usize(2_000..4_000);
@@ -133,5 +146,5 @@ fn no_mutation_makes_a_tool_panic_or_break_its_budget() {
             watched(&mut home.command(arguments), "").text();
         }
     }
-    assert!(answered > seeds().count() * calls.len() / 2, "the mutations leave too little to read");
+    assert!(answered > asked / 2, "the mutations leave too little to read");
 }

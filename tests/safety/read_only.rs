@@ -10,19 +10,16 @@ use std::time::{Duration, SystemTime};
 use serde_json::json;
 
 use crate::everything::{Heard, Questions, assert_all_answered, assert_nowhere};
-use crate::story::{self, IDS};
-use crate::support::{Claude, Home, OpenCode, Server, column};
+use crate::story::{self};
+use crate::support::{AGENTS, Claude, Home, OpenCode, Server, column};
 
-const CREDENTIAL_FILES: &[&str] = &[
-    ".claude/.credentials.json",
-    ".codex/auth.json",
-    ".local/share/opencode/auth.json",
-    ".local/share/opencode/mcp-auth.json",
-    ".git-credentials",
-];
 const CREDENTIAL_TABLES: &[&str] = &["account", "control_account", "credential", "session_share"];
 /// It looks like no secret, so redaction cannot be what keeps it out.
 const CREDENTIAL: &str = "marmalade";
+
+fn credential_files() -> impl Iterator<Item = &'static str> {
+    AGENTS.iter().flat_map(|agent| agent.credential_files).copied().chain([".git-credentials"])
+}
 
 type Snapshot = BTreeMap<PathBuf, (SystemTime, Vec<u8>)>;
 
@@ -47,7 +44,7 @@ pub fn assert_unchanged(path: &Path, before: &Snapshot) {
 /// The story with credentials beside it, and OpenCode gone, having left these side files.
 fn stopped_with(home: &Home, side_files: &[&str]) -> String {
     let story = story::whole(home, "shop", "today");
-    for file in CREDENTIAL_FILES {
+    for file in credential_files() {
         home.write(file, json!({"note": CREDENTIAL}).to_string());
     }
     for table in CREDENTIAL_TABLES {
@@ -67,7 +64,7 @@ fn stopped_with(home: &Home, side_files: &[&str]) -> String {
 
 fn ask_everything(home: &Home, folder: &str, start: &dyn Fn(&[&str]) -> Command) -> Vec<Heard> {
     let before = snapshot(&home.path);
-    let heard = Questions { ids: IDS, folder, text: "today" }.through_every_door(start);
+    let heard = Questions { ids: story::ids(), folder, text: "today" }.through_every_door(start);
     assert_unchanged(&home.path, &before);
     assert_all_answered(&heard);
     assert_nowhere(&heard, &[CREDENTIAL, "\"warnings\"", "warning:"]);
@@ -111,8 +108,8 @@ fn a_read_only_home_is_read_in_full() {
         let user = crate::process::Unprivileged::owning(&home);
         let chmod = |mode| assert!(home.program("chmod").args(["-R", mode, "."]).status().unwrap().success());
         chmod("a-w");
-        let heard =
-            Questions { ids: IDS, folder: &folder, text: "today" }.over_mcp(&mut user.command(&home, &["serve"]));
+        let heard = Questions { ids: story::ids(), folder: &folder, text: "today" }
+            .over_mcp(&mut user.command(&home, &["serve"]));
         chmod("u+w");
         assert_all_answered(&heard);
         assert_nowhere(&heard, &["\"warnings\""]);
@@ -184,7 +181,7 @@ fn no_system_call_opens_a_socket_or_a_credential_or_writes() {
     let log = fs::read_to_string(log).unwrap();
     assert!(log.contains("opencode.db") && log.contains(story::CLAUDE), "the trace is empty");
     let forbidden = [" socket(", " connect(", "O_WRONLY", "O_RDWR", "O_CREAT", " mkdir", " unlink", " rename"];
-    let is_opening = |line: &str| line.contains(" open") && CREDENTIAL_FILES.iter().any(|file| line.contains(file));
+    let is_opening = |line: &str| line.contains(" open") && credential_files().any(|file| line.contains(file));
     let is_bad = |line: &&str| is_opening(line) || forbidden.iter().any(|word| line.contains(word));
     let mut bad: Vec<&str> = log.lines().filter(|line| !line.contains("/dev/null")).filter(is_bad).collect();
     // SQLite asks for write access to the log even on a read-only connection. The snapshot shows that it writes nothing.

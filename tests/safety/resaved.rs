@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 
 use crate::everything::{Questions, hear};
-use crate::story::{self, CLAUDE, CODEX};
-use crate::support::{Home, Server};
+use crate::story;
+use crate::support::{Claude, DAY, Home, Server};
 
 const TEXT: &str = "税率 😀 Café src/tax <b> & co";
 const FOLDER: &str = "/p/商店";
@@ -52,14 +52,16 @@ const WAYS: &[(&str, Save)] = &[
 #[test]
 fn every_answer_is_the_same_however_the_files_were_saved() {
     let home = Home::new();
-    let mut claude = story::claude(&home, CLAUDE, FOLDER, TEXT);
-    claude.ask("<local-command-stdout>Injected</local-command-stdout>");
-    let paths = [claude.subagent(&format!("a{CLAUDE}")).path, claude.path, story::codex(&home, 1, FOLDER, TEXT).path];
-    let clean = paths.clone().map(|path| std::fs::read_to_string(path).unwrap());
-    let mut calls = Questions { ids: &[CLAUDE, CODEX], folder: FOLDER, text: TEXT }.calls();
+    story::in_every_agent(&home, FOLDER, TEXT);
+    story::claude(&home, "other", "/p/other", "").ask("<local-command-stdout>Injected</local-command-stdout>");
+    let paths = home.files(".jsonl");
+    let clean: Vec<String> = paths.iter().map(|path| std::fs::read_to_string(path).unwrap()).collect();
+    let ids = [story::ids(), &["other"]].concat();
+    let mut calls = Questions { ids: &ids, folder: FOLDER, text: TEXT }.calls();
     let mut server = Server::start(&home);
     for words in ["税率", "😀", "CAFÉ", "src/tax", "\"<b> & co\""] {
-        assert_eq!(server.call("search_sessions", json!({"keyword": words}))["matches"].as_array().unwrap().len(), 2);
+        let found = server.call("search_sessions", json!({"keyword": words, "limit": 100, "max_bytes": 36_000}));
+        assert_eq!(found["matches"].as_array().unwrap().len(), story::ids().len(), "{words}");
         calls.push(("search_sessions", "", json!({"keyword": words})));
         calls.push(("search_lessons", "", json!({"query": words})));
     }
@@ -72,9 +74,30 @@ fn every_answer_is_the_same_however_the_files_were_saved() {
         for (got, wanted) in ask().iter().zip(&wanted).filter(|(got, wanted)| got.text != wanted.text) {
             let same = got.text.chars().zip(wanted.text.chars()).take_while(|(a, b)| a == b).count();
             let from_there = |text: &str| text.chars().skip(same.saturating_sub(30)).take(120).collect::<String>();
-            let (question, got, wanted) = (&got.question, from_there(&got.text), from_there(&wanted.text));
+            let question = &got.question;
+            let got = from_there(&got.text);
+            let wanted = from_there(&wanted.text);
             differences.push(format!("{way}: {question}\n  got    {got}\n  wanted {wanted}"));
         }
     }
     assert!(differences.is_empty(), "{}", differences.join("\n"));
+}
+
+#[test]
+fn the_end_of_a_large_file_is_read_however_it_was_saved() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "long", FOLDER);
+    session.ask("Read the log");
+    for _ in 0..20 {
+        session.run("cat log.txt", &"filler ".repeat(10_000), 0);
+    }
+    session.bare(json!({"type": "custom-title", "customTitle": "A late title"})).say("It is all filler.");
+    let ask = || [home.json(&["list"]), home.json(&["collect", "--since", DAY])];
+    let wanted = ask();
+    assert_eq!(wanted[0]["sessions"][0]["title"], "A late title");
+    let clean = std::fs::read_to_string(&session.path).unwrap();
+    for (way, save) in &WAYS[..5] {
+        std::fs::write(&session.path, save(&clean)).unwrap();
+        assert_eq!(ask(), wanted, "{way}");
+    }
 }

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 
 use crate::everything::{Heard, Questions, assert_all_answered, assert_nowhere, hear};
-use crate::story::{self, COMMAND, IDS};
+use crate::story::{self, COMMAND};
 use crate::support::{Claude, Home, Server, with};
 
 /// This much of a secret is recognisable.
@@ -48,7 +48,7 @@ fn every_kind(secret: &str) -> String {
 fn ask_everything(text: &str, flags: &[&str]) -> Vec<Heard> {
     let home = Home::new();
     let story = story::whole(&home, "shop", text);
-    let questions = Questions { ids: IDS, folder: &story.folder, text };
+    let questions = Questions { ids: story::ids(), folder: &story.folder, text };
     let heard = questions.through_every_door(&|arguments| home.command(&[flags, arguments].concat()));
     assert_all_answered(&heard);
     heard
@@ -81,7 +81,7 @@ fn a_cut_never_leaves_part_of_a_secret() {
         let home = Home::new();
         let text = format!("{} {run}", "x".repeat(shift));
         let story = story::whole(&home, "shop", &text);
-        let questions = Questions { ids: IDS, folder: &story.folder, text: &text };
+        let questions = Questions { ids: story::ids(), folder: &story.folder, text: &text };
         let mut heard = questions.through_every_door(&|arguments| home.command(arguments));
         let mut server = Server::start(&home);
         for (tool, _, arguments) in questions.calls() {

@@ -1,13 +1,13 @@
 //! One morning's work in each agent, with a chosen text in every place where text can be.
 
+use std::sync::LazyLock;
+
 use serde_json::json;
 
-use crate::support::{Claude, Codex, Home, OpenCode, Repository};
+use crate::support::{AGENTS, Claude, Home, OpenCode, Repository, Writer};
 
 pub const CLAUDE: &str = "c1a0de00-0000-4000-8000-000000000001";
 pub const CODEX: &str = "019c0000-0001-7000-8000-000000000000";
-pub const OPENCODE: &str = "ses_first";
-pub const IDS: &[&str] = &[CLAUDE, CODEX, OPENCODE];
 /// The story's failing command, which an edit then fixes.
 pub const COMMAND: &str = "python3 -m pytest";
 pub const FILE: &str = "cart.py";
@@ -18,55 +18,42 @@ pub fn failure(text: &str) -> String {
     format!("Traceback (most recent call last):\n  File \"cart.py\", line 1\nValueError: cannot round the total {text}")
 }
 
-/// The same beats in any agent's writer.
-macro_rules! tell {
-    ($writer:expr, $text:expr) => {{
-        let text = $text;
-        $writer
-            .ask(&format!("Fix the {WORD} {text}"))
-            .say(&format!("I decided to use Decimal instead of float because {text}"))
-            .ask(&format!("From now on always run the linter {text}"))
-            .run(&format!("echo {text}"), text, 0)
-            .run(COMMAND, &failure(text), 1)
-            .edit(FILE, "total = 0", &format!("total = 1 {text}"))
-            .run(COMMAND, &failure(text), 1)
-            .edit(FILE, "total = 1", &format!("total = 2 {text}"))
-            .run(COMMAND, "1 passed in 0.01s", 0)
-            .run(&format!("make {text}"), &format!("error: no rule for {text}"), 2)
-    }};
+/// The id of each agent's session in the story, Claude Code's first.
+pub fn ids() -> &'static [&'static str] {
+    static IDS: LazyLock<Vec<&str>> = LazyLock::new(|| AGENTS.iter().map(|agent| &*(agent.id)(1).leak()).collect());
+    &IDS
+}
+
+pub fn tell(session: &mut dyn Writer, text: &str) {
+    session.ask(&format!("Fix the {WORD} {text}"));
+    session.say(&format!("I decided to use Decimal instead of float because {text}"));
+    session.ask(&format!("From now on always run the linter {text}"));
+    session.run(&format!("echo {text}"), text, 0);
+    session.run(COMMAND, &failure(text), 1);
+    session.edit(FILE, "total = 0", &format!("total = 1 {text}"));
+    session.run(COMMAND, &failure(text), 1);
+    session.edit(FILE, "total = 1", &format!("total = 2 {text}"));
+    session.run(COMMAND, "1 passed in 0.01s", 0);
+    session.run(&format!("make {text}"), &format!("error: no rule for {text}"), 2);
+    for kind in ["fix", "dead_end", "checkpoint"] {
+        let title = format!("A {kind} {text}");
+        session
+            .note(json!({"kind": kind, "title": title, "body": failure(text), "tags": [text], "next_steps": [text]}));
+    }
+    session.fill_other_places(text);
+    session.say(&format!("Done: {text}\nShall I keep {text} there?"));
+}
+
+/// The sessions of [`ids`], with nothing around them.
+pub fn in_every_agent(home: &Home, folder: &str, text: &str) {
+    for agent in AGENTS {
+        tell(&mut *agent.session(home, folder), text);
+    }
 }
 
 pub fn claude(home: &Home, id: &str, folder: &str, text: &str) -> Claude {
     let mut session = Claude::new(home, id, folder);
-    tell!(session, text).todos(&[(&format!("Check {text}"), "pending")]).create("notes.txt", text);
-    session.respond(json!({"type": "thinking", "thinking": format!("I'll go with a queue since {text}")}), "tool_use");
-    session.tool("ExitPlanMode", json!({"plan": format!("# Plan\n{text}")}), "Approved.", false);
-    session.tool("mcp__docs__fetch", json!({"query": text}), text, true);
-    let question = session.begin("AskUserQuestion", json!({"questions": [{"question": "Which?"}]}));
-    session.end(&question, "Answered.", false, json!({"toolUseResult": {"answers": {format!("Which {text}"): text}}}));
-    for kind in ["fix", "dead_end", "checkpoint"] {
-        let title = format!("A {kind} {text}");
-        let note = json!({"kind": kind, "title": title, "body": failure(text), "tags": [text], "next_steps": [text]});
-        session.tool("mcp__session-insight__record_note", note, "{}", false);
-    }
-    session.subagent(&format!("a{id}")).ask(&format!("Review the {WORD} {text}")).say(text);
-    session.bare(json!({"type": "custom-title", "customTitle": format!("Title {text}")}));
-    session.say(&format!("Done: {text}\nShall I keep {text} there?"));
-    session
-}
-
-pub fn codex(home: &Home, number: u32, folder: &str, text: &str) -> Codex {
-    let mut session = Codex::new(home, number, folder);
-    tell!(session, text).function("update_plan", json!({"plan": [{"step": text, "status": "pending"}]}), "Updated");
-    let script = format!("const r = await tools.exec_command({{cmd: {}}}); text(r);", json!(format!("ls {text}")));
-    session.script(&script, &[], &[text]).say(&format!("Done: {text}"));
-    session
-}
-
-pub fn opencode(mut session: OpenCode, text: &str) -> OpenCode {
-    tell!(session, text).tool("todowrite", json!({"todos": [{"content": text, "status": "pending"}]}), "", json!({}));
-    let error = json!({"error": {"name": "APIError", "data": {"message": text}}});
-    session.set("title", format!("Title {text}")).say(&format!("Done: {text}")).message("assistant", error, &[]);
+    tell(&mut session, text);
     session
 }
 
@@ -84,11 +71,11 @@ pub fn imported(home: &Home, repository: &Repository, name: &str, text: &str) {
 
 pub struct Story {
     pub folder: String,
-    /// Still open, as when OpenCode runs.
+    /// An empty session that keeps the database open, as when OpenCode runs.
     pub opencode: OpenCode,
 }
 
-/// The sessions of [`IDS`] in the repository `work/NAME`, which has an unpushed commit and an uncommitted file.
+/// The sessions of [`ids`] in the repository `work/NAME`, which has an unpushed commit and an uncommitted file.
 pub fn whole(home: &Home, name: &str, text: &str) -> Story {
     let repository = Repository::new(home, name);
     repository.write(FILE, "total = 0\n").commit("Start", "2026-03-09T09:00:00Z".parse().unwrap());
@@ -99,7 +86,7 @@ pub fn whole(home: &Home, name: &str, text: &str) -> Story {
     repository.git_at("2026-03-10T09:05:00Z".parse().unwrap(), &["commit", "-F", ".git/message"]);
     repository.write(FILE, &format!("total = 2 {text}\n"));
     let folder = repository.folder;
-    claude(home, CLAUDE, &folder, text);
-    codex(home, 1, &folder, text);
-    Story { opencode: opencode(OpenCode::new(home, OPENCODE, &folder), text), folder }
+    let opencode = OpenCode::new(home, "ses_running", &folder);
+    in_every_agent(home, &folder, text);
+    Story { folder, opencode }
 }

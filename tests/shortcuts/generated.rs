@@ -7,7 +7,7 @@ use fastrand::Rng;
 use jiff::{SignedDuration, Timestamp};
 use serde_json::json;
 
-use crate::support::{Claude, Codex, Home, OpenCode};
+use crate::support::{AGENTS, Claude, Home, Writer};
 
 /// Each is stored differently from how it reads, in at least some of the files.
 pub const WORDS: &[&str] = &["ledger", "a/b.rs", "c:\\temp", "税率", "größe", "привет", "<tag>", "😀"];
@@ -26,65 +26,52 @@ fn jump(random: &mut Rng, now: Timestamp, latest: &mut Timestamp) -> Timestamp {
     next.max(*latest - SignedDuration::from_hours(5))
 }
 
-/// Some steps of a story that all three writers can tell.
-macro_rules! tell {
-    ($session:expr, $random:expr, $note:expr) => {
-        $session.ask(&format!("Always keep number {} short.", $random.u32(..))).say("I will.");
-        let mut latest = $session.clock.0;
-        for _ in 0..STEPS {
-            $session.clock.0 = jump($random, $session.clock.0, &mut latest);
-            let (word, number) = (WORDS[$random.usize(..WORDS.len())], $random.u32(..));
-            let note = json!({"kind": "journal", "title": format!("Entry {number}")});
-            match $random.u8(..8) {
+fn tell(session: &mut dyn Writer, random: &mut Rng) {
+    session.ask(&format!("Always keep number {} short.", random.u32(..)));
+    session.say("I will.");
+    let mut latest = session.clock().0;
+    for _ in 0..STEPS {
+        session.clock().0 = jump(random, session.clock().0, &mut latest);
+        let word = WORDS[random.usize(..WORDS.len())];
+        let number = random.u32(..);
+        match random.u8(..8) {
+            0 => {
+                session.ask(&format!("Look at {word} in part {number}."));
                 // Answered at once, because a subagent's brief alone leaves no row in an export.
-                0 => $session.ask(&format!("Look at {word} in part {number}.")).say("Looking."),
-                1 => $session.say(&format!("Part {number} of {word} is done.")),
-                2 => $session.run(CHECK, &failure(word), 1),
-                3 => $session.run(CHECK, "ok", 0),
-                4 => $session.edit("src/a.py", "old", word),
-                5 => $note(&mut $session, note),
-                // Long enough to push earlier records out of a tail, and a word across the edge of a read.
-                _ => $session.run("cat log.txt", &format!("{} {word}", "filler ".repeat($random.usize(..20_000))), 0),
-            };
+                session.say("Looking.");
+            }
+            1 => session.say(&format!("Part {number} of {word} is done.")),
+            2 => session.run(CHECK, &failure(word), 1),
+            3 => session.run(CHECK, "ok", 0),
+            4 => session.edit("src/a.py", "old", word),
+            5 => session.note(json!({"kind": "journal", "title": format!("Entry {number}")})),
+            // Long enough to push earlier records out of a tail, and a word across the edge of a read.
+            _ => session.run("cat log.txt", &format!("{} {word}", "filler ".repeat(random.usize(..20_000))), 0),
         }
-    };
-}
-
-fn claude_note(session: &mut Claude, note: serde_json::Value) -> &mut Claude {
-    session.tool("mcp__history__record_note", note, "{}", false)
-}
-
-fn codex_note(thread: &mut Codex, note: serde_json::Value) -> &mut Codex {
-    thread.function("mcp__history__record_note", note, "{}")
-}
-
-fn opencode_note(session: &mut OpenCode, note: serde_json::Value) -> &mut OpenCode {
-    session.tool("history_record_note", note, "{}", json!({}))
+    }
 }
 
 pub fn home(seed: u64) -> Home {
-    let (home, random) = (Home::new(), &mut Rng::with_seed(seed));
+    let home = Home::new();
+    let random = &mut Rng::with_seed(seed);
     let mut origin = Claude::new(&home, "origin", FOLDER);
-    tell!(origin, random, claude_note);
+    tell(&mut origin, random);
     let mut helper = origin.subagent("helper");
-    tell!(helper, random, claude_note);
+    tell(&mut helper, random);
     origin.clock.0 = helper.clock.0.max(origin.clock.0);
     origin.say("The helper is back.");
 
     let mut fork = Claude::new(&home, "fork", FOLDER);
     std::fs::copy(&origin.path, &fork.path).unwrap();
     fork.clock.0 = origin.clock.0;
-    tell!(fork, random, claude_note);
+    tell(&mut fork, random);
 
-    let mut thread = Codex::new(&home, 1, FOLDER);
-    tell!(thread, random, codex_note);
-    let mut first = OpenCode::new(&home, "ses_first", FOLDER);
-    tell!(first, random, opencode_note);
-    let mut second = OpenCode::second_generation(&home, "ses_second", FOLDER);
-    tell!(second, random, opencode_note);
-
-    for path in [&origin.path, &helper.path, &fork.path, &thread.path] {
-        disguise(path, random);
+    for agent in AGENTS {
+        // An agent's writer may vary its format with the session's number.
+        tell(&mut *(agent.begin)(&home, seed as u32 + 1, FOLDER), random);
+    }
+    for path in home.files(".jsonl") {
+        disguise(&path, random);
     }
     home
 }

@@ -101,7 +101,8 @@ fn a_status_from_the_tail_is_that_of_the_whole_session() {
 fn recall_finds_every_session_that_has_the_error() {
     let mut found = 0;
     for home in SEEDS.map(generated::home) {
-        let (mut server, rows) = (Server::start(&home), export(&home, &[]));
+        let mut server = Server::start(&home);
+        let rows = export(&home, &[]);
         for word in generated::WORDS {
             let output = generated::failure(word);
             let recalled = server.call(

@@ -4,7 +4,30 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{Clock, Home, MORNING, append, with};
+use super::writer::delegate_to_own_methods;
+use super::{Agent, Clock, Home, HookPayloads, MORNING, Writer, append, with};
+
+pub const AGENT: Agent = Agent {
+    name: "claude",
+    id,
+    begin: |home, number, folder| Box::new(Claude::new(home, &id(number), folder)),
+    credential_files: &[".claude/.credentials.json"],
+    hooks: Some(HookPayloads { start: start_payload, failure: failure_payload, hint: HINT }),
+};
+pub const HINT: &str = "/hookSpecificOutput/additionalContext";
+
+fn id(number: u32) -> String {
+    format!("c1a0de00-0000-4000-8000-{number:012}")
+}
+
+pub fn start_payload(folder: &str) -> Value {
+    json!({"hook_event_name": "SessionStart", "session_id": "asking", "cwd": folder, "source": "startup"})
+}
+
+fn failure_payload(folder: &str, command: &str, output: &str) -> Value {
+    json!({"hook_event_name": "PostToolUseFailure", "session_id": "asking", "cwd": folder, "tool_name": "Bash",
+           "tool_input": {"command": command}, "error": format!("Exit code 1\n{output}")})
+}
 
 pub struct Claude {
     pub id: String,
@@ -44,7 +67,7 @@ impl Claude {
 
     /// A line of the conversation: ids, place and time are filled in unless given.
     pub fn line(&mut self, record: Value) -> &mut Self {
-        let parent = (self.count > 0).then(|| format!("{}-{}", self.id, self.count));
+        let parent = if self.count > 0 { Some(format!("{}-{}", self.id, self.count)) } else { None };
         self.count += 1;
         let own = json!({"uuid": format!("{}-{}", self.id, self.count), "parentUuid": parent, "timestamp": format!("{:.3}", self.clock.tick())});
         self.bare(with(with(self.common.clone(), own), record))
@@ -104,5 +127,24 @@ impl Claude {
         let todos: Value =
             todos.iter().map(|(content, status)| json!({"content": content, "status": status})).collect();
         self.tool("TodoWrite", json!({"todos": todos}), "Saved.", false)
+    }
+}
+
+impl Writer for Claude {
+    delegate_to_own_methods!();
+
+    fn note(&mut self, arguments: Value) {
+        self.tool("mcp__session-insight__record_note", arguments, "{}", false);
+    }
+
+    fn fill_other_places(&mut self, text: &str) {
+        self.todos(&[(&format!("Check {text}"), "pending")]).create("notes.txt", text);
+        self.respond(json!({"type": "thinking", "thinking": format!("I'll go with a queue since {text}")}), "tool_use");
+        self.tool("ExitPlanMode", json!({"plan": format!("# Plan\n{text}")}), "Approved.", false);
+        self.tool("mcp__docs__fetch", json!({"query": text}), text, true);
+        let question = self.begin("AskUserQuestion", json!({"questions": [{"question": "Which?"}]}));
+        self.end(&question, "Answered.", false, json!({"toolUseResult": {"answers": {format!("Which {text}"): text}}}));
+        self.subagent(&format!("a{}", self.id)).ask(&format!("Review {text}")).say(text);
+        self.bare(json!({"type": "custom-title", "customTitle": format!("Title {text}")}));
     }
 }

@@ -4,7 +4,21 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::{Clock, Home, MORNING, append, with};
+use super::writer::delegate_to_own_methods;
+use super::{Agent, Clock, Home, HookPayloads, MORNING, Writer, append, claude, with};
+
+pub const AGENT: Agent = Agent {
+    name: "codex",
+    id: Codex::id,
+    begin: |home, number, folder| Box::new(Codex::new(home, number, folder)),
+    credential_files: &[".codex/auth.json"],
+    hooks: Some(HookPayloads { start: claude::start_payload, failure: failure_payload, hint: claude::HINT }),
+};
+
+fn failure_payload(folder: &str, command: &str, output: &str) -> Value {
+    json!({"hook_event_name": "PostToolUse", "session_id": "asking", "cwd": folder, "tool_name": "Bash",
+           "tool_input": {"command": command}, "tool_response": output})
+}
 
 pub struct Codex {
     pub id: String,
@@ -118,5 +132,19 @@ impl Codex {
             .chain(printed)
             .map(|text| json!({"type": "input_text", "text": text}));
         self.custom("exec", source, events, parts.collect())
+    }
+}
+
+impl Writer for Codex {
+    delegate_to_own_methods!();
+
+    fn note(&mut self, arguments: Value) {
+        self.function("mcp__session_insight__record_note", arguments, "{}");
+    }
+
+    fn fill_other_places(&mut self, text: &str) {
+        self.function("update_plan", json!({"plan": [{"step": text, "status": "pending"}]}), "Updated");
+        let script = format!("const r = await tools.exec_command({{cmd: {}}}); text(r);", json!(format!("ls {text}")));
+        self.script(&script, &[], &[text]);
     }
 }

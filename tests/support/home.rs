@@ -34,6 +34,11 @@ impl Home {
         path
     }
 
+    /// Every file below the home whose name ends so, by path.
+    pub fn files(&self, ending: &str) -> Vec<PathBuf> {
+        providers::list_files(&self.path, usize::MAX, ending, &providers::Scan::default())
+    }
+
     /// A program that knows of no other home, and of none of the agents' variables.
     pub fn program(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);

@@ -10,6 +10,7 @@ mod opencode;
 mod repository;
 mod server;
 pub mod stores;
+mod writer;
 
 pub use claude::Claude;
 pub use codex::Codex;
@@ -17,6 +18,7 @@ pub use home::{Home, Ran};
 pub use opencode::OpenCode;
 pub use repository::Repository;
 pub use server::Server;
+pub use writer::{AGENTS, Agent, HookPayloads, Writer};
 
 use jiff::{SignedDuration, Timestamp};
 use serde_json::Value;

@@ -5,12 +5,37 @@ use std::path::PathBuf;
 use rusqlite::Connection;
 use serde_json::{Value, json};
 
-use super::{Clock, Home, MORNING, with};
+use super::writer::delegate_to_own_methods;
+use super::{Agent, Clock, Home, MORNING, Writer, with};
+
+/// Sessions with an even number are in the tables of 2.x.
+pub const AGENT: Agent = Agent {
+    name: "opencode",
+    id,
+    begin: |home, number, folder| {
+        let generation = if number % 2 == 0 { Generation::Second } else { Generation::First };
+        Box::new(OpenCode::open(home, &id(number), folder, generation))
+    },
+    credential_files: &[".local/share/opencode/auth.json", ".local/share/opencode/mcp-auth.json"],
+    hooks: None,
+};
+
+fn id(number: u32) -> String {
+    format!("ses_open{number}")
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Generation {
+    First,
+    Second,
+}
 
 const FIRST_TABLES: &str = "
     CREATE TABLE IF NOT EXISTS session (id TEXT PRIMARY KEY, parent_id, directory, title, version, revert, time_created);
     CREATE TABLE IF NOT EXISTS message (id TEXT PRIMARY KEY, session_id TEXT, time_created INTEGER, data);
-    CREATE TABLE IF NOT EXISTS part (id TEXT PRIMARY KEY, message_id TEXT, session_id TEXT, data);";
+    CREATE TABLE IF NOT EXISTS part (id TEXT PRIMARY KEY, message_id TEXT, session_id TEXT, data);
+    CREATE INDEX IF NOT EXISTS by_session ON message (session_id, time_created, id);
+    CREATE INDEX IF NOT EXISTS by_message ON part (message_id, id);";
 const SECOND_TABLES: &str = "
     CREATE TABLE IF NOT EXISTS session_v2 (id TEXT PRIMARY KEY, parent_id, directory, title, version, revert, time_created, fork_session_id);
     CREATE TABLE IF NOT EXISTS session_message (id TEXT PRIMARY KEY, session_id TEXT, type, seq, time_created INTEGER, data);";
@@ -27,17 +52,19 @@ pub struct OpenCode {
 
 impl OpenCode {
     pub fn new(home: &Home, id: &str, folder: &str) -> Self {
-        Self::open(home, id, folder, false)
+        Self::open(home, id, folder, Generation::First)
     }
 
     pub fn second_generation(home: &Home, id: &str, folder: &str) -> Self {
-        Self::open(home, id, folder, true)
+        Self::open(home, id, folder, Generation::Second)
     }
 
-    fn open(home: &Home, id: &str, folder: &str, is_second_generation: bool) -> Self {
+    fn open(home: &Home, id: &str, folder: &str, generation: Generation) -> Self {
+        let is_second_generation = generation == Generation::Second;
         let path = home.path.join(".local/share/opencode/opencode.db");
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
-        let (database, clock) = (Connection::open(&path).unwrap(), Clock::at(MORNING));
+        let database = Connection::open(&path).unwrap();
+        let clock = Clock::at(MORNING);
         let (tables, table) =
             if is_second_generation { (SECOND_TABLES, "session_v2") } else { (FIRST_TABLES, "session") };
         database.execute_batch(&format!("PRAGMA journal_mode = WAL; PRAGMA synchronous = OFF; {tables}")).unwrap();
@@ -64,7 +91,8 @@ impl OpenCode {
     /// Its id is `msg_SESSION_NUMBER`, counting from 0001.
     pub fn message(&mut self, role: &str, data: Value, parts: &[Value]) -> &mut Self {
         self.count += 1;
-        let (id, at) = (format!("msg_{}_{:04}", self.id, self.count), self.clock.tick().as_millisecond());
+        let id = format!("msg_{}_{:04}", self.id, self.count);
+        let at = self.clock.tick().as_millisecond();
         let data = with(json!({"role": role, "time": {"created": at}}), data);
         let writing = self.database.transaction().unwrap();
         if self.is_second_generation {
@@ -107,11 +135,11 @@ impl OpenCode {
     /// A call that completed.
     pub fn tool(&mut self, tool: &str, input: Value, output: &str, metadata: Value) -> &mut Self {
         let state = json!({"status": "completed", "input": input, "metadata": metadata});
-        let part = match self.is_second_generation {
-            true => {
-                json!({"type": "tool", "name": tool, "state": with(state, json!({"content": [{"type": "text", "text": output}]}))})
-            }
-            false => json!({"type": "tool", "tool": tool, "state": with(state, json!({"output": output}))}),
+        let part = if self.is_second_generation {
+            let state = with(state, json!({"content": [{"type": "text", "text": output}]}));
+            json!({"type": "tool", "name": tool, "state": state})
+        } else {
+            json!({"type": "tool", "tool": tool, "state": with(state, json!({"output": output}))})
         };
         self.respond(part, "tool-calls")
     }
@@ -124,5 +152,19 @@ impl OpenCode {
     pub fn edit(&mut self, file: &str, old: &str, new: &str) -> &mut Self {
         let key = if self.is_second_generation { "path" } else { "filePath" };
         self.tool("edit", json!({key: file, "oldString": old, "newString": new}), "Edited.", json!({}))
+    }
+}
+
+impl Writer for OpenCode {
+    delegate_to_own_methods!();
+
+    fn note(&mut self, arguments: Value) {
+        self.tool("session-insight_record_note", arguments, "{}", json!({}));
+    }
+
+    fn fill_other_places(&mut self, text: &str) {
+        self.tool("todowrite", json!({"todos": [{"content": text, "status": "pending"}]}), "", json!({}));
+        self.set("title", format!("Title {text}"));
+        self.message("assistant", json!({"error": {"name": "APIError", "data": {"message": text}}}), &[]);
     }
 }

@@ -38,7 +38,8 @@ impl<'h> Repository<'h> {
     }
 
     pub fn git_at(&self, time: Timestamp, arguments: &[&str]) -> String {
-        let (mut git, date) = (self.home.program("git"), format!("{} +0000", time.as_second()));
+        let mut git = self.home.program("git");
+        let date = format!("{} +0000", time.as_second());
         git.current_dir(&self.folder).env("GIT_AUTHOR_DATE", &date).env("GIT_COMMITTER_DATE", &date);
         Ran::of(git.args(arguments), "").text().trim_end().to_owned()
     }

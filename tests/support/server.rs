@@ -26,7 +26,8 @@ impl Server {
 
     pub fn spawn(command: &mut Command) -> Self {
         let mut process = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let (stdout, (sender, lines)) = (BufReader::new(process.stdout.take().unwrap()), mpsc::channel());
+        let stdout = BufReader::new(process.stdout.take().unwrap());
+        let (sender, lines) = mpsc::channel();
         std::thread::spawn(move || stdout.lines().map_while(Result::ok).try_for_each(|line| sender.send(line)));
         Self { process, lines, last_id: 0 }
     }
