@@ -1,9 +1,10 @@
 //! Finding and opening files without trusting what is there.
 
-use std::collections::HashSet;
-use std::fs::{self, DirEntry, File};
+use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
 
 use crate::Scan;
 use crate::text::decode;
@@ -26,58 +27,24 @@ impl Found {
 /// What lies in `folder`, down to `depth`, in no order. A missing folder is empty. Pipes and devices are left out,
 /// as opening one can block.
 pub fn list(folder: &Path, depth: usize, scan: &Scan) -> Vec<Found> {
-    // Not `walkdir`, which opens every ancestor of the root: this runs once for each project and each session's folder.
-    let mut listing = Listing { found: Vec::new(), followed: HashSet::new(), scan };
-    listing.enter(folder, depth);
-    listing.found
-}
-
-struct Listing<'s> {
-    found: Vec<Found>,
-    /// Where the links that were entered lead.
-    followed: HashSet<PathBuf>,
-    scan: &'s Scan,
-}
-
-impl Listing<'_> {
-    fn enter(&mut self, folder: &Path, depth: usize) {
-        let read = fs::read_dir(folder).and_then(|mut entries| {
-            entries.try_for_each(|entry| {
-                let entry = entry?;
-                self.add(&entry, folder, depth).unwrap_or_else(|error| self.report(&entry.path(), &error));
-                Ok(())
-            })
-        });
-        read.unwrap_or_else(|error| self.report(folder, &error));
-    }
-
-    fn add(&mut self, entry: &DirEntry, folder: &Path, depth: usize) -> io::Result<()> {
-        let path = entry.path();
-        let mut kind = entry.file_type()?;
-        if kind.is_symlink() {
-            kind = fs::metadata(&path)?.file_type();
-            if kind.is_dir() {
-                let target = fs::canonicalize(&path)?;
-                if fs::canonicalize(folder)?.starts_with(&target) || !self.followed.insert(target) {
-                    return Ok(());
+    let mut found = Vec::new();
+    for entry in WalkDir::new(folder).min_depth(1).max_depth(depth).follow_links(true) {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() || entry.file_type().is_file() => {
+                found.push(Found { is_folder: entry.file_type().is_dir(), path: entry.into_path() });
+            }
+            Ok(entry) => scan.unreadable(entry.path(), "not a regular file"),
+            Err(error) => {
+                // A link that leads in a circle has no I/O error, and hides nothing.
+                if let Some(cause) = error.io_error()
+                    && !matches!(cause.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+                {
+                    scan.unreadable(error.path().unwrap_or(folder), cause);
                 }
             }
         }
-        if !kind.is_dir() && !kind.is_file() {
-            return Err(io::Error::other("not a regular file"));
-        }
-        if kind.is_dir() && depth > 1 {
-            self.enter(&path, depth - 1);
-        }
-        self.found.push(Found { path, is_folder: kind.is_dir() });
-        Ok(())
     }
-
-    fn report(&self, path: &Path, error: &io::Error) {
-        if !matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) {
-            self.scan.unreadable(path, error);
-        }
-    }
+    found
 }
 
 /// The regular files in `folder` whose names end so, down to `depth`, by path.

@@ -64,7 +64,8 @@ impl JsonlFile {
     pub fn opening(&self, bytes: u64) -> Vec<u8> {
         let mut opening = Vec::with_capacity(bytes as usize);
         // The full read that follows a failure reports it.
-        let _ = Source::open(&self.path, Extent::Head).and_then(|source| source.take(bytes).read_to_end(&mut opening));
+        let _ = Source::open(&self.path, Extent::Head)
+            .and_then(|source| source.reader.take(bytes).read_to_end(&mut opening));
         opening
     }
 
@@ -99,12 +100,12 @@ impl JsonlFile {
 
     /// Marks the needles that the file holds.
     pub fn mark(&self, needles: &[&Needle], found: &mut [bool], scan: &Scan) {
-        let mut search = |buffer: &mut Vec<u8>| {
-            let mut source = Source::open(&self.path, Extent::Whole)?;
-            buffer.resize(PIECE_BYTES, 0);
+        let mut search = || {
+            let mut reader = Source::open(&self.path, Extent::Whole)?.reader.into_inner();
+            let mut buffer = vec![0; PIECE_BYTES];
             let mut kept = 0;
             loop {
-                let filled = kept + source.read(&mut buffer[kept..])?;
+                let filled = kept + reader.read(&mut buffer[kept..])?;
                 if filled == kept || Needle::mark(needles, &buffer[..filled], found) || scan.is_stopped() {
                     return Ok(0);
                 }
@@ -112,7 +113,7 @@ impl JsonlFile {
                 buffer.copy_within(filled - kept..filled, 0);
             }
         };
-        lines::with_buffer(&mut search).unwrap_or_else(|error| report(&self.path, &error, scan));
+        search().unwrap_or_else(|error| report(&self.path, &error, scan));
     }
 }
 
