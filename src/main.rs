@@ -1,5 +1,6 @@
 //! What happened in your coding agents' sessions, over MCP and on the command line. See `docs/architecture.md`.
 
+mod answer;
 mod cli;
 mod demo;
 mod extract;
@@ -12,6 +13,7 @@ mod query;
 mod redact;
 mod render;
 mod reply;
+mod sentences;
 mod shell;
 mod text;
 

@@ -6,7 +6,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, ArgAction, Command, ValueHint, value_parser};
 use providers::REGISTRY;
 
-use crate::query::{EXPORT_PARAMETERS, Parameter, Shape, TOOLS, Tool};
+use crate::query::{EXPORT_PARAMETERS, Parameter, Shape, TOOLS, Tool, keys};
 use crate::render::{self, Format};
 
 pub const ERROR_FILE: &str = "error-file";
@@ -54,15 +54,15 @@ const WORDS: &[(&str, &str, &[&str])] = &[
 
 /// For parameters whose name is enough for a model.
 const HELP: &[(&str, &str)] = &[
-    ("limit", "The most items to show"),
-    ("offset", "Items to pass over"),
-    ("max_bytes", "Fit the JSON into 2000 to 36000 bytes, as over MCP"),
-    ("include_subagents", "Take in subagents"),
-    ("include_tools", "Show tool calls too"),
-    ("regex", "The keyword is a regular expression"),
-    ("line", "A line of the file as it is now"),
-    ("id", "One lesson in full"),
-    ("tags", "Tags, separated by commas"),
+    (keys::LIMIT.name, "The most items to show"),
+    (keys::OFFSET.name, "Items to pass over"),
+    (keys::MAX_BYTES.name, "Fit the JSON into 2000 to 36000 bytes, as over MCP"),
+    (keys::ROLL_IN_SUBAGENTS.name, "Take in subagents"),
+    (keys::INCLUDE_TOOLS.name, "Show tool calls too"),
+    (keys::REGEX.name, "The keyword is a regular expression"),
+    (keys::LINE.name, "A line of the file as it is now"),
+    (keys::ID.name, "One lesson in full"),
+    (keys::TAGS.name, "Tags, separated by commas"),
 ];
 
 fn subcommand(name: &'static str) -> Command {
@@ -75,7 +75,7 @@ fn subcommand(name: &'static str) -> Command {
 }
 
 pub fn command() -> Command {
-    let agent = || Arg::new("agent").required(true).help("claude, codex or opencode");
+    let agent = || Arg::new("agent").required(true).help(providers::names());
     Command::new(env!("CARGO_PKG_NAME"))
         .version(env!("CARGO_PKG_VERSION"))
         .about(env!("CARGO_PKG_DESCRIPTION"))
@@ -140,7 +140,7 @@ fn of_tool(tool: &Tool, name: &'static str) -> Command {
 }
 
 pub fn takes_error_file(tool: &Tool) -> bool {
-    tool.parameters.iter().any(|parameter| parameter.name == "output")
+    tool.parameters.iter().any(|parameter| parameter.name == keys::OUTPUT.name)
 }
 
 pub fn positional_id(parameter: &Parameter) -> String {
@@ -148,10 +148,11 @@ pub fn positional_id(parameter: &Parameter) -> String {
 }
 
 fn help(parameter: &Parameter) -> String {
-    match (HELP.iter().find(|(name, _)| *name == parameter.name), parameter.help) {
-        (Some((_, words)), detail) if detail.starts_with(char::is_lowercase) => format!("{words} ({detail})"),
-        (Some((_, words)), _) => (*words).to_owned(),
-        (None, words) => words.to_owned(),
+    let detail = parameter.help();
+    match HELP.iter().find(|(name, _)| *name == parameter.name) {
+        Some((_, words)) if detail.starts_with(char::is_lowercase) => format!("{words} ({detail})"),
+        Some((_, words)) => (*words).to_owned(),
+        None => detail,
     }
 }
 
@@ -165,7 +166,7 @@ fn flag(parameter: &Parameter) -> Arg {
         Shape::List => flag.action(ArgAction::Append),
         Shape::Count(_) => flag.value_name("N").allow_negative_numbers(true),
         // An offset such as -08:00 is no flag.
-        _ => flag.allow_hyphen_values(parameter.name == "timezone" || parameter.is_main),
+        _ => flag.allow_hyphen_values(parameter.name == keys::TIMEZONE.name || parameter.is_main),
     }
 }
 

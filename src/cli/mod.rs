@@ -14,7 +14,7 @@ use clap::ArgMatches;
 use serde_json::{Map, Value};
 
 use crate::history::Settings;
-use crate::query::{self, Caller, Parameter, Reply, Shape, TOOLS, Tool};
+use crate::query::{self, Caller, Parameter, Shape, TOOLS, Tool, keys};
 use crate::{hook, mcp};
 use output::Output;
 use places::Places;
@@ -54,9 +54,11 @@ pub fn run() -> ExitCode {
         }
         Err(usage) => {
             let _ = usage.print();
-            let misused =
-                definition::subcommand_in(&words).filter(|_| usage.kind() == clap::error::ErrorKind::UnknownArgument);
-            misused.inspect(|subcommand| output::say("hint", &definition::known_flags(subcommand)));
+            if usage.kind() == clap::error::ErrorKind::UnknownArgument
+                && let Some(subcommand) = definition::subcommand_in(&words)
+            {
+                output::say("hint", &definition::known_flags(&subcommand));
+            }
             if usage.use_stderr() { 2 } else { 0 }
         }
     };
@@ -89,9 +91,10 @@ fn dispatch(all: &ArgMatches) -> Result<(), Failure> {
         }
         "setup" => Ok(output::print(&setup::settings_for(matches, &places)?)?),
         "doctor" => {
-            let (output, caller) = (Output::chosen(matches), Caller::default());
-            let value = output::with_progress(&caller.progress, || query::doctor::examine(&settings, &caller.progress));
-            Ok(output.show(name, Reply { value, aside: Vec::new() })?)
+            let output = Output::chosen(matches);
+            let caller = output.caller();
+            let reply = output::with_progress(&caller.progress, || query::doctor::examine(&settings, &caller));
+            Ok(output.show(name, reply)?)
         }
         "export" => {
             let arguments = arguments(query::EXPORT_PARAMETERS, matches);
@@ -112,18 +115,17 @@ fn dispatch(all: &ArgMatches) -> Result<(), Failure> {
 }
 
 fn ask(tool: &Tool, command: &str, matches: &ArgMatches, settings: &Arc<Settings>) -> Result<(), Failure> {
-    let (output, mut arguments) = (Output::chosen(matches), arguments(tool.parameters, matches));
+    let output = Output::chosen(matches);
+    let mut arguments = arguments(tool.parameters, matches);
     if definition::takes_error_file(tool) {
         let file = matches.get_one::<String>(definition::ERROR_FILE);
-        let is_piped = !arguments.contains_key("output") && !io::stdin().is_terminal();
+        let is_piped = !arguments.contains_key(keys::OUTPUT.name) && !io::stdin().is_terminal();
         if let Some(file) = file.map(String::as_str).or(is_piped.then_some("-")) {
-            arguments.insert(
-                "output".into(),
-                read_error(file).map_err(|error| format!("--error-file: cannot read {file}: {error}."))?.into(),
-            );
+            let text = read_error(file).map_err(|error| format!("--error-file: cannot read {file}: {error}."))?;
+            arguments.insert(keys::OUTPUT.name.into(), text.into());
         }
     }
-    let caller = Caller { is_person: !output.is_json(), wants_document: output.is_document(), ..Caller::default() };
+    let caller = output.caller();
     let reply = output::with_progress(&caller.progress, || query::ask(tool, arguments, settings, &caller))?;
     Ok(output.show(command, reply)?)
 }
@@ -157,9 +159,18 @@ fn read_error(file: &str) -> io::Result<String> {
 
 /// Unset, empty or 0 means never.
 fn idle_timeout() -> Result<Option<Duration>, String> {
-    let text = std::env::var(IDLE_VARIABLE).ok().filter(|text| !text.trim().is_empty());
-    let milliseconds = text
-        .map(|text| text.trim().parse().map_err(|_| format!("{IDLE_VARIABLE}: expected milliseconds, not {text:?}.")))
-        .transpose()?;
-    Ok(milliseconds.filter(|milliseconds| *milliseconds > 0).map(Duration::from_millis))
+    let text = std::env::var(IDLE_VARIABLE).unwrap_or_default();
+    if text.trim().is_empty() {
+        return Ok(None);
+    }
+    match text.trim().parse() {
+        Ok(0) => Ok(None),
+        Ok(milliseconds) => Ok(Some(Duration::from_millis(milliseconds))),
+        Err(_) => Err(format!("{IDLE_VARIABLE}: expected milliseconds, not {text:?}.")),
+    }
+}
+
+#[cfg(test)]
+pub fn demo_places() -> Places {
+    Places::resolve(&definition::command().get_matches_from([env!("CARGO_PKG_NAME"), "--demo"])).unwrap()
 }

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
-use serde_json::Value;
 
 use super::definition::FORMATS;
 use crate::history::Progress;
-use crate::query::Reply;
-use crate::render::{self, Format, Language, Style};
+use crate::query::{Caller, Purpose, Reply};
+use crate::render::{self, Format, Style};
+use crate::sentences::Language;
 use crate::text::inert_json;
 
 /// The first that is set decides.
@@ -51,33 +51,43 @@ impl Output {
         }
     }
 
-    pub fn is_json(&self) -> bool {
-        self.format.is_none()
+    pub fn caller(&self) -> Caller {
+        let purpose = match self.format {
+            None => return Caller::default(),
+            Some(Format::Text) => Purpose::Terminal,
+            Some(Format::Markdown | Format::Html) => Purpose::Document,
+        };
+        Caller { purpose, language: self.language, ..Caller::default() }
     }
 
-    pub fn is_document(&self) -> bool {
-        matches!(self.format, Some(Format::Markdown | Format::Html))
-    }
-
-    pub fn show(&self, command: &str, Reply { mut value, aside }: Reply) -> io::Result<()> {
-        aside.iter().for_each(|text| say("note", text));
-        let Some(format) = self.format else { return print(&(inert_json(&value.to_string()) + "\n")) };
-        if self.language == Language::Chinese {
-            render::translate(&mut value);
+    pub fn show(&self, command: &str, Reply { json, aside }: Reply) -> io::Result<()> {
+        for text in &aside {
+            say("note", text);
         }
-        let is_terminal = io::stdout().is_terminal();
-        let colour = is_terminal && variable("NO_COLOR").is_none() && variable("TERM").as_deref() != Some("dumb");
-        let width = terminal_size::terminal_size().filter(|_| is_terminal).map(|(width, _)| usize::from(width.0));
-        print(&render::render(command, &value, format, &Style { language: self.language, width, colour }))?;
-        value["warnings"]
-            .as_array()
-            .into_iter()
-            .flatten()
-            .filter_map(Value::as_str)
-            .for_each(|warning| say("warning", warning));
+        let Some(format) = self.format else { return print(&(inert_json(&json.value.to_string()) + "\n")) };
+        let remarks = json.remarks();
+        print(&render::render(json, format, &self.style()))?;
+        for warning in &remarks.warnings {
+            say("warning", warning);
+        }
         // `recall` follows failed commands in scripts, where no news is no output.
-        value["hint"].as_str().filter(|_| command != "recall").inspect(|hint| say("note", hint));
+        if let Some(hint) = &remarks.hint
+            && command != "recall"
+        {
+            say("note", hint);
+        }
         Ok(())
+    }
+
+    fn style(&self) -> Style {
+        if !io::stdout().is_terminal() {
+            return Style { language: self.language, width: None, colour: false };
+        }
+        Style {
+            language: self.language,
+            width: terminal_size::terminal_size().map(|(width, _)| usize::from(width.0)),
+            colour: variable("NO_COLOR").is_none() && variable("TERM").as_deref() != Some("dumb"),
+        }
     }
 }
 
@@ -101,14 +111,19 @@ pub fn with_progress<T>(progress: &Progress, work: impl FnOnce() -> T) -> T {
         scope.spawn(move || {
             let style =
                 ProgressStyle::with_template("{bar:30} {pos}/{len}").unwrap_or_else(|_| ProgressStyle::default_bar());
-            let (mut bar, mut wait) = (None, BAR_DELAY);
-            while finished.recv_timeout(std::mem::replace(&mut wait, BAR_INTERVAL)) == Err(RecvTimeoutError::Timeout) {
-                let (bar, (done, expected)) =
-                    (bar.get_or_insert_with(|| ProgressBar::no_length().with_style(style.clone())), progress.state());
+            if finished.recv_timeout(BAR_DELAY) != Err(RecvTimeoutError::Timeout) {
+                return;
+            }
+            let bar = ProgressBar::no_length().with_style(style);
+            loop {
+                let (done, expected) = progress.state();
                 bar.set_length(expected as u64);
                 bar.set_position(done as u64);
+                if finished.recv_timeout(BAR_INTERVAL) != Err(RecvTimeoutError::Timeout) {
+                    break;
+                }
             }
-            bar.inspect(ProgressBar::finish_and_clear);
+            bar.finish_and_clear();
         });
         let _running = running;
         work()

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use providers::paths;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::steps::{Step, StepKind, Touch, TouchKind};
 
@@ -11,7 +11,7 @@ use super::steps::{Step, StepKind, Touch, TouchKind};
 const SCRATCH_FOLDERS: &[&str] = &["/tmp/", "/.tmp/", "/Temp/", "/var/folders/", "/.cache/"];
 const SYSTEM_FOLDERS: &[&str] = &["/dev/", "/proc/", "/sys/"];
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Net {
     Created,
@@ -34,7 +34,7 @@ pub struct FileHistory {
 }
 
 /// Lists of paths by what happened to them.
-#[derive(Default, Serialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub struct ByKind {
     pub created: Vec<String>,
     pub modified: Vec<String>,

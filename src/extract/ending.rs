@@ -2,7 +2,7 @@
 
 use jiff::{SignedDuration, Timestamp};
 use providers::{Action, Call, Event, Kind, Outcome};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::own;
@@ -11,7 +11,7 @@ use crate::text::{Redactor, clip, one_line};
 const ACTIVE_WITHIN: SignedDuration = SignedDuration::from_mins(10);
 const MAX_MESSAGE_CHARS: usize = 4_000;
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Status {
     Completed,

@@ -1,6 +1,6 @@
 //! What put an error right, and what was tried in vain.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::errors::ErrorHistory;
 use super::steps::{Run, Step, TouchKind, Verdict};
@@ -14,7 +14,7 @@ const MAX_COMMANDS: usize = 5;
 const MAX_DIFF_CHARS: usize = 1_500;
 const MAX_DEAD_ENDS: usize = 5;
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Fix {
     pub files: Vec<FileDiff>,
@@ -22,7 +22,7 @@ pub struct Fix {
     pub verified_by: String,
 }
 
-#[derive(Clone, Serialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct FileDiff {
     pub path: String,
     pub diff: String,

@@ -8,6 +8,7 @@ pub mod diagnosis;
 pub mod ending;
 pub mod errors;
 pub mod fixes;
+pub mod ledger;
 pub mod notes;
 pub mod own;
 pub mod requests;
@@ -15,4 +16,4 @@ pub mod steps;
 pub mod test_status;
 mod work;
 
-pub use work::{Gatherer, PLAN_LABEL, Wants, Work};
+pub use work::{Gatherer, Wants, Work, Worker};

@@ -1,13 +1,13 @@
 //! Notes: calls of `record_note`, read back from the transcripts that hold them.
 
 use providers::{Action, Call, Outcome};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::own;
 use crate::text::{Redactor, digest};
 
-#[derive(Clone, Copy, PartialEq, Serialize)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum LessonKind {
     Decision,

@@ -3,19 +3,19 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use providers::{Call, Event, Kind, Outcome, Todo, Tokens};
+use providers::{Call, Event, Kind, Outcome, Todo};
 
 use super::activity::Activity;
 use super::ending::Ending;
+use super::ledger::Ledger;
 use super::notes::Note;
 use super::steps::{self, Diffs, Step, StepKind};
 use super::{cues, own, requests};
+use crate::sentences::{Decision, Sentence};
 use crate::text::{Redactor, clip, one_line};
 
 /// A request can hold a pasted log of any size. The conversation has it whole.
 const MAX_SAID_CHARS: usize = 4_000;
-/// Opens the decision that stands for a whole plan.
-pub const PLAN_LABEL: &str = "Approved plan: ";
 /// Of a longer list only the latest state is kept, as its history would grow with the square of its length.
 const MAX_TODOS_WITH_HISTORY: usize = 100;
 const MAX_PLAN_CHARS: usize = 20_000;
@@ -35,13 +35,6 @@ pub struct Said<T = String> {
     pub record: String,
 }
 
-pub struct Spent {
-    pub at: Timestamp,
-    /// A place in [`Work::models`].
-    pub model: usize,
-    pub tokens: Tokens,
-}
-
 #[derive(Default)]
 pub struct Work {
     /// Without acknowledgements; repeats are still apart.
@@ -49,16 +42,14 @@ pub struct Work {
     pub brief: Option<String>,
     /// Each turn's final message.
     pub closings: Vec<Said>,
-    /// By record, the sentences that decide something.
-    pub decisions: Vec<Said<Vec<String>>>,
+    /// By record.
+    pub decisions: Vec<Said<Vec<Decision>>>,
     pub plan: Option<String>,
     pub notes: Vec<Said<Note>>,
     pub todos: Vec<(Timestamp, Vec<Todo>)>,
     /// In the order in which they began.
     pub steps: Vec<Step>,
-    pub spent: Vec<Spent>,
-    pub models: Vec<String>,
-    pub cost: Option<f64>,
+    pub usage: Ledger,
     pub tool_counts: BTreeMap<String, usize>,
     pub message_count: usize,
     pub activity: Activity,
@@ -66,10 +57,27 @@ pub struct Work {
 }
 
 impl Work {
-    pub fn tokens(&self) -> Tokens {
-        let mut total = Tokens::default();
-        self.spent.iter().for_each(|spent| total += spent.tokens);
-        total
+    /// Adds a subagent's work, or that of a later session. What it says of the plan and of the ending prevails.
+    pub fn append(&mut self, more: Self) {
+        self.requests.extend(more.requests);
+        self.brief = self.brief.take().or(more.brief);
+        self.closings.extend(more.closings);
+        self.decisions.extend(more.decisions);
+        self.decisions.sort_by_key(|decision| decision.at);
+        self.plan = more.plan.or(self.plan.take());
+        self.notes.extend(more.notes);
+        self.todos.extend(more.todos);
+        self.steps.extend(more.steps);
+        self.steps.sort_by_key(|step| step.order);
+        self.usage.merge(&more.usage);
+        for (tool, count) in more.tool_counts {
+            *self.tool_counts.entry(tool).or_default() += count;
+        }
+        self.message_count += more.message_count;
+        self.activity.join(&more.activity);
+        if more.ending.is_known() {
+            self.ending = more.ending;
+        }
     }
 
     pub fn step_list(&self) -> Vec<&Step> {
@@ -90,33 +98,40 @@ impl Work {
     }
 
     /// Each decision once, with when it was first made.
-    pub fn distinct_decisions(&self) -> Vec<(&str, Timestamp)> {
-        let all = self.decisions.iter().flat_map(|said| said.text.iter().map(|sentence| (sentence.as_str(), said.at)));
-        requests::distinct(all, |(sentence, _)| sentence)
+    pub fn distinct_decisions(&self) -> Vec<(&Decision, Timestamp)> {
+        let mut all = Vec::new();
+        for said in &self.decisions {
+            all.extend(said.text.iter().map(|decision| (decision.english(), decision, said.at)));
+        }
+        requests::distinct(all, |(text, ..)| text).into_iter().map(|(_, decision, at)| (decision, at)).collect()
     }
 }
 
-/// Gathers the work of a session and then that of its subagents.
+/// Whose event it is. A subagent's work counts, but the conversation and the todos are its session's.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Worker {
+    Session,
+    Subagent,
+}
+
+/// Gathers the work in one transcript.
 pub struct Gatherer<'a> {
     wants: Wants<'a>,
     work: Work,
-    /// Where the steps of the transcript that is being read begin.
-    first_step: usize,
     /// The last message, until a call after it shows that it did not close its turn.
     closing: Option<(u64, Said)>,
 }
 
 impl<'a> Gatherer<'a> {
     pub fn new(wants: Wants<'a>) -> Self {
-        Self { wants, work: Work::default(), first_step: 0, closing: None }
+        Self { wants, work: Work::default(), closing: None }
     }
 
-    /// A subagent's event is `delegated`: its work counts, but the conversation and the todos are its parent's.
-    pub fn take(&mut self, event: &Event, delegated: bool) {
+    pub fn take(&mut self, event: &Event, worker: Worker) {
         if event.kind.is_activity() {
             self.work.activity.note(event.at);
         }
-        if !delegated {
+        if worker == Worker::Session {
             self.work.ending.take(event, self.wants.redactor);
             self.converse(event);
         }
@@ -125,39 +140,26 @@ impl<'a> Gatherer<'a> {
             Kind::Plan(plan) => self.find_decisions(plan, event),
             Kind::Answer { question, answer } => {
                 let redact = |text, max| one_line(&self.wants.redactor.apply(text), max);
-                self.decide(vec![format!("{} → {}", redact(question, 200), redact(answer, 300))], event);
+                let answered = Decision::Answered { question: redact(question, 200), answer: redact(answer, 300) };
+                self.decide(vec![answered], event);
             }
             Kind::Call(call) => self.call(call, event),
             Kind::ApiError(message) => self.step(steps::failure("api", message, None, self.wants.redactor), event),
-            Kind::Usage { model, tokens } => {
-                let models = &mut self.work.models;
-                let model = models.iter().rposition(|known| known == model).unwrap_or_else(|| {
-                    models.push((*model).to_owned());
-                    models.len() - 1
-                });
-                self.work.spent.push(Spent { at: event.at, model, tokens: *tokens });
-            }
-            Kind::Cost(usd) => *self.work.cost.get_or_insert(0.0) += usd,
+            Kind::Usage { model, tokens } => self.work.usage.add(event.at, model, *tokens),
+            Kind::Cost(usd) => self.work.usage.add_recorded(*usd),
             _ => {}
         }
     }
 
-    /// Calls arrive as they settle, and times step back, so a transcript's steps are put in order by their places.
-    pub fn end_transcript(&mut self) {
+    /// Calls arrive as they settle, and times step back, so the steps are put in order by their places.
+    pub fn finish(mut self) -> Work {
         self.close_turn();
-        let steps = &mut self.work.steps[self.first_step..];
-        steps.sort_by_key(|step| step.index);
+        self.work.steps.sort_by_key(|step| step.index);
         let mut latest = Timestamp::MIN;
-        for step in steps {
+        for step in &mut self.work.steps {
             latest = latest.max(step.at);
             step.order = latest;
         }
-        self.first_step = self.work.steps.len();
-    }
-
-    pub fn finish(mut self) -> Work {
-        self.end_transcript();
-        self.work.steps.sort_by_key(|step| step.order);
         self.work.decisions.sort_by_key(|decision| decision.at);
         self.work
     }
@@ -179,15 +181,13 @@ impl<'a> Gatherer<'a> {
             Kind::Brief(text) if self.work.brief.is_none() => self.work.brief = Some(self.said(text, event).text),
             Kind::Message { interim, .. } => {
                 self.work.message_count += 1;
-                self.closing = self
-                    .work
-                    .ending
-                    .last_message
-                    .clone()
-                    .filter(|_| !interim)
-                    .map(|text| (event.index, Said { text, at: event.at, record: event.record.to_owned() }));
+                let closing = if *interim { None } else { self.work.ending.last_message.clone() };
+                self.closing =
+                    closing.map(|text| (event.index, Said { text, at: event.at, record: event.record.to_owned() }));
             }
-            Kind::Call(_) => drop(self.closing.take_if(|(index, _)| *index <= event.index)),
+            Kind::Call(_) if self.closing.as_ref().is_some_and(|(index, _)| *index <= event.index) => {
+                self.closing = None
+            }
             Kind::Interrupt => self.closing = None,
             Kind::TurnEnd => self.close_turn(),
             Kind::Plan(plan) => {
@@ -220,6 +220,7 @@ impl<'a> Gatherer<'a> {
         {
             sentences = cues::decisions_in(&redacted);
         }
+        let mut decisions: Vec<Decision> = sentences.into_iter().map(Decision::Said).collect();
         // The plan itself was decided, even where none of its sentences says so.
         if let Kind::Plan(plan) = event.kind {
             let plan = self.wants.redactor.apply(plan);
@@ -227,16 +228,18 @@ impl<'a> Gatherer<'a> {
             let points =
                 plan.lines().map(|line| line.trim_start_matches(is_marker).trim_end_matches(['.', '。', ':', ' ']));
             let points: Vec<&str> = points.filter(|point| !point.is_empty()).take(8).collect();
-            sentences.insert(0, format!("{PLAN_LABEL}{}", one_line(&points.join("; "), 200)));
+            decisions.insert(0, Decision::Plan(one_line(&points.join("; "), 200)));
         }
-        self.decide(sentences, event);
+        self.decide(decisions, event);
     }
 
-    fn decide(&mut self, mut sentences: Vec<String>, event: &Event) {
+    fn decide(&mut self, decisions: Vec<Decision>, event: &Event) {
+        if decisions.is_empty() {
+            return;
+        }
         match self.work.decisions.last_mut() {
-            _ if sentences.is_empty() => {}
-            Some(last) if last.record == event.record => last.text.append(&mut sentences),
-            _ => self.work.decisions.push(Said { text: sentences, at: event.at, record: event.record.to_owned() }),
+            Some(last) if last.record == event.record => last.text.extend(decisions),
+            _ => self.work.decisions.push(Said { text: decisions, at: event.at, record: event.record.to_owned() }),
         }
     }
 
@@ -246,7 +249,9 @@ impl<'a> Gatherer<'a> {
         }
         match self.work.tool_counts.get_mut(call.tool) {
             Some(count) => *count += 1,
-            None => drop(self.work.tool_counts.insert(call.tool.to_owned(), 1)),
+            None => {
+                self.work.tool_counts.insert(call.tool.to_owned(), 1);
+            }
         }
         if let Some(note) = Note::recorded_by(call) {
             self.work.notes.push(Said {

@@ -16,8 +16,8 @@ impl History {
         match &candidates[..] {
             [session] => Ok(session.clone()),
             [] => Err(format!(
-                "session_id: no session's id begins with {id:?}. list_sessions (the `list` command) shows ids. {}",
-                self.settings.places()
+                "session_id: no session's id begins with {id:?}. list_sessions (the `list` command) shows ids. Looked in {}.",
+                self.settings.folders().join(", ")
             )),
             _ => {
                 let named = |session: &Session| {

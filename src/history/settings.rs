@@ -48,10 +48,8 @@ impl Settings {
         self.exclusions.iter().any(|exclusion| exclusion.matches(project))
     }
 
-    /// A sentence that says where we look.
-    pub fn places(&self) -> String {
-        let roots: Vec<String> =
-            self.sources.iter().flat_map(|source| &source.roots).map(|root| root.display().to_string()).collect();
-        format!("Looked in {}.", roots.join(", "))
+    /// The folders in which we look.
+    pub fn folders(&self) -> Vec<String> {
+        self.sources.iter().flat_map(|source| &source.roots).map(|root| root.display().to_string()).collect()
     }
 }

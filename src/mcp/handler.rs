@@ -16,8 +16,6 @@ use crate::query::{self, Caller, Reply};
 /// Each call uses every core, so more at once would only add up their memory.
 const MAX_CALLS_AT_ONCE: usize = 4;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
-/// Where Codex names the calling session in a request's `_meta`.
-const CALLER_POINTERS: &[&str] = &["/threadId", "/x-codex-turn-metadata/session_id"];
 
 type Request = RequestContext<RoleServer>;
 type Page = Option<PaginatedRequestParams>;
@@ -53,12 +51,14 @@ impl Handler {
             .ok_or_else(|| ErrorData::invalid_params(format!("There is no tool {tool:?}."), None))?;
         let _busy = self.lifetime.busy();
         let meta = serde_json::to_value(&request.meta).unwrap_or_default();
+        let mut pointers = providers::REGISTRY.iter().flat_map(|provider| provider.caller_pointers());
         let caller = Caller {
             client: Some(request.client_info().map(|client| client.name).unwrap_or_default()),
-            session_id: CALLER_POINTERS.iter().find_map(|pointer| meta.pointer(pointer)?.as_str()).map(str::to_owned),
+            session_id: pointers.find_map(|pointer| meta.pointer(pointer)?.as_str()).map(str::to_owned),
             ..Caller::default()
         };
-        let (progress, settings) = (StopOnDrop(caller.progress.clone()), self.settings.clone());
+        let progress = StopOnDrop(caller.progress.clone());
+        let settings = self.settings.clone();
         let answered = async {
             let _turn = self.turns.acquire().await;
             isolated(move || query::ask(tool, arguments, &settings, &caller)).await
@@ -84,7 +84,8 @@ async fn report_progress(progress: &Progress, request: &Request) -> std::convert
     loop {
         tokio::time::sleep(PROGRESS_INTERVAL).await;
         let (done, expected) = progress.state();
-        if done > std::mem::replace(&mut reported, done) {
+        if done > reported {
+            reported = done;
             let mut notice = ProgressNotificationParam::new(token.clone(), done as f64);
             notice.total = Some(expected as f64);
             let _ = request.peer.notify_progress(notice).await;
@@ -96,7 +97,7 @@ impl ServerHandler for Handler {
     fn get_info(&self) -> ServerConfig {
         ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_resources().enable_tools().build())
             .with_server_info(Implementation::new(env!("CARGO_PKG_NAME"), env!("CARGO_PKG_VERSION")))
-            .with_instructions(definitions::INSTRUCTIONS)
+            .with_instructions(definitions::instructions())
     }
 
     async fn list_tools(&self, _: Page, _: Request) -> Result<ListToolsResult, ErrorData> {
@@ -105,9 +106,9 @@ impl ServerHandler for Handler {
 
     async fn call_tool(&self, call: CallToolRequestParams, request: Request) -> Result<CallToolResponse, ErrorData> {
         let result = match self.ask(&call.name, call.arguments.unwrap_or_default(), &request).await? {
-            Ok(Reply { value, aside }) => {
-                CallToolResult::success([value.to_string()].into_iter().chain(aside).map(ContentBlock::text).collect())
-            }
+            Ok(Reply { json, aside }) => CallToolResult::success(
+                [json.value.to_string()].into_iter().chain(aside).map(ContentBlock::text).collect(),
+            ),
             Err(message) => CallToolResult::error(vec![ContentBlock::text(message)]),
         };
         Ok(result.into())
@@ -130,7 +131,8 @@ impl ServerHandler for Handler {
         let (tool, arguments) = definitions::resource_call(&asked.uri)
             .ok_or_else(|| missing(format!("There is no resource {:?}.", asked.uri)))?;
         let reply = self.ask(tool, arguments, &request).await?.map_err(missing)?;
-        let contents = ResourceContents::text(reply.value.to_string(), asked.uri).with_mime_type(definitions::JSON);
+        let contents =
+            ResourceContents::text(reply.json.value.to_string(), asked.uri).with_mime_type(definitions::JSON);
         Ok(ReadResourceResult::new(vec![contents]).into())
     }
 
@@ -147,8 +149,11 @@ impl ServerHandler for Handler {
         let rule = definitions::PROMPTS.iter().find(|rule| rule.name == asked.name);
         let rule = rule.ok_or_else(|| invalid(format!("There is no prompt {:?}.", asked.name)))?;
         let reply = self.ask(rule.tool, asked.arguments.unwrap_or_default(), &request).await?.map_err(invalid)?;
-        Ok(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, format!("{}\n\n{}", rule.task, reply.value))])
-            .into())
+        Ok(GetPromptResult::new(vec![PromptMessage::new_text(
+            Role::User,
+            format!("{}\n\n{}", rule.task, reply.json.value),
+        )])
+        .into())
     }
 }
 

@@ -7,6 +7,7 @@ use crate::extract::notes::{LessonKind, Note};
 use crate::extract::steps::Step;
 use crate::extract::{Work, cues, own};
 use crate::history::{Project, Session};
+use crate::sentences::{Point, Sentence};
 use crate::text::{digest, one_line};
 
 const MAX_TITLE_CHARS: usize = 240;
@@ -36,20 +37,20 @@ pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Less
         body,
         ..Lesson::new(id(kind, session, record), kind, Origin::Derived, one_line(title, MAX_TITLE_CHARS), at)
     };
+    let of_points = |kind, record: &str, at, points: Vec<Point>| {
+        let texts: Vec<String> = points.iter().map(Sentence::english).collect();
+        Lesson { points, ..derived(kind, record, at, &texts.join(" "), texts.join("\n")) }
+    };
     let mut lessons = Vec::new();
     for said in &work.decisions {
-        lessons.push(derived(LessonKind::Decision, &said.record, said.at, &said.text.join(" "), said.text.join("\n")));
+        let points = said.text.iter().cloned().map(Point::Decision).collect();
+        lessons.push(of_points(LessonKind::Decision, &said.record, said.at, points));
     }
     for request in &work.requests {
         let rules = cues::preferences_in(own::without_hint(&request.text));
         if !rules.is_empty() {
-            lessons.push(derived(
-                LessonKind::Preference,
-                &request.record,
-                request.at,
-                &rules.join(" "),
-                rules.join("\n"),
-            ));
+            let points = rules.into_iter().map(Point::Written).collect();
+            lessons.push(of_points(LessonKind::Preference, &request.record, request.at, points));
         }
     }
     let steps = work.step_list();
@@ -58,14 +59,12 @@ pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Less
         let headline = one_line(&error.diagnosis.message, MAX_TITLE_CHARS / 2);
         for dead_end in fixes::dead_ends(error, &steps, &name) {
             let proof = dead_end.proof;
-            let title = format!("{} did not fix: {headline}", one_line(&dead_end.text, MAX_TITLE_CHARS / 2 - 15));
-            lessons.push(derived(
-                LessonKind::DeadEnd,
-                &proof.record,
-                proof.at,
-                &title,
-                format!("{}\n\n{}", error.diagnosis.message, dead_end.text),
-            ));
+            let attempt = one_line(&dead_end.text, MAX_TITLE_CHARS / 2 - 15);
+            let point = Point::DeadEnd { attempt, error: headline.clone() };
+            lessons.push(Lesson {
+                body: format!("{}\n\n{}", error.diagnosis.message, dead_end.text),
+                ..of_points(LessonKind::DeadEnd, &proof.record, proof.at, vec![point])
+            });
         }
         if let Some(resolution) = &error.resolution
             && let Some(fix) = fixes::fix(error, &steps, &name)

@@ -10,8 +10,9 @@ pub use derived::{fix_id, lessons_in, may_hold};
 pub use words::{Mode, Words};
 
 use crate::extract::notes::LessonKind;
+use crate::sentences::Point;
 
-#[derive(Clone, Copy, PartialEq, serde::Serialize)]
+#[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Origin {
     Derived,
@@ -25,6 +26,8 @@ pub struct Lesson {
     pub kind: LessonKind,
     pub title: String,
     pub body: String,
+    /// What a derived decision, preference or dead end says, for wording in any language.
+    pub points: Vec<Point>,
     pub tags: Vec<String>,
     pub related: Vec<String>,
     pub next_steps: Vec<String>,
@@ -44,6 +47,7 @@ impl Lesson {
             kind,
             title,
             body: String::new(),
+            points: Vec::new(),
             tags: Vec::new(),
             related: Vec::new(),
             next_steps: Vec::new(),

@@ -1,15 +1,65 @@
 //! A tool's parameters, and the arguments of one call checked against them.
 
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::extract::notes;
+use crate::extract::notes::{self, Separators};
+
+/// A parameter's name and shape, with the type that its value is read as.
+pub struct Key<T> {
+    pub name: &'static str,
+    shape: Shape,
+    value: PhantomData<T>,
+}
+
+impl<T> Key<T> {
+    const fn new(name: &'static str, shape: Shape) -> Self {
+        Self { name, shape, value: PhantomData }
+    }
+
+    /// `T` is an enum that deserializes from each of the choices.
+    pub const fn choice(name: &'static str, choices: &'static [&'static str]) -> Self {
+        Self::new(name, Shape::Choice(choices))
+    }
+
+    /// The key as one tool's parameter.
+    pub const fn with_help(&self, help: &'static str) -> Parameter {
+        Parameter { name: self.name, shape: self.shape, help, is_required: false, is_main: false }
+    }
+}
+
+impl Key<String> {
+    pub const fn text(name: &'static str) -> Self {
+        Self::new(name, Shape::Text)
+    }
+}
+
+impl Key<usize> {
+    pub const fn count_from(name: &'static str, least: usize) -> Self {
+        Self::new(name, Shape::Count(least))
+    }
+}
+
+impl Key<bool> {
+    pub const fn flag(name: &'static str) -> Self {
+        Self::new(name, Shape::Flag)
+    }
+}
+
+impl Key<Vec<String>> {
+    pub const fn list(name: &'static str) -> Self {
+        Self::new(name, Shape::List)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub struct Parameter {
     pub name: &'static str,
     pub shape: Shape,
     /// Some clients drop a schema's `enum` and `default`, so both belong here.
-    pub help: &'static str,
+    help: &'static str,
     pub is_required: bool,
     /// Given without a flag on the command line.
     pub is_main: bool,
@@ -26,8 +76,9 @@ pub enum Shape {
 }
 
 impl Parameter {
-    pub const fn new(name: &'static str, shape: Shape, help: &'static str) -> Self {
-        Self { name, shape, help, is_required: false, is_main: false }
+    /// `{sources}` stands for the names of all agents.
+    pub fn help(&self) -> String {
+        self.help.replace("{sources}", &providers::names())
     }
 
     pub const fn required(self) -> Self {
@@ -58,10 +109,10 @@ impl Parameter {
                 _ => Err("true or false".into()),
             },
             Shape::List if value.is_object() => Err("a list of strings".into()),
-            Shape::List => Ok(value.clone()),
+            Shape::List => Ok(notes::list(value, Separators::LinesAndCommas).into()),
             Shape::Choice(choices) => {
                 let word = word.replace(['-', ' '], "_");
-                choices.contains(&&*word).then(|| word.into()).ok_or(format!("one of {}", choices.join(", ")))
+                if choices.contains(&&*word) { Ok(word.into()) } else { Err(format!("one of {}", choices.join(", "))) }
             }
         }
     }
@@ -87,24 +138,17 @@ impl Arguments {
             }
         }
         match parameters.iter().find(|parameter| parameter.is_required && !checked.contains_key(parameter.name)) {
-            Some(missing) => Err(format!("{} is required: {}", missing.name, missing.help)),
+            Some(missing) => Err(format!("{} is required: {}", missing.name, missing.help())),
             None => Ok(Self { checked, given: given.into() }),
         }
     }
 
-    pub fn text(&self, name: &str) -> Option<&str> {
-        self.checked.get(name)?.as_str()
+    /// `None` if it was not given.
+    pub fn get<T: DeserializeOwned>(&self, key: &Key<T>) -> Option<T> {
+        T::deserialize(self.checked.get(key.name)?).ok()
     }
 
-    pub fn count(&self, name: &str) -> Option<usize> {
-        self.checked.get(name)?.as_u64()?.try_into().ok()
-    }
-
-    pub fn flag(&self, name: &str) -> Option<bool> {
-        self.checked.get(name)?.as_bool()
-    }
-
-    pub fn list(&self, name: &str) -> Vec<String> {
-        self.checked.get(name).map_or_else(Vec::new, |value| notes::list(value, notes::Separators::LinesAndCommas))
+    pub fn has<T>(&self, key: &Key<T>) -> bool {
+        self.checked.contains_key(key.name)
     }
 }

@@ -1,11 +1,10 @@
 //! Every tool's name, words and parameters. A model pays for each byte here in every conversation.
 
-use super::arguments::Shape::{Choice, Count, Flag, List, Text};
 use super::{
-    Answer, Context, Parameter, conversation, git_log, handoff, lessons, parts, recall, report, search, sessions,
+    Context, Draft, Parameter, conversation, git_log, handoff, keys, lessons, parts, recall, report, search, sessions,
     summary, trace,
 };
-use crate::extract::notes::{self, LessonKind};
+use crate::extract::notes;
 
 pub struct Tool {
     pub name: &'static str,
@@ -17,7 +16,7 @@ pub struct Tool {
     pub budget: usize,
     /// Opens every error.
     pub(super) refusal: Option<&'static str>,
-    pub(super) answer: fn(&Context) -> Result<Answer, String>,
+    pub(super) answer: fn(&Context) -> Result<Draft, String>,
 }
 
 impl Tool {
@@ -29,31 +28,31 @@ impl Tool {
         (name, command): (&'static str, &'static str),
         description: &'static str,
         parameters: &'static [Parameter],
-        answer: fn(&Context) -> Result<Answer, String>,
+        answer: fn(&Context) -> Result<Draft, String>,
     ) -> Self {
         Self { name, command: Some(command), description, parameters, budget: 16_000, refusal: None, answer }
     }
 }
 
-const SESSION: Parameter = Parameter::new("session_id", Text, "id or unique prefix").required().main();
-const PROJECT: Parameter = Parameter::new("project", Text, "path, part of a name, or glob");
-const SOURCE: Parameter = Parameter::new("source", Text, "claude, codex or opencode");
-const SINCE: Parameter = Parameter::new("since", Text, "today, yesterday, monday, 7d, 12h, 2026-12-25");
-const SINCE_TODAY: Parameter = Parameter::new("since", Text, "today (default), yesterday, monday, 7d, 2026-12-25");
-const UNTIL: Parameter = Parameter::new("until", Text, "as since; inclusive");
-const ZONE: Parameter = Parameter::new("timezone", Text, "IANA or +08:00");
-const ROLLED_IN: Parameter = Parameter::new("include_subagents", Flag, "default true");
-const LISTED: Parameter = Parameter::new("include_subagents", Flag, "default false");
-const LIMIT: Parameter = Parameter::new("limit", Count(1), "");
-const OFFSET: Parameter = Parameter::new("offset", Count(0), "");
-const BYTES: Parameter = Parameter::new("max_bytes", Count(0), "2000-36000");
-const KINDS: Parameter =
-    Parameter::new("kind", Choice(LessonKind::NAMES), "decision, dead_end, fix, preference, journal or checkpoint");
-const TAGS: Parameter = Parameter::new("tags", List, "");
+const ANY_SESSION: Parameter = keys::SESSION_ID.with_help("id or unique prefix").main();
+const SESSION: Parameter = ANY_SESSION.required();
+const PROJECT: Parameter = keys::PROJECT.with_help("path, part of a name, or glob");
+const SOURCE: Parameter = keys::SOURCE.with_help("{sources}");
+const SINCE: Parameter = keys::SINCE.with_help("today, yesterday, monday, 7d, 12h, 2026-12-25");
+const SINCE_TODAY: Parameter = keys::SINCE.with_help("today (default), yesterday, monday, 7d, 2026-12-25");
+const UNTIL: Parameter = keys::UNTIL.with_help("as since; inclusive");
+const ZONE: Parameter = keys::TIMEZONE.with_help("IANA or +08:00");
+const ROLLED_IN: Parameter = keys::ROLL_IN_SUBAGENTS.with_help("default true");
+const LISTED: Parameter = keys::LIST_SUBAGENTS.with_help("default false");
+const LIMIT: Parameter = keys::LIMIT.with_help("");
+const OFFSET: Parameter = keys::OFFSET.with_help("");
+const BYTES: Parameter = keys::MAX_BYTES.with_help("2000-36000");
+const KINDS: Parameter = keys::KIND.with_help("decision, dead_end, fix, preference, journal or checkpoint");
+const TAGS: Parameter = keys::TAGS.with_help("");
 const ONE_LIST: &[Parameter] = &[SESSION, ROLLED_IN, LIMIT, OFFSET, BYTES];
 
 const fn limit(default: &'static str) -> Parameter {
-    Parameter { help: default, ..LIMIT }
+    keys::LIMIT.with_help(default)
 }
 
 pub static TOOLS: &[Tool] = &[
@@ -63,12 +62,12 @@ pub static TOOLS: &[Tool] = &[
             ("get_activity_report", "report"),
             "What did I do today or this week? Daily or weekly report over all agents and git, by project: requests, outcomes, files, commits, tests, open items.",
             &[
-                Parameter::new("date", Text, "today (default), yesterday, this week, last week, 2026-12-25").main(),
+                keys::DATE.with_help("today (default), yesterday, this week, last week, 2026-12-25").main(),
                 SINCE,
                 UNTIL,
                 PROJECT,
                 SOURCE,
-                Parameter::new("author", Text, "default: the user; * for all"),
+                keys::AUTHOR.with_help("default: the user; * for all"),
                 ZONE,
                 BYTES,
             ],
@@ -80,7 +79,7 @@ pub static TOOLS: &[Tool] = &[
         ..Tool::new(
             ("get_handoff", "handoff"),
             "Continue earlier work of any agent: goal, where it left off, next steps, decisions, open errors, file states. Without an id: the latest session that matches, in the working folder's project.",
-            &[Parameter { is_required: false, ..SESSION }, PROJECT, SOURCE, SINCE, UNTIL, ZONE, BYTES],
+            &[ANY_SESSION, PROJECT, SOURCE, SINCE, UNTIL, ZONE, BYTES],
             handoff::answer,
         )
     },
@@ -88,9 +87,9 @@ pub static TOOLS: &[Tool] = &[
         ("trace_change", "trace"),
         "Why is this line, file or commit here? The session and request behind it. Give file or commit.",
         &[
-            Parameter::new("file", Text, "path, or path:line").main(),
-            Parameter::new("line", Count(1), ""),
-            Parameter::new("commit", Text, "hash or ref"),
+            keys::FILE.with_help("path, or path:line").main(),
+            keys::LINE.with_help(""),
+            keys::COMMIT.with_help("hash or ref"),
             PROJECT,
             limit("default 10"),
             OFFSET,
@@ -102,8 +101,8 @@ pub static TOOLS: &[Tool] = &[
         ("recall_error", "recall"),
         "Have I seen this error before? From a failed command's output: the verified fix and dead ends, from any past session.",
         &[
-            Parameter::new("output", Text, "what the failed command printed").required().main(),
-            Parameter::new("command", Text, "the command that failed"),
+            keys::OUTPUT.with_help("what the failed command printed").required().main(),
+            keys::COMMAND.with_help("the command that failed"),
             PROJECT,
             limit("default 5"),
             OFFSET,
@@ -115,12 +114,12 @@ pub static TOOLS: &[Tool] = &[
         ("search_lessons", "lessons"),
         "Search past decisions, dead ends, fixes, preferences and notes. Gives titles; pass id for one in full.",
         &[
-            Parameter::new("query", Text, "words").main(),
-            Parameter::new("id", Text, ""),
+            keys::QUERY.with_help("words").main(),
+            keys::ID.with_help(""),
             KINDS,
             PROJECT,
             TAGS,
-            Parameter::new("mode", Choice(&["and", "or"]), "and (default), or"),
+            keys::MODE.with_help("and (default), or"),
             SINCE,
             UNTIL,
             ZONE,
@@ -138,12 +137,12 @@ pub static TOOLS: &[Tool] = &[
             "Leave a note for later sessions. It lasts as long as this transcript does.",
             &[
                 KINDS.required(),
-                Parameter::new("title", Text, "the point, in one line").required(),
-                Parameter::new("body", Text, ""),
+                keys::TITLE.with_help("the point, in one line").required(),
+                keys::BODY.with_help(""),
                 TAGS,
-                Parameter::new("next_steps", List, "for a checkpoint"),
-                Parameter::new("related", List, "lesson ids"),
-                Parameter::new("retracts", Text, "id of a lesson to hide"),
+                keys::NEXT_STEPS.with_help("for a checkpoint"),
+                keys::RELATED.with_help("lesson ids"),
+                keys::RETRACTS.with_help("id of a lesson to hide"),
             ],
             lessons::record_note,
         )
@@ -151,16 +150,7 @@ pub static TOOLS: &[Tool] = &[
     Tool::new(
         ("get_git_logs", "git-log"),
         "What was committed across my projects? Commits with their files and sessions; limit and offset are per project.",
-        &[
-            SINCE_TODAY,
-            UNTIL,
-            PROJECT,
-            Parameter::new("author", Text, "part of a name or address"),
-            ZONE,
-            LIMIT,
-            OFFSET,
-            BYTES,
-        ],
+        &[SINCE_TODAY, UNTIL, PROJECT, keys::AUTHOR.with_help("part of a name or address"), ZONE, LIMIT, OFFSET, BYTES],
         git_log::answer,
     ),
     Tool::new(
@@ -173,13 +163,9 @@ pub static TOOLS: &[Tool] = &[
         ("search_sessions", "search"),
         "Find sessions that mention words.",
         &[
-            Parameter::new("keyword", Text, "all words must occur; \"quote\" a phrase").required().main(),
-            Parameter::new(
-                "scope",
-                Choice(&["all", "conversation"]),
-                "all (default: with commands and output), conversation",
-            ),
-            Parameter::new("regex", Flag, "default false"),
+            keys::KEYWORD.with_help("all words must occur; \"quote\" a phrase").required().main(),
+            keys::SCOPE.with_help("all (default: with commands and output), conversation"),
+            keys::REGEX.with_help("default false"),
             PROJECT,
             SOURCE,
             SINCE,
@@ -225,12 +211,12 @@ pub static TOOLS: &[Tool] = &[
         "A session's messages: the last ones, or those around a search hit.",
         &[
             SESSION,
-            Parameter::new("role", Choice(&["user", "assistant", "all"]), "user, assistant, all (default)"),
-            Parameter::new("around", Count(0), "an index"),
-            Parameter::new("include_tools", Flag, "default false"),
-            Parameter { help: "no effect", ..ROLLED_IN },
+            keys::ROLE.with_help("user, assistant, all (default)"),
+            keys::AROUND.with_help("an index"),
+            keys::INCLUDE_TOOLS.with_help("default false"),
+            keys::ROLL_IN_SUBAGENTS.with_help("no effect"),
             limit("default 50"),
-            Parameter { help: "from the end", ..OFFSET },
+            keys::OFFSET.with_help("from the end"),
             BYTES,
         ],
         conversation::answer,

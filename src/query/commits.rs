@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
 use providers::{Focus, Needle, Wanted, Window};
-use serde::Serialize;
 
 use super::Context;
+use crate::answer::trace::Evidence;
 use crate::extract::commits::Claim;
 use crate::extract::steps::{Diffs, Step};
 use crate::git::{Commit, Repository};
@@ -20,14 +20,6 @@ const CLOCK_SLACK: SignedDuration = SignedDuration::from_secs(60);
 const SHORT_HASH_CHARS: usize = 7;
 /// One of these is in every command that makes a commit.
 const COMMITTING_WORDS: [&str; 5] = ["commit", "merge", "cherry-pick", "revert", "rebase"];
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Evidence {
-    Hash,
-    Message,
-    Edit,
-}
 
 /// A command of a session that says it made a commit.
 pub struct Witness {
@@ -42,33 +34,29 @@ pub struct Witnesses(Vec<Witness>);
 
 impl Witnesses {
     pub fn of(session: &Session, project: &Arc<Project>, steps: &[Step]) -> Self {
-        let claims = steps
-            .iter()
-            .filter_map(|step| Some((step.at, step.run()?)))
-            .flat_map(|(at, run)| run.commits.iter().map(move |claim| (at, claim)));
-        Self(
-            claims
-                .map(|(at, claim)| Witness {
+        let mut witnesses = Vec::new();
+        for step in steps {
+            for claim in step.run().map_or(&[][..], |run| &run.commits) {
+                witnesses.push(Witness {
                     session: session.clone(),
-                    at,
+                    at: step.at,
                     project: project.clone(),
                     claim: claim.clone(),
-                })
-                .collect(),
-        )
+                });
+            }
+        }
+        Self(witnesses)
     }
 
     /// Reads only the commands that could have made a commit in the window.
     pub fn find(context: &Context, window: Window) -> Self {
-        let (history, window) = (context.history(), window.widened(MAX_DELAY));
+        let history = context.history();
+        let window = window.widened(MAX_DELAY);
         let needle = Needle::any_of(COMMITTING_WORDS);
         let focus = Focus { window, only: Some(Wanted { requests: false, calls: Some(&needle) }), ..Focus::default() };
         let witnesses = |session: &Session| {
-            Some(Self::of(
-                session,
-                &history.project_of(session),
-                &context.family_work(session, &focus, Diffs::None).steps,
-            ))
+            let work = context.family_work(session, &focus, Diffs::None);
+            Some(Self::of(session, &history.project_of(session), &work.steps))
         };
         history.map(history.select(&Filter { project: None, window }), witnesses).into_iter().collect()
     }
@@ -77,17 +65,15 @@ impl Witnesses {
     pub fn attribute<'c>(&self, commits: &'c [Commit], root: &str) -> HashMap<&'c str, (&Witness, Evidence)> {
         let by_start: HashMap<&str, &Commit> =
             commits.iter().filter_map(|commit| Some((commit.hash.get(..SHORT_HASH_CHARS)?, commit))).collect();
-        let (mut made, mut unproven) = (HashMap::new(), Vec::new());
+        let mut made = HashMap::new();
+        let mut unproven = Vec::new();
         for witness in &self.0 {
             let hash = witness.claim.hash.as_deref().unwrap_or("");
-            match hash
-                .get(..SHORT_HASH_CHARS)
-                .and_then(|start| by_start.get(start))
-                .filter(|commit| commit.hash.starts_with(hash))
-            {
-                Some(commit) => drop(made.entry(commit.hash.as_str()).or_insert((witness, Evidence::Hash))),
-                None if witness.project.root == root => unproven.push(witness),
-                None => {}
+            let commit = hash.get(..SHORT_HASH_CHARS).and_then(|start| by_start.get(start));
+            if let Some(commit) = commit.filter(|commit| commit.hash.starts_with(hash)) {
+                made.entry(commit.hash.as_str()).or_insert((witness, Evidence::Hash));
+            } else if witness.project.root == root {
+                unproven.push(witness);
             }
         }
         // An amended or rebased commit has a new hash, but keeps its message and author date. One command made one commit.

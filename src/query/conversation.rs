@@ -2,72 +2,68 @@
 
 use std::ops::ControlFlow;
 
-use jiff::Timestamp;
 use providers::{Action, Call, Focus, Kind, Outcome};
-use serde::Serialize;
 
-use super::{Answer, Context};
+use super::keys::{self, Speaker};
+use super::{Context, Draft};
+use crate::answer::Answer;
+use crate::answer::session::{Conversation, Message, Role};
 use crate::extract::own;
-use crate::history::Project;
+use crate::history::{Project, Session};
 use crate::reply::{Keep, Paging};
+use crate::sentences::Empty;
 use crate::text::{Redactor, clip};
 
 const MAX_TOOL_CHARS: usize = 400;
 
-#[derive(Serialize)]
-struct Conversation {
-    title: String,
-    messages: Vec<Message>,
-}
-
-#[derive(Serialize)]
-struct Message {
-    index: u64,
-    role: &'static str,
-    text: String,
-    at: String,
-}
-
-pub fn answer(context: &Context) -> Result<Answer, String> {
-    let (session, arguments) = (context.session()?, context.arguments);
+pub fn answer(context: &Context) -> Result<Draft, String> {
+    let session = context.session()?;
     // An export is the whole conversation.
-    let page = context.page(if context.caller.wants_document { usize::MAX } else { 50 });
-    let (wanted_role, shows_tools) =
-        (arguments.text("role").unwrap_or("all"), arguments.flag("include_tools") == Some(true));
-    let project = context.history().project_of(&session);
-    let mut all: Vec<(u64, &'static str, String, Timestamp)> = Vec::new();
-    session.read(&Focus::default(), false, |event| {
-        let (role, text) = match &event.kind {
-            Kind::Request(text) | Kind::Brief(text) => ("user", (*text).to_owned()),
-            Kind::Answer { question, answer } => ("user", format!("{question} → {answer}")),
-            Kind::Message { text, .. } => ("assistant", text.get().trim().to_owned()),
-            Kind::Call(call) if shows_tools => ("tool", call_text(call, &project, context.settings.redactor)),
-            _ => return ControlFlow::Continue(()),
-        };
-        if !text.is_empty() && (role == "tool" || wanted_role == "all" || wanted_role == role) {
-            all.push((event.index, role, text, event.at));
-        }
-        ControlFlow::Continue(())
-    });
-    all.sort_by_key(|(index, ..)| *index);
+    let page = context.page(if context.wants_document() { usize::MAX } else { 50 });
+    let mut all = messages(context, &session);
     let total = all.len();
-    let centre = arguments.count("around").map(|around| all.partition_point(|(index, ..)| *index < around as u64));
+    let around = context.arguments.get(&keys::AROUND);
+    let centre = around.map(|around| all.partition_point(|message| message.index < around as u64));
     let end = match centre {
         Some(centre) => centre.saturating_sub(page.limit / 2).saturating_add(page.limit).min(total),
         None => total.saturating_sub(page.offset),
     };
     let start = end.saturating_sub(page.limit);
-    let messages = all
-        .drain(start..end)
-        .map(|(index, role, text, at)| Message { index, role, text, at: context.time(at) })
-        .collect();
+    let messages = all.drain(start..end).collect();
     let keep = centre.map_or(Keep::Last, |centre| Keep::Around(centre.saturating_sub(start)));
     let title = context.describe(&session).map(|info| info.title).unwrap_or_default();
-    let answer = Answer::new(Conversation { title, messages });
     let paging = Paging { keep, readable_level: 20.0, ..Paging::of(&["messages"], total - end) };
-    Ok(answer
+    Ok(Draft::new(Answer::Conversation(Conversation { title, messages }))
         .paged(paging, (start > 0).then_some(total - start))
-        .hint_if(start == end, || format!("The session has {total} such messages.")))
+        .hint_if(start == end, || Empty::Messages { total }))
+}
+
+/// Those of the roles that were asked for, in order.
+fn messages(context: &Context, session: &Session) -> Vec<Message> {
+    let speaker = context.arguments.get(&keys::ROLE).unwrap_or(Speaker::All);
+    let shows_tools = context.arguments.get(&keys::INCLUDE_TOOLS) == Some(true);
+    let project = context.history().project_of(session);
+    let mut messages = Vec::new();
+    session.read(&Focus::default(), false, |event| {
+        let (role, text) = match &event.kind {
+            Kind::Request(text) | Kind::Brief(text) => (Role::User, (*text).to_owned()),
+            Kind::Answer { question, answer } => (Role::User, format!("{question} → {answer}")),
+            Kind::Message { text, .. } => (Role::Assistant, text.get().trim().to_owned()),
+            Kind::Call(call) if shows_tools => (Role::Tool, call_text(call, &project, context.settings.redactor)),
+            _ => return ControlFlow::Continue(()),
+        };
+        let is_wanted = match role {
+            Role::User => speaker != Speaker::Assistant,
+            Role::Assistant => speaker != Speaker::User,
+            Role::Tool => true,
+        };
+        if is_wanted && !text.is_empty() {
+            messages.push(Message { index: event.index, role, text, at: context.time(event.at) });
+        }
+        ControlFlow::Continue(())
+    });
+    messages.sort_by_key(|message| message.index);
+    messages
 }
 
 /// What was called, how it went, and the opening of what it printed.

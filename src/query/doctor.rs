@@ -5,144 +5,126 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use providers::{Advice, Focus};
-use serde::Serialize;
-use serde_json::{Value, json};
+use jiff::tz::TimeZone;
+use providers::{Focus, Installation, Tally};
 
-use crate::history::{Filter, History, Progress, Settings, Source};
+use super::{Caller, Reply, warnings};
+use crate::answer::doctor::{Examination, Findings, Root};
+use crate::answer::{Answer, Json};
+use crate::history::{Filter, History, Session, Settings, Source};
+use crate::reply;
+use crate::sentences::{Advice, Sentence};
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Findings {
-    source: &'static str,
-    label: &'static str,
-    roots: Vec<Root>,
-    sessions: usize,
-    subagents: usize,
-    bytes: u64,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    oldest: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    newest: Option<String>,
-    skipped_lines: u64,
-    unknown_kinds: BTreeMap<String, u64>,
-    problems: Vec<String>,
-    registered: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    hooks: Option<bool>,
-    advice: Vec<String>,
-}
-
-#[derive(Serialize)]
-struct Root {
-    path: String,
-    exists: bool,
+/// A session in which something happened.
+struct Surveyed {
+    /// The session, and then its subagents.
+    family: Vec<Session>,
+    first: Timestamp,
+    last: Timestamp,
 }
 
 /// Reads everything, as damage and drift can be anywhere.
-pub fn examine(settings: &Arc<Settings>, progress: &Arc<Progress>) -> Value {
-    let sources: Vec<Findings> = settings.sources.iter().map(|source| of_source(source, settings, progress)).collect();
-    let advice = [
-        (
-            sources.iter().all(|source| source.sessions == 0),
-            "No history was found. --demo shows what the answers look like.",
-        ),
-        (
-            settings.has_exclusions(),
-            "Some projects are hidden by --exclude or SESSION_INSIGHT_EXCLUDE, and are not counted here.",
-        ),
-    ];
-    let advice: Vec<&str> = advice.into_iter().filter_map(|(applies, text)| applies.then_some(text)).collect();
-    let mut report = json!({"version": env!("CARGO_PKG_VERSION"), "sources": sources, "advice": advice});
-    crate::reply::redact_all(&mut report, settings.redactor);
-    report
+pub fn examine(settings: &Arc<Settings>, caller: &Caller) -> Reply {
+    let sources: Vec<Findings> = settings.sources.iter().map(|source| findings(source, settings, caller)).collect();
+    let mut advice = Vec::new();
+    if sources.iter().all(|source| source.sessions == 0) {
+        advice.push(Advice::NoHistory.worded(caller.language));
+    }
+    if settings.has_exclusions() {
+        advice.push(Advice::ProjectsHidden.worded(caller.language));
+    }
+    let version = env!("CARGO_PKG_VERSION").to_owned();
+    let mut json = Json::from(Answer::Doctor(Examination { version, sources, advice }));
+    reply::redact_all(&mut json.value, settings.redactor);
+    Reply { json, aside: Vec::new() }
 }
 
-fn of_source(source: &Source, settings: &Arc<Settings>, progress: &Arc<Progress>) -> Findings {
-    let (provider, history) = (source.provider, History::open(settings, Some(source.provider), progress));
-    let read = history.map(history.select(&Filter::default()), |session| {
-        let (family, mut bounds) = (history.family(session), None::<(Timestamp, Timestamp)>);
-        for member in &family {
-            member.read(&Focus::default(), true, |event| {
-                if event.kind.is_activity() {
-                    bounds = Some(
-                        bounds.map_or((event.at, event.at), |(first, last)| (first.min(event.at), last.max(event.at))),
-                    );
-                }
-                ControlFlow::Continue(())
-            });
-        }
-        Some((bounds?, family))
-    });
-    let sizes: BTreeMap<_, u64> = read
-        .iter()
-        .flat_map(|(_, family)| family)
-        .map(|member| {
-            let stored =
-                member.path().metadata().ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len());
-            stored.map_or_else(
-                || ((member.path(), member.id.as_str()), member.size()),
-                |bytes| ((member.path(), ""), bytes),
-            )
-        })
-        .collect();
-    let time = |at: Timestamp| format!("{:.0}", at.display_with_offset(jiff::tz::TimeZone::system().to_offset(at)));
-    let (tally, name, label) = (history.tally(), provider.name(), provider.label());
+fn findings(source: &Source, settings: &Arc<Settings>, caller: &Caller) -> Findings {
+    let provider = source.provider;
+    let history = History::open(settings, Some(provider), &caller.progress);
+    let sessions = history.map(history.select(&Filter::default()), |session| survey(history.family(session)));
+    let tally = history.tally();
     let installation = provider.installation(&settings.homes[0], &source.roots, &|name| settings.variable(name));
-    let is_used = source.roots.iter().any(|root| root.exists());
-    let advice = [
-        (
-            read.is_empty(),
-            format!(
-                "No sessions here. If {label} keeps them elsewhere, pass --{name}-dir DIR; `setup` carries it into an agent's settings."
-            ),
-        ),
-        (
-            !tally.unreadable.is_empty(),
-            "Check the permissions of what could not be read; a database that is locked or damaged is named above."
-                .into(),
-        ),
-        (
-            !tally.skipped.is_empty(),
-            "Damaged lines are lost, usually to a crash or a full disk. The rest of each session is read.".into(),
-        ),
-        (
-            !tally.unknown_kinds.is_empty(),
-            format!(
-                "{label} writes records that this version does not know. Update session-insight, or report the kinds."
-            ),
-        ),
-        (
-            is_used && !installation.is_registered,
-            format!("Not registered with {label}: `session-insight setup {name}` prints the settings."),
-        ),
-    ];
-    let advice = advice.into_iter().filter_map(|(applies, text)| applies.then_some(text)).chain(
-        installation.advice.into_iter().filter(|_| is_used).map(|Advice::DeletesTranscripts { days, setting }| {
-            format!(
-                "{label} deletes transcripts, and the notes in them, after {days} days. \
-                 To keep them, raise \"{setting}\" in its settings.json, for example to 3650."
-            )
-        }),
-    );
+    let advice = advice(source, &sessions, &tally, &installation);
+    let time = |at: Timestamp| format!("{:.0}", at.display_with_offset(TimeZone::system().to_offset(at)));
+    let roots = source.roots.iter().map(|root| Root { path: root.display().to_string(), exists: root.exists() });
     Findings {
-        source: name,
-        label,
-        roots: source
-            .roots
-            .iter()
-            .map(|root| Root { path: root.display().to_string(), exists: root.exists() })
-            .collect(),
-        sessions: read.len(),
-        subagents: read.iter().map(|(_, family)| family.len() - 1).sum(),
-        bytes: sizes.values().sum(),
-        oldest: read.iter().map(|((first, _), _)| *first).min().map(time),
-        newest: read.iter().map(|((_, last), _)| *last).max().map(time),
+        source: provider.name().to_owned(),
+        label: provider.label().to_owned(),
+        roots: roots.collect(),
+        sessions: sessions.len(),
+        subagents: sessions.iter().map(|session| session.family.len() - 1).sum(),
+        bytes: stored_bytes(&sessions),
+        oldest: sessions.iter().map(|session| session.first).min().map(time),
+        newest: sessions.iter().map(|session| session.last).max().map(time),
         skipped_lines: tally.skipped.values().sum(),
-        problems: super::problems(&tally).collect(),
-        unknown_kinds: tally.unknown_kinds,
+        problems: warnings::unread(&tally).iter().map(|warning| warning.worded(caller.language)).collect(),
+        unknown_kinds: tally.unknown_kinds.into_iter().map(|(kind, count)| (kind, count as usize)).collect(),
         registered: installation.is_registered,
         hooks: installation.has_hooks,
-        advice: advice.collect(),
+        advice: advice.iter().map(|advice| advice.worded(caller.language)).collect(),
     }
+}
+
+fn survey(family: Vec<Session>) -> Option<Surveyed> {
+    let mut first = Timestamp::MAX;
+    let mut last = Timestamp::MIN;
+    for member in &family {
+        member.read(&Focus::default(), true, |event| {
+            if event.kind.is_activity() {
+                first = first.min(event.at);
+                last = last.max(event.at);
+            }
+            ControlFlow::Continue(())
+        });
+    }
+    (first <= last).then_some(Surveyed { family, first, last })
+}
+
+/// A file counts once, however many sessions it holds.
+fn stored_bytes(sessions: &[Surveyed]) -> u64 {
+    let mut files = BTreeMap::new();
+    let mut in_folders = 0;
+    for member in sessions.iter().flat_map(|session| &session.family) {
+        match member.path().metadata() {
+            Ok(metadata) if metadata.is_file() => {
+                files.insert(member.path(), metadata.len());
+            }
+            _ => in_folders += member.size(),
+        }
+    }
+    in_folders + files.values().sum::<u64>()
+}
+
+fn advice(source: &Source, sessions: &[Surveyed], tally: &Tally, installation: &Installation) -> Vec<Advice> {
+    let agent = source.provider.label();
+    let name = source.provider.name();
+    let mut advice = Vec::new();
+    if sessions.is_empty() {
+        advice.push(Advice::NoSessions { agent, source: name });
+    }
+    if !tally.unreadable.is_empty() {
+        advice.push(Advice::CheckPermissions);
+    }
+    if !tally.skipped.is_empty() {
+        advice.push(Advice::DamagedLines);
+    }
+    if !tally.unknown_kinds.is_empty() {
+        advice.push(Advice::UnknownKinds { agent });
+    }
+    let is_used = source.roots.iter().any(|root| root.exists());
+    if !is_used {
+        return advice;
+    }
+    if !installation.is_registered {
+        advice.push(Advice::NotRegistered { agent, source: name });
+    }
+    for setting in &installation.advice {
+        advice.push(match *setting {
+            providers::Advice::DeletesTranscripts { days, setting } => {
+                Advice::DeletesTranscripts { agent, days, setting }
+            }
+        });
+    }
+    advice
 }

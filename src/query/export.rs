@@ -8,9 +8,11 @@ use providers::{Action, Call, Event, Focus, Kind, Outcome, Tokens};
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::{Arguments, Caller, Context, EXPORT_PARAMETERS};
+use super::gathering::Subagents;
+use super::{Arguments, Caller, Context, EXPORT_PARAMETERS, warnings};
 use crate::extract::steps::{self, Diffs, StepKind};
 use crate::history::{Project, Session, Settings};
+use crate::sentences::Empty;
 use crate::shell::Category;
 
 #[derive(Serialize)]
@@ -58,38 +60,49 @@ pub fn export(
 ) -> Result<io::Result<Vec<String>>, String> {
     let arguments = Arguments::check(EXPORT_PARAMETERS, given)?;
     let context = Context::new(&arguments, settings, caller, 0)?;
-    let (filter, history) = (context.filter(context.window()?)?, context.history());
-    let (focus, rolls_in) =
-        (Focus { window: filter.window, ..Focus::default() }, arguments.flag("include_subagents") != Some(false));
-    let mut sessions: Vec<Session> = history.newest_first(&filter).collect();
+    let filter = context.filter(context.window()?)?;
+    let mut sessions: Vec<Session> = context.history().newest_first(&filter).collect();
     sessions.reverse();
-    let mut members =
-        sessions.iter().flat_map(|session| if rolls_in { history.family(session) } else { vec![session.clone()] });
-    let written = members
-        .try_for_each(|member| write_session(&context, &member, &focus, rolls_in, out))
-        .and_then(|()| out.flush());
-    let hint = sessions.is_empty().then(|| context.nothing_found("No session matches."));
-    Ok(written.map(|()| hint.into_iter().chain(super::warnings(&context.tally())).collect()))
+    let focus = Focus { window: filter.window, ..Focus::default() };
+    if let Err(error) = write_sessions(&context, &sessions, &focus, out) {
+        return Ok(Err(error));
+    }
+    let mut remarks = Vec::new();
+    if sessions.is_empty() {
+        remarks.push(context.say(&context.nothing_found(Empty::Sessions)));
+    }
+    remarks.extend(warnings::of(&context.tally()).iter().map(|warning| context.say(warning)));
+    Ok(Ok(remarks))
 }
 
-fn write_session(
-    context: &Context,
-    session: &Session,
-    focus: &Focus,
-    rolls_in: bool,
-    out: &mut dyn Write,
-) -> io::Result<()> {
-    let (project, folder) = (context.history().project_of(session), context.settings.redactor.apply(session.folder()));
+fn write_sessions(context: &Context, sessions: &[Session], focus: &Focus, out: &mut dyn Write) -> io::Result<()> {
+    for session in sessions {
+        let members = match context.subagents_of_session() {
+            Subagents::LeftOut => vec![session.clone()],
+            Subagents::RolledIn | Subagents::Listed => context.history().family(session),
+        };
+        for member in &members {
+            write_session(context, member, focus, out)?;
+        }
+    }
+    out.flush()
+}
+
+fn write_session(context: &Context, session: &Session, focus: &Focus, out: &mut dyn Write) -> io::Result<()> {
+    let rolls_in = context.subagents_of_session() != Subagents::LeftOut;
+    let project = context.history().project_of(session);
+    let folder = context.settings.redactor.apply(session.folder());
     let mut written = Ok(());
     session.read(focus, rolls_in, |event| {
-        let (inline_id, at) = (session.inline_id(event), context.time(event.at));
-        let parent_id = inline_id.as_ref().map(|_| &session.id).or(session.parent_id()).map(String::as_str);
+        let inline_id = session.inline_id(event);
+        let at = context.time(event.at);
+        let parent_id = if inline_id.is_some() { Some(&session.id) } else { session.parent_id() };
         let session_id = inline_id.as_ref().unwrap_or(&session.id);
         written = contents(context, event, session, &project).into_iter().try_for_each(|content| {
             let row = Row {
                 source: session.source(),
                 session_id,
-                parent_id,
+                parent_id: parent_id.map(String::as_str),
                 project: &folder,
                 index: event.index,
                 at: &at,
@@ -131,15 +144,18 @@ fn contents(context: &Context, event: &Event, session: &Session, project: &Proje
 fn call_contents(context: &Context, call: &Call, session: &Session, project: &Project) -> Vec<Content> {
     let hidden = |text: &str| context.settings.redactor.apply(text).into_owned();
     let row = |kind| Content { kind, tool: Some(hidden(call.tool)), ..Content::default() };
-    let (mut called, mut change) = (row("tool"), row("change"));
+    let mut called = row("tool");
+    let mut change = row("change");
     for kind in
         steps::of_call(call, context.wants(Diffs::None)).into_iter().filter(|kind| context.counts(session, kind))
     {
         called.text = kind.diagnosis().map(|error| error.message.clone());
         match (kind, &call.action) {
             (StepKind::Ran(run), Action::Shell { command, .. }) => {
-                (called.kind, called.command, called.category, called.exit_code) =
-                    ("command", Some(hidden(command)), Some(run.category), run.exit_code);
+                called.kind = "command";
+                called.command = Some(hidden(command));
+                called.category = Some(run.category);
+                called.exit_code = run.exit_code;
             }
             (StepKind::Touched(touch), _) => change.paths.push(hidden(project.in_folder(&touch.path))),
             (StepKind::Read(path), _) => called.paths.push(hidden(project.in_folder(&path))),

@@ -1,45 +1,25 @@
 //! `get_git_logs`.
 
+use std::cmp::Reverse;
+
 use providers::Window;
 use rayon::prelude::*;
-use serde::Serialize;
 
 use super::commits::{self, Witnesses};
-use super::context::Page;
-use super::{Answer, Context};
+use super::page::Page;
+use super::{Context, Draft, keys};
+use crate::answer::git_log::{self, Log};
+use crate::answer::{Answer, Remainder, SessionId};
 use crate::git::{Commit, Repository};
 use crate::history::Project;
 use crate::reply::Paging;
+use crate::sentences::{Empty, Warning};
 
 const MIN_COMMIT_BYTES: usize = 120;
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Log<'p> {
-    project: &'p str,
-    project_name: &'p str,
-    commits: Vec<Entry>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    next_offset: Option<usize>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    warnings: Vec<String>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Entry {
-    hash: String,
-    message: String,
-    author: String,
-    date: String,
-    files: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    session_id: Option<String>,
-}
-
-pub fn answer(context: &Context) -> Result<Answer, String> {
-    let (filter, page) =
-        (context.filter(context.window_or_today()?)?, context.affordable_page(usize::MAX, MIN_COMMIT_BYTES));
+pub fn answer(context: &Context) -> Result<Draft, String> {
+    let filter = context.filter(context.window_or_today()?)?;
+    let page = context.affordable_page(usize::MAX, MIN_COMMIT_BYTES);
     let projects = context.history().projects(filter.project.as_ref());
     let mut logs: Vec<(Log, Vec<Commit>)> =
         projects.par_iter().filter_map(|project| log(context, project, filter.window, page)).collect();
@@ -51,31 +31,26 @@ pub fn answer(context: &Context) -> Result<Answer, String> {
     };
     let witnesses = if covered.is_open() { Witnesses::default() } else { Witnesses::find(context, covered) };
     for (log, commits) in &mut logs {
-        let made = witnesses.attribute(commits, log.project);
-        log.commits
-            .iter_mut()
-            .for_each(|entry| entry.session_id = made.get(&*entry.hash).map(|(witness, _)| witness.session.id.clone()));
+        let made = witnesses.attribute(commits, &log.project);
+        for commit in &mut log.commits {
+            commit.session = made.get(&*commit.hash).map(|(witness, _)| SessionId::new(&witness.session.id));
+        }
     }
-    logs.sort_by_key(|(_, commits)| std::cmp::Reverse(commits.first().map(|commit| commit.authored)));
+    logs.sort_by_key(|(_, commits)| Reverse(commits.first().map(|commit| commit.authored)));
     let repositories = projects.iter().filter(|project| project.location.is_some()).count();
-    let hint = || {
-        context.nothing_found(&format!(
-            "No commit matches in the {repositories} repositories of the projects that have sessions."
-        ))
-    };
-    let answer = Answer::new(logs.iter().map(|(log, _)| log).collect::<Vec<_>>());
-    Ok(answer
+    let is_empty = logs.is_empty();
+    Ok(Draft::new(Answer::GitLog(logs.into_iter().map(|(log, _)| log).collect()))
         .paged(Paging { readable_level: 2.0, ..Paging::of(&["commits"], page.offset) }, None)
-        .hint_if(logs.is_empty(), hint))
+        .hint_if(is_empty, || context.nothing_found(Empty::Commits { repositories })))
 }
 
 /// The page, and all the commits that match. `None` when there is nothing to say of the project.
-fn log<'p>(context: &Context, project: &'p Project, window: Window, page: Page) -> Option<(Log<'p>, Vec<Commit>)> {
+fn log(context: &Context, project: &Project, window: Window, page: Page) -> Option<(Log, Vec<Commit>)> {
     let mut log = Log {
-        project: &project.root,
-        project_name: &project.name,
+        project: project.root.clone(),
+        project_name: project.name.clone(),
         commits: Vec::new(),
-        next_offset: None,
+        remainder: Remainder::default(),
         warnings: Vec::new(),
     };
     let read = Repository::open(project.location.as_ref()?)
@@ -83,22 +58,30 @@ fn log<'p>(context: &Context, project: &'p Project, window: Window, page: Page) 
     let (mut all, repository) = match read {
         Ok(read) => read,
         Err(cause) => {
-            return Some((
-                Log { warnings: vec![format!("Could not read the repository: {cause}")], ..log },
-                Vec::new(),
-            ));
+            log.warnings.push(context.say(&Warning::RepositoryUnreadable { cause }));
+            return Some((log, Vec::new()));
         }
     };
-    all.retain(|commit| context.arguments.text("author").is_none_or(|author| commits::is_by(commit, author)));
+    if let Some(author) = context.arguments.get(&keys::AUTHOR) {
+        all.retain(|commit| commits::is_by(commit, &author));
+    }
     let (shown, next_offset) = page.cut(&all);
+    log.remainder.next_offset = next_offset;
     for commit in shown.into_iter().take_while(|_| !context.history().scan.is_stopped()) {
         let files = repository.files(&commit.hash).unwrap_or_else(|cause| {
-            log.warnings
-                .extend(log.warnings.is_empty().then(|| format!("Could not list the files of some commits: {cause}")));
+            if log.warnings.is_empty() {
+                log.warnings.push(context.say(&Warning::CommitFilesUnreadable { cause }));
+            }
             Vec::new()
         });
-        let (hash, message, author) = (commit.hash.clone(), commit.subject.clone(), commit.author.clone());
-        log.commits.push(Entry { hash, message, author, date: context.time(commit.authored), files, session_id: None });
+        log.commits.push(git_log::Commit {
+            hash: commit.hash.clone(),
+            message: commit.subject.clone(),
+            author: commit.author.clone(),
+            date: context.time(commit.authored),
+            files,
+            session: None,
+        });
     }
-    (!log.commits.is_empty()).then_some((Log { next_offset, ..log }, all))
+    if log.commits.is_empty() { None } else { Some((log, all)) }
 }

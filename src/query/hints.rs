@@ -4,13 +4,13 @@ use providers::{HookEvent, HookPayload, Outcome, Window, paths};
 use serde_json::Map;
 use std::sync::Arc;
 
-use super::handoff::{self, Handoff, Reach};
+use super::handoff::{self, Reach};
 use super::recall::Recall;
 use super::{Arguments, Caller, Context};
 use crate::extract::diagnosis::Diagnosis;
 use crate::extract::own::{self, HINT_MARK};
 use crate::extract::steps;
-use crate::history::{Filter, Settings};
+use crate::history::{Filter, ProjectFilter, Settings};
 use crate::shell::Script;
 use crate::text::{Redactor, clip_bytes, one_line};
 
@@ -46,40 +46,42 @@ impl Occasion {
         }
         let here = context.current_project(&payload.folder);
         let (lines, max_bytes) = match self {
-            Self::Start => (
-                where_it_left_off(&context, &Filter { project: Some(here), window: Window::default() })?,
-                MAX_START_BYTES,
-            ),
-            Self::Failure { command, error } => {
-                let found = Recall::new(&context, error, command).matches(&here, 1).pop()?;
-                let fix = found.fix?;
-                let mut lines = vec![
-                    format!(
-                        "This error was fixed on {} in {} ({}).",
-                        day(&found.at),
-                        paths::name(&paths::normalize(&found.project)),
-                        found.source
-                    ),
-                    format!("Fix: {}", fix.in_brief(280)),
-                    format!("Then `{}` passed.", one_line(&fix.verified_by, 60)),
-                ];
-                lines.extend(found.dead_ends.last().map(|dead_end| format!("Did not help: {dead_end}")));
-                (lines, MAX_FAILURE_BYTES)
-            }
+            Self::Start => (where_it_left_off(&context, here)?, MAX_START_BYTES),
+            Self::Failure { command, error } => (how_it_was_fixed(&context, &here, command, error)?, MAX_FAILURE_BYTES),
         };
         Some(packed(&lines, max_bytes, settings.redactor))
     }
+}
+
+fn how_it_was_fixed(context: &Context, here: &ProjectFilter, command: &str, error: &Diagnosis) -> Option<Vec<String>> {
+    let found = Recall::new(context, error, command).matches(here, 1).pop()?;
+    let fix = found.fix?;
+    let folder = paths::normalize(&found.project);
+    let mut lines = vec![
+        format!("This error was fixed on {} in {} ({}).", day(&found.at), paths::name(&folder), found.source),
+        format!("Fix: {}", fix.in_brief(280)),
+        format!("Then `{}` passed.", one_line(&fix.verified_by, 60)),
+    ];
+    if let Some(dead_end) = found.dead_ends.last() {
+        lines.push(format!("Did not help: {dead_end}"));
+    }
+    Some(lines)
 }
 
 fn day(time: &str) -> &str {
     time.split('T').next().unwrap_or(time)
 }
 
-fn where_it_left_off(context: &Context, filter: &Filter) -> Option<Vec<String>> {
-    let handoff = Handoff::of(context, &handoff::latest(context, filter).next()?, Reach::Hint).ok();
+fn where_it_left_off(context: &Context, here: ProjectFilter) -> Option<Vec<String>> {
+    let filter = Filter { project: Some(here), window: Window::default() };
+    let session = handoff::latest(context, &filter).next()?;
+    let handoff = handoff::of(context, &session, Reach::Hint).ok()?;
     // A session that was read only in part would seem to have stopped where the reading did.
-    let handoff = handoff.filter(|_| !context.history().scan.is_stopped())?;
-    let (info, status) = (&handoff.session.info, serde_json::to_value(handoff.session.status).ok()?);
+    if context.history().scan.is_stopped() {
+        return None;
+    }
+    let info = &handoff.session.info;
+    let status = serde_json::to_value(handoff.session.status).ok()?;
     let first = |items: &[String], count| {
         items.iter().take(count).map(|item| one_line(item, 110)).collect::<Vec<_>>().join("; ")
     };
@@ -101,18 +103,17 @@ fn where_it_left_off(context: &Context, filter: &Filter) -> Option<Vec<String>> 
         "Last session in {}: {} {}, {}, {}. get_handoff has the rest.",
         info.project_name,
         info.source,
-        info.session_id,
+        info.id.session_id,
         day(&info.ended_at),
         status.as_str()?
     );
-    Some(
-        [opening]
-            .into_iter()
-            .chain(
-                parts.into_iter().filter(|(_, text)| !text.is_empty()).map(|(label, text)| format!("{label}: {text}")),
-            )
-            .collect(),
-    )
+    let mut lines = vec![opening];
+    for (label, text) in parts {
+        if !text.is_empty() {
+            lines.push(format!("{label}: {text}"));
+        }
+    }
+    Some(lines)
 }
 
 /// The lines under our mark. If they are too long, the longest give way.

@@ -4,85 +4,70 @@ use std::collections::HashSet;
 
 use providers::{Focus, Needle, REGISTRY, Wanted, Window};
 use rayon::prelude::*;
-use serde::Serialize;
-use serde_json::json;
 
+use super::keys::{self, Operator};
 use super::retractions::Retractions;
-use super::{Answer, Context};
+use super::{Context, Draft};
+use crate::answer::lessons::{Details, Entry, LessonList, Receipt};
+use crate::answer::{Answer, SessionId};
 use crate::extract::notes::{LessonKind, Note};
 use crate::extract::own;
 use crate::extract::steps::Diffs;
 use crate::history::{Filter, Session, recency};
 use crate::memory::{self, Lesson, Mode, Origin, Words, imported};
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Entry {
-    id: String,
-    kind: LessonKind,
-    title: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    project: Option<String>,
-    at: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    session_id: Option<String>,
-    origin: Origin,
-    #[serde(flatten)]
-    whole: Option<Whole>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Whole {
-    body: String,
-    tags: Vec<String>,
-    related: Vec<String>,
-    next_steps: Vec<String>,
-}
+use crate::sentences::{Empty, Warning};
 
 struct LessonQuery<'c> {
     context: &'c Context<'c>,
     id: Option<&'c str>,
     kind: Option<LessonKind>,
     tags: Vec<String>,
+    operator: Operator,
     words: Words,
     filter: Filter,
     notes: Needle,
     retractions: Retractions<'c>,
 }
 
-pub fn answer(context: &Context) -> Result<Answer, String> {
+pub fn answer(context: &Context) -> Result<Draft, String> {
     let arguments = context.arguments;
-    let query = arguments.text("query").unwrap_or("").trim();
-    let id = arguments.text("id").map(str::trim).or(Some(query).filter(|query| is_id(query)));
-    let wanted = LessonQuery {
+    let text = arguments.get(&keys::QUERY).unwrap_or_default();
+    let given_id = arguments.get(&keys::ID);
+    let id = match &given_id {
+        Some(id) => Some(id.trim()),
+        None if is_id(text.trim()) => Some(text.trim()),
+        None => None,
+    };
+    let operator = arguments.get(&keys::MODE).unwrap_or(Operator::And);
+    let mode = if operator == Operator::Or { Mode::Any } else { Mode::All };
+    let query = LessonQuery {
         context,
         id,
-        kind: arguments.text("kind").and_then(LessonKind::named),
-        tags: arguments.list("tags"),
-        words: Words::parse(
-            if id.is_some() { "" } else { query },
-            if arguments.text("mode") == Some("or") { Mode::Any } else { Mode::All },
-        ),
+        kind: arguments.get(&keys::KIND),
+        tags: arguments.get(&keys::TAGS).unwrap_or_default(),
+        operator,
+        words: Words::parse(if id.is_some() { "" } else { text.trim() }, mode),
         filter: context.filter(context.window()?)?,
         notes: Needle::any_of([own::NOTE_TOOL]),
         retractions: Retractions::new(context),
     };
     // A file for a team is whole.
-    let page = context.affordable_page(if context.caller.wants_document { usize::MAX } else { 20 }, 100);
-    let found = wanted.find(if id.is_some() { 1 } else { page.wanted() });
-    if let Some(id) = id.filter(|_| found.is_empty()) {
+    let page = context.affordable_page(if context.wants_document() { usize::MAX } else { 20 }, 100);
+    let found = query.find(if id.is_some() { 1 } else { page.wanted() });
+    if let Some(id) = id
+        && found.is_empty()
+    {
         return Err(format!("id: no lesson has the id {id:?}. It may have been retracted, or its transcript deleted."));
     }
+    let shows_details = id.is_some() || context.wants_document();
     let entry = |lesson: Lesson| {
         let Lesson { id, kind, title, body, tags, related, next_steps, project, at, session_id, origin, .. } = lesson;
-        let whole =
-            (wanted.id.is_some() || context.caller.wants_document).then_some(Whole { body, tags, related, next_steps });
-        Entry { id, kind, title, project, at: context.time(at), session_id, origin, whole }
+        let session = session_id.as_deref().map(SessionId::new);
+        let details = shows_details.then_some(Details { body, tags, related, next_steps });
+        Entry { id, kind, title, project, at: context.time(at), session, origin, details }
     };
-    Ok(page.answer(&["lessons"], found.into_iter().map(entry), || {
-        context.nothing_found("No lesson matches; mode \"or\" needs only one of the words.")
-    }))
+    let answer = |lessons| Answer::Lessons(LessonList { lessons });
+    Ok(page.draft(&["lessons"], found.into_iter().map(entry), answer, || context.nothing_found(Empty::Lessons)))
 }
 
 fn is_id(text: &str) -> bool {
@@ -109,7 +94,9 @@ impl LessonQuery<'_> {
             let has_all = found.len() < sought;
             found.extend(imported.iter().cloned());
             found.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.at.cmp(&a.1.at)));
-            found.truncate(if has_all { usize::MAX } else { sought });
+            if !has_all {
+                found.truncate(sought);
+            }
             let mut lessons: Vec<Lesson> = found.into_iter().map(|(_, lesson)| lesson).collect();
             keep_standing(&mut lessons, &self.retractions);
             if has_all || lessons.len() >= count || history.scan.is_stopped() {
@@ -121,12 +108,12 @@ impl LessonQuery<'_> {
 
     fn score(&self, lesson: &Lesson, held: &[bool]) -> Option<f64> {
         let has_tag = |tag: &String| lesson.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase());
-        let needs_one_tag = self.context.arguments.text("mode") == Some("or") && !self.tags.is_empty();
+        let needs_one_tag = self.operator == Operator::Or && !self.tags.is_empty();
         let has_tags = if needs_one_tag { self.tags.iter().any(has_tag) } else { self.tags.iter().all(has_tag) };
         let fits = self.id.is_none_or(|id| id == lesson.id)
             && self.kind.is_none_or(|kind| kind == lesson.kind)
             && self.filter.window.contains(lesson.at);
-        (fits && has_tags).then(|| self.words.score(lesson, held)).flatten()
+        if fits && has_tags { self.words.score(lesson, held) } else { None }
     }
 
     /// The session's lessons, and for each word whether its stored bytes hold it.
@@ -141,14 +128,17 @@ impl LessonQuery<'_> {
             _ => Some(Wanted { requests: false, calls: Some(&self.notes) }),
         };
         let history = self.context.history();
-        let (family, mut needles) = (history.family(session), self.words.needles());
+        let family = history.family(session);
+        let mut needles = self.words.needles();
         let needs_note = only.is_some_and(|wanted| !wanted.requests);
-        needles.extend(needs_note.then_some(&self.notes));
+        if needs_note {
+            needles.push(&self.notes);
+        }
         let mut held = self.retractions.mentions(&family, &needles);
         if (needs_note && held.pop() == Some(false)) || !self.words.are_enough(&held) {
             return None;
         }
-        let work = self.context.gather(&family, true, &Focus { only, ..Focus::default() }, Diffs::Brief);
+        let work = self.context.gather(&family, &Focus { only, ..Focus::default() }, Diffs::Brief);
         let mut lessons = memory::lessons_in(&work, session, &history.project_of(session));
         lessons
             .retain(|lesson| lesson.origin == Origin::Noted || only.is_none() || lesson.kind == LessonKind::Preference);
@@ -168,7 +158,8 @@ impl Context<'_> {
             !self.settings.excludes(project) && filter.project.as_ref().is_none_or(|wanted| wanted.matches(project))
         };
         let mut projects = history.projects(filter.project.as_ref());
-        for folder in ["."].into_iter().chain(self.arguments.text("project")) {
+        let asked = self.arguments.get(&keys::PROJECT);
+        for folder in ["."].into_iter().chain(asked.as_deref()) {
             let named = history.project_at(&self.settings.resolve(folder));
             if is_wanted(&named) && !projects.iter().any(|known| known.root == named.root) {
                 projects.push(named);
@@ -202,7 +193,8 @@ pub fn keep_standing(lessons: &mut Vec<Lesson>, retractions: &Retractions) {
 
 /// As [`keep_standing`], by the retractions that have been met so far.
 pub fn drop_hidden(lessons: &mut Vec<Lesson>, retractions: &Retractions) {
-    let (mut ids, mut titles) = (HashSet::new(), HashSet::new());
+    let mut ids = HashSet::new();
+    let mut titles = HashSet::new();
     lessons.retain(|lesson| {
         let is_new = ids.insert(lesson.id.clone())
             && (lesson.origin != Origin::Derived || titles.insert((lesson.title.clone(), lesson.project.clone())));
@@ -211,7 +203,7 @@ pub fn drop_hidden(lessons: &mut Vec<Lesson>, retractions: &Retractions) {
 }
 
 /// Writes nothing: the caller's transcript holds the call, and is read back later.
-pub fn record_note(context: &Context) -> Result<Answer, String> {
+pub fn record_note(context: &Context) -> Result<Draft, String> {
     let note = Note::from_arguments(&context.arguments.given).ok_or("kind and title are required.")?;
     let client = context.caller.client.as_deref().unwrap_or("");
     let is_read = REGISTRY.iter().any(|provider| provider.is_client(client));
@@ -219,18 +211,12 @@ pub fn record_note(context: &Context) -> Result<Answer, String> {
         context.settings.has_exclusions()
             && context.settings.excludes(&context.history().project_at(&context.settings.resolve(".")))
     };
-    let labels: Vec<&str> = REGISTRY.iter().map(|provider| provider.label()).collect();
-    let warning = match () {
-        () if !is_read => Some(format!(
-            "This note will not be kept: notes are read back from the transcripts of {}, and this client is {client:?}.",
-            labels.join(", ")
-        )),
-        () if is_hidden() => Some("This note will not be found: this project is excluded.".to_owned()),
-        () => None,
-    };
-    let mut reply = json!({"id": note.id});
-    if let Some(warning) = warning {
-        reply["warnings"] = json!([warning]);
+    let mut warnings = Vec::new();
+    if !is_read {
+        let agents = REGISTRY.iter().map(|provider| provider.label()).collect();
+        warnings.push(context.say(&Warning::NoteNotKept { agents, client: client.to_owned() }));
+    } else if is_hidden() {
+        warnings.push(context.say(&Warning::NoteExcluded));
     }
-    Ok(Answer::new(reply))
+    Ok(Draft::new(Answer::Note(Receipt { id: note.id, warnings })))
 }

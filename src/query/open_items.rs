@@ -1,8 +1,6 @@
 //! What is still open after a piece of work.
 
-use serde::Serialize;
-
-use super::shapes::Tests;
+use crate::answer::{OpenItem, OpenKind, SessionId, Tests};
 use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::errors::ErrorHistory;
@@ -13,47 +11,23 @@ const MAX_TEXT_CHARS: usize = 200;
 /// Editing these does not call for tests.
 const PROSE_ENDINGS: &[&str] = &[".md", ".markdown", ".rst", ".adoc", "/LICENSE", ".gitignore"];
 
-/// In the order of urgency.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum OpenKind {
-    Question,
-    Error,
-    Interrupted,
-    Todo,
-    Uncommitted,
-    Untested,
-    Unpushed,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct OpenItem {
-    pub kind: OpenKind,
-    text: String,
-    /// How many paths or commits the text stands for, as it may be cut.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    count: Option<usize>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    session_id: Option<String>,
-}
-
 impl OpenItem {
     fn new(kind: OpenKind, text: &str, session: Option<&Session>) -> Self {
         Self {
             kind,
             text: one_line(text, MAX_TEXT_CHARS),
             count: None,
-            session_id: session.map(|session| session.id.clone()),
+            session: session.map(|session| SessionId::new(&session.id)),
         }
     }
 
     /// `None` for an empty list.
     pub fn listing(kind: OpenKind, names: &[&str]) -> Option<Self> {
-        (!names.is_empty()).then(|| Self {
-            count: Some(names.len()),
-            ..Self::new(kind, &names[..names.len().min(MAX_TEXT_CHARS)].join(", "), None)
-        })
+        if names.is_empty() {
+            return None;
+        }
+        let text = names[..names.len().min(MAX_TEXT_CHARS)].join(", ");
+        Some(Self { count: Some(names.len()), ..Self::new(kind, &text, None) })
     }
 
     pub fn error(error: &ErrorHistory, session: Option<&Session>) -> Self {

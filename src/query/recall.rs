@@ -2,22 +2,24 @@
 
 use jiff::{SignedDuration, Timestamp};
 use providers::{Focus, Needle, Outcome, Window};
-use serde::Serialize;
 
 use super::lessons::keep_standing;
 use super::retractions::Retractions;
-use super::{Answer, Context};
+use super::{Context, Draft, keys};
+use crate::answer::recall::{Match, Recalled};
+use crate::answer::{Answer, SessionId};
 use crate::extract::Work;
 use crate::extract::diagnosis::{Diagnosis, diagnose_text};
 use crate::extract::errors::histories;
-use crate::extract::fixes::{self, Fix};
+use crate::extract::fixes;
 use crate::extract::notes::LessonKind;
 use crate::extract::steps::{self, Diffs, Step};
 use crate::history::{Filter, ProjectFilter, Session, recency};
 use crate::memory::{self, Lesson, Origin};
 use crate::reply::Paging;
+use crate::sentences::Empty;
 use crate::shell::Script;
-use crate::text::one_line;
+use crate::text::{Redactor, one_line};
 
 /// A fix is looked for in this many later sessions, for this long. Further on, too much has changed to call it one.
 const MAX_LATER_SESSIONS: usize = 8;
@@ -30,29 +32,10 @@ const MIN_QUOTED_CHARS: usize = 16;
 const MAX_EXCERPT_LINES: usize = 2;
 const MAX_NOTE_CHARS: usize = 600;
 
-#[derive(Serialize)]
-struct Recalled {
-    fingerprint: String,
-    headline: String,
-    matches: Vec<Match>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Match {
-    #[serde(skip_serializing_if = "Option::is_none")]
-    session_id: Option<String>,
-    pub source: &'static str,
-    pub project: String,
-    pub at: String,
-    resolved: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    note: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub fix: Option<Fix>,
-    pub dead_ends: Vec<String>,
-    /// The lesson that a note could retract it by.
-    #[serde(skip)]
+/// A match, until it is known that no note retracts it.
+struct Candidate {
+    found: Match,
+    /// The id and the time of the lesson that a note could retract it by.
     lesson: Option<(String, Timestamp)>,
 }
 
@@ -65,45 +48,41 @@ pub struct Recall<'c> {
     retractions: Retractions<'c>,
 }
 
-pub fn answer(context: &Context) -> Result<Answer, String> {
-    let (command, output) =
-        (context.arguments.text("command").unwrap_or(""), context.arguments.text("output").unwrap_or(""));
-    // As an agent shows a failure, its first line may be the exit code.
-    let shown = output.trim_start().strip_prefix("Exit code ").map(|rest| rest.split_once('\n').unwrap_or((rest, "")));
-    let coded = shown.and_then(|(code, rest)| Some((Outcome::Exited(code.trim().parse().ok()?), rest)));
-    let (outcome, output) = coded.unwrap_or((Outcome::Failed, output));
-    let redactor = context.settings.redactor;
-    let diagnosis =
-        (!command.is_empty()).then(|| steps::diagnose(&Script::parse(command), output, outcome, redactor)).flatten();
-    let error = diagnosis.unwrap_or_else(|| {
-        steps::hiding_secrets(diagnose_text("", output), output, redactor, |text| Some(diagnose_text("", text)))
-    });
+pub fn answer(context: &Context) -> Result<Draft, String> {
+    let command = context.arguments.get(&keys::COMMAND).unwrap_or_default();
+    let shown = context.arguments.get(&keys::OUTPUT).unwrap_or_default();
+    let (outcome, output) = with_exit_code(&shown).unwrap_or((Outcome::Failed, &shown));
+    let error = diagnose(&command, output, outcome, context.settings.redactor);
+    let is_excerpt = output.trim().lines().count() <= MAX_EXCERPT_LINES;
+    let recall = Recall { is_excerpt, ..Recall::new(context, &error, &command) };
 
-    let (page, recall) = (
-        context.page(5),
-        Recall {
-            is_excerpt: output.trim().lines().count() <= MAX_EXCERPT_LINES,
-            ..Recall::new(context, &error, command)
-        },
-    );
+    let page = context.page(5);
     let here = context.filter(Window::default())?.project.unwrap_or_else(|| context.current_project("."));
     let mut found = recall.matches(&here, page.wanted());
     let solved = found.iter().take_while(|found| found.resolved).count();
     found.splice(solved..solved, recall.imported());
-    let (matches, next) = page.cut(found);
+    let (matches, next_offset) = page.cut(found);
     let is_empty = matches.is_empty();
-    let answer =
-        Answer::new(Recalled { fingerprint: error.fingerprint.clone(), headline: error.message.clone(), matches });
-    Ok(answer
-        .paged(Paging::of(&["matches"], page.offset), next)
-        .hint_if(is_empty, || context.nothing_found("This error has not been seen before.")))
+    let recalled = Recalled { fingerprint: error.fingerprint.clone(), headline: error.message.clone(), matches };
+    Ok(Draft::new(Answer::Recall(recalled))
+        .paged(Paging::of(&["matches"], page.offset), next_offset)
+        .hint_if(is_empty, || context.nothing_found(Empty::Recall)))
 }
 
-impl Context<'_> {
-    /// The project that a folder belongs to.
-    pub fn current_project(&self, folder: &str) -> ProjectFilter {
-        ProjectFilter::Root(self.history().project_at(&self.settings.resolve(folder)).root.clone())
+/// As an agent shows a failure, its first line may be the exit code.
+fn with_exit_code(shown: &str) -> Option<(Outcome, &str)> {
+    let rest = shown.trim_start().strip_prefix("Exit code ")?;
+    let (code, output) = rest.split_once('\n').unwrap_or((rest, ""));
+    Some((Outcome::Exited(code.trim().parse().ok()?), output))
+}
+
+fn diagnose(command: &str, output: &str, outcome: Outcome, redactor: Redactor) -> Diagnosis {
+    if !command.is_empty()
+        && let Some(diagnosis) = steps::diagnose(&Script::parse(command), output, outcome, redactor)
+    {
+        return diagnosis;
     }
+    steps::hiding_secrets(diagnose_text("", output), output, redactor, |text| Some(diagnose_text("", text)))
 }
 
 impl<'c> Recall<'c> {
@@ -128,28 +107,33 @@ impl<'c> Recall<'c> {
             Match { resolved: true, .. } => (unsolved_rank(session) + SOLVED_RANK * 3.0) / 4.0,
             _ => unsolved_rank(session) * 0.75,
         };
-        let found = history.best(
+        let ranked = history.best(
             sessions,
             wanted,
             |session| unsolved_rank(session) + SOLVED_RANK,
-            |session| self.in_session(session).map(|found| (rank(session, &found), found)).into_iter().collect(),
+            |session| match self.in_session(session) {
+                Some(candidate) => vec![(rank(session, &candidate.found), candidate)],
+                None => Vec::new(),
+            },
         );
-        let mut found: Vec<Match> = found.into_iter().map(|(_, found)| found).collect();
-        if let Some(earliest) = found.iter().filter_map(|found| Some(found.lesson.as_ref()?.1)).min() {
+        let mut candidates: Vec<Candidate> = ranked.into_iter().map(|(_, candidate)| candidate).collect();
+        if let Some(earliest) = candidates.iter().filter_map(|candidate| Some(candidate.lesson.as_ref()?.1)).min() {
             self.retractions.search_since(Some(earliest));
         }
-        found.retain(|found| !found.lesson.as_ref().is_some_and(|(id, _)| self.retractions.hides(id, None)));
-        found
+        candidates
+            .retain(|candidate| !candidate.lesson.as_ref().is_some_and(|(id, _)| self.retractions.hides(id, None)));
+        candidates.into_iter().map(|candidate| candidate.found).collect()
     }
 
-    fn in_session(&self, session: &Session) -> Option<Match> {
-        let (context, history) = (self.context, self.context.history());
+    fn in_session(&self, session: &Session) -> Option<Candidate> {
+        let context = self.context;
+        let history = self.context.history();
         let family = history.family(session);
         if !self.retractions.mentions(&family, &[&self.needle])[0] {
             return None;
         }
-        let (work, project) =
-            (context.gather(&family, true, &Focus::default(), Diffs::Brief), history.project_of(session));
+        let work = context.gather(&family, &Focus::default(), Diffs::Brief);
+        let project = history.project_of(session);
         let met = || work.steps.iter().rev().filter_map(|step| step.kind.diagnosis());
         let known = met()
             .find(|met| met.fingerprint == self.error.fingerprint)
@@ -159,25 +143,27 @@ impl<'c> Recall<'c> {
         let last_failure = work.steps.iter().rfind(is_same);
         let notes = if work.notes.is_empty() { Vec::new() } else { memory::lessons_in(&work, session, &project) };
         let noted = notes.iter().rfind(|lesson| lesson.origin == Origin::Noted && self.is_about(lesson));
-        let told = noted.map(|lesson| Match { source: session.source(), ..self.told_by(lesson) });
-        let Some(last_failure) = last_failure else { return told };
+        let told = noted.map(|lesson| Match { source: session.source().to_owned(), ..self.told_by(lesson) });
+        let Some(last_failure) = last_failure else {
+            return Some(Candidate { found: told?, lesson: noted.map(|lesson| (lesson.id.clone(), lesson.at)) });
+        };
         let outcome = |steps: &[&Step]| {
             let error = histories(steps).into_iter().find(|error| Some(&error.diagnosis.fingerprint) == fingerprint)?;
             let name = fixes::namer(|path| project.in_repository(path));
-            Some(Match {
-                session_id: Some(session.id.clone()),
-                source: session.source(),
+            let found = Match {
+                session: Some(SessionId::new(&session.id)),
+                source: session.source().to_owned(),
                 project: session.folder().to_owned(),
                 at: context.time(last_failure.at),
                 resolved: error.is_resolved || told.as_ref().is_some_and(|told| told.resolved),
                 note: told.as_ref().and_then(|told| told.note.clone()),
-                fix: error.is_resolved.then(|| fixes::fix(&error, steps, &name)).flatten(),
+                fix: if error.is_resolved { fixes::fix(&error, steps, &name) } else { None },
                 dead_ends: fixes::dead_ends(&error, steps, &name).into_iter().map(|dead_end| dead_end.text).collect(),
-                lesson: memory::fix_id(session, &error, steps).map(|id| (id, last_failure.at)),
-            })
+            };
+            Some(Candidate { found, lesson: memory::fix_id(session, &error, steps).map(|id| (id, last_failure.at)) })
         };
         let alone = outcome(&work.step_list())?;
-        if alone.resolved || last_failure.run().is_none() {
+        if alone.found.resolved || last_failure.run().is_none() {
             return Some(alone);
         }
         let later = self.later_work(session, last_failure.at);
@@ -228,15 +214,14 @@ impl<'c> Recall<'c> {
     fn told_by(&self, lesson: &Lesson) -> Match {
         let is_fix = lesson.kind == LessonKind::Fix;
         Match {
-            session_id: lesson.session_id.clone(),
-            source: "imported",
+            session: lesson.session_id.as_deref().map(SessionId::new),
+            source: "imported".into(),
             project: lesson.project.clone().unwrap_or_default(),
             at: self.context.time(lesson.at),
             resolved: is_fix,
             note: Some(one_line(&format!("{}: {}", lesson.title.trim_end_matches('.'), lesson.body), MAX_NOTE_CHARS)),
             fix: None,
-            dead_ends: (!is_fix).then(|| lesson.title.clone()).into_iter().collect(),
-            lesson: Some((lesson.id.clone(), lesson.at)),
+            dead_ends: if is_fix { Vec::new() } else { vec![lesson.title.clone()] },
         }
     }
 

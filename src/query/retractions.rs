@@ -37,10 +37,12 @@ impl<'c> Retractions<'c> {
             held.iter_mut().zip(member.mentions(&all)).for_each(|(held, found)| *held |= found);
         }
         let may_retract = held.pop() == Some(true);
-        if let Some(lead) = family.first().filter(|lead| self.lock().searched.insert(lead.key()) && may_retract) {
+        let Some(lead) = family.first() else { return held };
+        let is_new = self.lock().searched.insert(lead.key());
+        if is_new && may_retract {
             let notes = Needle::any_of([own::NOTE_TOOL]);
             let focus = Focus { only: Some(Wanted { requests: false, calls: Some(&notes) }), ..Focus::default() };
-            self.take(lead, &self.context.gather(family, true, &focus, Diffs::None));
+            self.take(lead, &self.context.gather(family, &focus, Diffs::None));
         }
         held
     }

@@ -1,60 +1,26 @@
 //! `list_sessions`, `show_session` and `collect_project_sessions`.
 
-use providers::{Focus, REGISTRY, Tokens, Window};
+use providers::{REGISTRY, Window};
 use rayon::prelude::*;
-use serde::Serialize;
-use serde_json::{Map, Value};
 
-use super::shapes::{self, SessionInfo};
-use super::{Answer, Context};
-use crate::extract::changes::{ByKind, Changes};
-use crate::extract::ending::Status;
+use super::gathering::Subagents;
+use super::{Context, Draft, shapes};
+use crate::answer::Answer;
+use crate::answer::session::Overview;
+use crate::answer::sessions::{Collected, Collection, SessionList};
+use crate::extract::changes::Changes;
 use crate::extract::steps::Diffs;
 use crate::history::{Filter, Session};
 use crate::reply::Paging;
+use crate::sentences::Empty;
 
 const MIN_SESSION_BYTES: usize = 150;
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Shown {
-    #[serde(flatten)]
-    session: SessionInfo,
-    status: Status,
-    message_count: usize,
-    models: Vec<String>,
-    #[serde(skip_serializing_if = "Tokens::is_unknown")]
-    tokens: Tokens,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cost_usd: Option<f64>,
-    subagents: Vec<String>,
-    path: String,
-    resume_command: String,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Collection {
-    source_counts: Map<String, Value>,
-    sessions: Vec<Collected>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Collected {
-    #[serde(flatten)]
-    session: SessionInfo,
-    status: Status,
-    requests: Vec<String>,
-    files: ByKind,
-    tool_stats: Map<String, Value>,
-}
 
 /// The sessions that a list may show, last active first; with `include_subagents`, those too.
 fn candidates<'c>(context: &'c Context, filter: &'c Filter) -> impl Iterator<Item = Session> + 'c {
     let history = context.history();
     let mut tops = history.newest_first(filter).peekable();
-    let lists_subagents = context.arguments.flag("include_subagents") == Some(true);
+    let lists_subagents = context.subagents_in_list() == Subagents::Listed;
     // Subagents are found only as far as the list goes: one waits here until no session left is newer.
     let mut waiting: Vec<Session> = Vec::new();
     std::iter::from_fn(move || {
@@ -75,14 +41,16 @@ fn subagents(context: &Context, session: &Session) -> impl Iterator<Item = Sessi
 
 /// A session is in a window if it, or a subagent that is rolled into it, did something there.
 fn is_active_in(context: &Context, session: &Session, window: Window) -> bool {
-    let rolls_in = context.arguments.flag("include_subagents") != Some(true);
+    let rolls_in = context.subagents_in_list() == Subagents::RolledIn;
     let is_active = |member: &Session| member.may_overlap(window) && member.has_event_in(window);
     is_active(session) || (rolls_in && context.history().family(session).iter().skip(1).any(is_active))
 }
 
-pub fn list(context: &Context) -> Result<Answer, String> {
-    let (filter, page) = (context.filter(context.window()?)?, context.affordable_page(20, MIN_SESSION_BYTES));
-    let (mut candidates, mut found) = (candidates(context, &filter), Vec::new());
+pub fn list(context: &Context) -> Result<Draft, String> {
+    let filter = context.filter(context.window()?)?;
+    let page = context.affordable_page(20, MIN_SESSION_BYTES);
+    let mut candidates = candidates(context, &filter);
+    let mut found = Vec::new();
     while found.len() < page.wanted() {
         let batch: Vec<Session> = candidates.by_ref().take(page.wanted() - found.len()).collect();
         if batch.is_empty() {
@@ -92,50 +60,47 @@ pub fn list(context: &Context) -> Result<Answer, String> {
             batch.par_iter().filter(|session| filter.window.is_open() || is_active_in(context, session, filter.window));
         found.par_extend(listed.filter_map(|session| context.describe(session)));
     }
-    Ok(page.answer(&["sessions"], found, || context.nothing_found("No session matches.")))
+    let answer = |sessions| Answer::List(SessionList { sessions });
+    Ok(page.draft(&["sessions"], found, answer, || context.nothing_found(Empty::Sessions)))
 }
 
-pub fn show(context: &Context) -> Result<Answer, String> {
+pub fn show(context: &Context) -> Result<Draft, String> {
     let session = context.session()?;
-    let work = context.work_of(&session, Window::default(), Diffs::None);
-    Ok(Answer::new(Shown {
+    let work = context.work_of(&session, context.subagents_of_session(), Window::default(), Diffs::None);
+    Ok(Draft::new(Answer::Show(Overview {
         session: context.describe_asked(&session)?,
         status: context.status(&session, &work.ending, Window::default()),
         message_count: work.message_count,
-        tokens: work.tokens(),
-        cost_usd: shapes::dollars(work.cost),
-        models: work.models.into_iter().filter(|model| !model.is_empty()).collect(),
+        tokens: work.usage.tokens(),
+        cost_usd: work.usage.recorded_usd(),
+        models: work.usage.models().iter().filter(|model| !model.is_empty()).cloned().collect(),
         subagents: subagents(context, &session).map(|child| child.id.clone()).collect(),
         path: session.path().display().to_string(),
         resume_command: context.resume_command(&session),
-    }))
+    })))
 }
 
-pub fn collect(context: &Context) -> Result<Answer, String> {
-    let (filter, page) =
-        (context.filter(context.window_or_today()?)?, context.affordable_page(usize::MAX, MIN_SESSION_BYTES));
-    let (history, window) = (context.history(), filter.window);
+pub fn collect(context: &Context) -> Result<Draft, String> {
+    let filter = context.filter(context.window_or_today()?)?;
+    let page = context.affordable_page(usize::MAX, MIN_SESSION_BYTES);
+    let history = context.history();
+    let window = filter.window;
     let mut active = history.map(candidates(context, &filter).collect(), |session| {
         is_active_in(context, session, window).then(|| session.clone())
     });
     active.sort_by(Session::newer_first);
-    let count =
-        |source| (String::from(source), active.iter().filter(|session| session.source() == source).count().into());
-    let source_counts = REGISTRY.iter().map(|provider| count(provider.name())).collect();
+    let count = |source| active.iter().filter(|session| session.source() == source).count();
+    let source_counts = REGISTRY.iter().map(|provider| (provider.name().to_owned(), count(provider.name()))).collect();
     let is_empty = active.is_empty();
     let (shown, next) = page.cut(active);
     let sessions = shown.par_iter().filter_map(|session| collected(context, session, window)).collect();
-    let answer = Answer::new(Collection { source_counts, sessions })
-        .paged(Paging { readable_level: 4.0, ..Paging::of(&["sessions"], page.offset) }, next);
-    Ok(answer.hint_if(is_empty, || context.nothing_found("No session was active in this window.")))
+    Ok(Draft::new(Answer::Collect(Collection { source_counts, sessions }))
+        .paged(Paging { readable_level: 4.0, ..Paging::of(&["sessions"], page.offset) }, next)
+        .hint_if(is_empty, || context.nothing_found(Empty::ActiveSessions)))
 }
 
 fn collected(context: &Context, session: &Session, window: Window) -> Option<Collected> {
-    let focus = Focus { window, ..Focus::default() };
-    let work = match context.arguments.flag("include_subagents") {
-        Some(true) => context.gather(std::slice::from_ref(session), false, &focus, Diffs::None),
-        _ => context.family_work(session, &focus, Diffs::None),
-    };
+    let work = context.work_of(session, context.subagents_in_list(), window, Diffs::None);
     let project = context.history().project_of(session);
     Some(Collected {
         session: context.describe(session)?,

@@ -1,13 +1,12 @@
-//! The shapes that several answers share. These, and not the event model, are the contract.
+//! Fills in the shapes that several answers share.
 
 use providers::paths;
-use serde::Serialize;
-use serde_json::{Map, Value};
 
 use super::Context;
+use crate::answer::{Error, SessionId, SessionInfo, Table, TestResult, Tests};
 use crate::extract::Work;
 use crate::extract::errors::ErrorHistory;
-use crate::extract::fixes::{self, Fix, Name};
+use crate::extract::fixes::{self, Name};
 use crate::extract::steps::{Step, StepKind};
 use crate::extract::test_status::test_status;
 use crate::history::Session;
@@ -16,66 +15,14 @@ use crate::text::one_line;
 
 const MAX_TITLE_CHARS: usize = 80;
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct SessionInfo {
-    pub session_id: String,
-    pub source: &'static str,
-    pub project: String,
-    pub project_name: String,
-    pub title: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    branch: Option<String>,
-    pub started_at: String,
-    pub ended_at: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    parent_id: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    forked_from: Option<String>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Error {
-    message: String,
-    trigger: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    command: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    related_file: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    exit_code: Option<i32>,
-    at: String,
-    count: usize,
-    fingerprint: String,
-    resolved: bool,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    fix: Option<Fix>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Tests {
-    pub command: String,
-    pub result: &'static str,
-    at: String,
-    pub edited_since: Vec<String>,
-}
-
-#[derive(Serialize)]
-pub struct Timed<'t> {
-    pub text: &'t str,
-    pub at: String,
-}
-
 impl Context<'_> {
     /// `None` for a session in which nothing happened.
     pub fn describe(&self, session: &Session) -> Option<SessionInfo> {
         let facts = session.facts()?;
         let title = facts.details.title.or(facts.opening).unwrap_or_default();
         Some(SessionInfo {
-            session_id: session.id.clone(),
-            source: session.source(),
+            id: SessionId::new(&session.id),
+            source: session.source().to_owned(),
             project: session.folder().to_owned(),
             project_name: self.history().project_of(session).name.clone(),
             title: one_line(&self.settings.redactor.apply(&title), MAX_TITLE_CHARS),
@@ -95,13 +42,13 @@ impl Context<'_> {
 
     pub fn error(&self, error: &ErrorHistory, steps: &[&Step], name: Name) -> Error {
         let run = error.last.run();
+        let trigger = match &error.last.kind {
+            StepKind::Failed(failure) => failure.trigger.clone(),
+            _ => run.map(|run| run.tool.to_string()).unwrap_or_default(),
+        };
         Error {
             message: error.diagnosis.message.clone(),
-            trigger: if let StepKind::Failed(failure) = &error.last.kind {
-                failure.trigger.clone()
-            } else {
-                run.map(|run| run.tool.to_string()).unwrap_or_default()
-            },
+            trigger,
             command: run.map(|run| run.command.clone()),
             related_file: error.diagnosis.related_file.as_deref().map(|file| name(&paths::normalize(file)).to_owned()),
             exit_code: run.and_then(|run| run.exit_code),
@@ -109,7 +56,7 @@ impl Context<'_> {
             count: error.count,
             fingerprint: error.diagnosis.fingerprint.clone(),
             resolved: error.is_resolved,
-            fix: error.is_resolved.then(|| fixes::fix(error, steps, name)).flatten(),
+            fix: if error.is_resolved { fixes::fix(error, steps, name) } else { None },
         }
     }
 
@@ -118,7 +65,7 @@ impl Context<'_> {
         let mut edited_since: Vec<String> = status.edited_since.into_iter().map(|path| name(path).to_owned()).collect();
         edited_since.sort();
         edited_since.dedup();
-        let result = if status.has_passed { "passed" } else { "failed" };
+        let result = if status.has_passed { TestResult::Passed } else { TestResult::Failed };
         Some(Tests { command: status.command.to_owned(), result, at: self.time(status.at), edited_since })
     }
 
@@ -141,13 +88,8 @@ impl Context<'_> {
 }
 
 /// The most used first.
-pub fn tool_stats(work: &Work) -> Map<String, Value> {
+pub fn tool_stats(work: &Work) -> Table<usize> {
     let mut counts: Vec<(&String, &usize)> = work.tool_counts.iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
-    counts.into_iter().map(|(tool, count)| (tool.clone(), (*count).into())).collect()
-}
-
-/// Sums of prices are inexact, and the noise is not worth a model's bytes.
-pub fn dollars(cost: Option<f64>) -> Option<f64> {
-    cost.map(|usd| (usd * 1e7).round() / 1e7)
+    counts.into_iter().map(|(tool, count)| (tool.clone(), *count)).collect()
 }

@@ -2,7 +2,7 @@
 
 use jiff::civil::DateTime;
 
-use super::node::Node;
+const SHORT_HASH_CHARS: usize = 7;
 
 pub fn wall_clock(time: &str) -> Option<DateTime> {
     time.get(..19).unwrap_or(time).parse().ok()
@@ -66,15 +66,31 @@ fn scaled(number: u64, units: [&str; 4]) -> String {
     format!("{value:.decimals$}{}", units[step])
 }
 
-pub fn token_total(tokens: Node) -> u64 {
-    ["input", "cacheRead", "cacheWrite", "output"].iter().fold(0, |sum, kind| sum.saturating_add(tokens.count(kind)))
+pub fn dollars(usd: f64) -> String {
+    format!("${usd:.2}")
+}
+
+pub fn short_hash(hash: &str) -> String {
+    hash.chars().take(SHORT_HASH_CHARS).collect()
+}
+
+/// The last part of a path.
+pub fn folder_name(path: &str) -> &str {
+    path.rsplit(['/', '\\']).find(|part| !part.is_empty()).unwrap_or(path)
 }
 
 /// Joins the parts that are not empty.
-pub fn joined(parts: impl IntoIterator<Item = String>, separator: &str) -> String {
-    parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(separator)
+pub fn joined(parts: impl IntoIterator<Item = impl AsRef<str>>, separator: &str) -> String {
+    let mut text = String::new();
+    for part in parts {
+        if !text.is_empty() && !part.as_ref().is_empty() {
+            text.push_str(separator);
+        }
+        text.push_str(part.as_ref());
+    }
+    text
 }
 
-pub fn dotted(parts: impl IntoIterator<Item = String>) -> String {
+pub fn dotted(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     joined(parts, " · ")
 }

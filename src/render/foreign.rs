@@ -3,10 +3,46 @@
 use std::sync::LazyLock;
 
 use regex::Regex;
+use serde_json::Value;
 
 /// A first sentence shorter than this ("Done.") says too little alone.
 const TELLING_BYTES: usize = 24;
 const MAX_GIST_CHARS: usize = 200;
+
+/// The fields whose texts keep their line breaks. Where one is shown on one line, its renderer calls [`one_line`].
+pub const MULTILINE: &[&str] = &[
+    "body",
+    "command",
+    "context",
+    "dedupedSummaries",
+    "diff",
+    "goal",
+    "lastRequest",
+    "leftOff",
+    "note",
+    "outcome",
+    "plan",
+    "resumeCommand",
+    "text",
+];
+
+/// Makes every string of an answer [`plain`], keys included, and puts it on one line unless its field is multiline.
+pub fn clean(value: &mut Value, field: &str) {
+    match value {
+        Value::String(text) if MULTILINE.contains(&field) => {
+            *text = plain(text).trim_start_matches('\n').trim_end().to_owned();
+        }
+        Value::String(text) => *text = one_line(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| clean(item, field)),
+        Value::Object(members) => {
+            for (key, mut member) in std::mem::take(members) {
+                clean(&mut member, &key);
+                members.insert(one_line(&key), member);
+            }
+        }
+        _ => {}
+    }
+}
 
 /// Removes whole escape sequences, controls other than `\n` and `\t`, and marks that reorder text.
 pub fn plain(text: &str) -> String {

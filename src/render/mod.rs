@@ -1,39 +1,32 @@
-//! Turns an answer's JSON into something a person reads: terminal text, Markdown or HTML. No I/O, no clock.
+//! Turns an answer into something a person reads: terminal text, Markdown or HTML. No I/O, no clock.
 //!
-//! Transcripts are untrusted. Every string leaves the JSON through `Node`, which removes control sequences, and
-//! each format escapes what would be markup in it.
+//! Transcripts are untrusted. Every string of an answer is cleaned once, before a renderer sees it, and each format
+//! escapes what would be markup in it.
 
 mod figures;
 mod foreign;
 mod html;
 mod markdown;
-mod node;
 mod phrases;
-mod sentences;
+mod standing;
+mod terms;
 #[cfg(test)]
 mod tests;
 mod text;
 mod words;
 
-use serde_json::Value;
-
 pub use foreign::plain;
-use node::Node;
-pub use sentences::translate;
 use text::Screen;
 use words::Words;
+
+use crate::answer::{Answer, Json, Remainder};
+use crate::sentences::Language;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum Format {
     Text,
     Markdown,
     Html,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
-pub enum Language {
-    English,
-    Chinese,
 }
 
 pub struct Style {
@@ -43,63 +36,41 @@ pub struct Style {
     pub colour: bool,
 }
 
-type Draw = fn(&mut Screen, Node);
-type Compose = fn(Node, &Words) -> String;
-
-const TEXT: &[(&str, Draw)] = &[
-    ("list", text::sessions::list),
-    ("show", text::sessions::show),
-    ("search", text::sessions::search),
-    ("collect", text::sessions::collect),
-    ("trace", text::sessions::trace),
-    ("summary", text::session::summary),
-    ("changes", text::session::changes),
-    ("requests", text::session::requests),
-    ("todos", text::session::todos),
-    ("errors", text::session::errors),
-    ("decisions", text::session::decisions),
-    ("conversation", text::session::conversation),
-    ("report", text::report::report),
-    ("git-log", text::report::git_log),
-    ("handoff", text::memory::handoff),
-    ("recall", text::memory::recall),
-    ("lessons", text::memory::lessons),
-    ("doctor", text::doctor::doctor),
-];
-
-const DOCUMENTS: &[(&str, Format, Compose)] = &[
-    ("report", Format::Markdown, markdown::report),
-    ("report", Format::Html, html::report),
-    ("conversation", Format::Markdown, markdown::conversation),
-    ("handoff", Format::Markdown, markdown::handoff),
-    ("lessons", Format::Markdown, markdown::lessons),
-];
-
 /// The formats that a subcommand offers.
 pub fn formats(command: &str) -> &'static [Format] {
-    let offers = |format| document(command, format).is_some();
-    match (offers(Format::Markdown), offers(Format::Html)) {
-        (true, true) => &[Format::Text, Format::Markdown, Format::Html],
-        (true, false) => &[Format::Text, Format::Markdown],
-        (false, true) => &[Format::Text, Format::Html],
-        (false, false) => &[Format::Text],
+    match command {
+        "report" => &[Format::Text, Format::Markdown, Format::Html],
+        "conversation" | "handoff" | "lessons" => &[Format::Text, Format::Markdown],
+        _ => &[Format::Text],
     }
 }
 
-/// An empty answer gives an empty string, and a format that the command does not offer gives text.
-pub fn render(command: &str, answer: &Value, format: Format, style: &Style) -> String {
-    let answer = Node::new(answer);
-    if let Some(compose) = document(command, format) {
-        return compose(answer, Words::of(style.language));
+/// An empty answer gives an empty string, and a format that the answer does not have gives text.
+pub fn render(mut json: Json, format: Format, style: &Style) -> String {
+    foreign::clean(&mut json.value, "");
+    let remainder = json.remainder();
+    // If the budget left nothing of the answer, the remainder says so.
+    let answer = json.typed().ok();
+    let words = Words::of(style.language);
+    if let Some(document) = answer.as_ref().and_then(|answer| document(answer, format, &remainder, words)) {
+        return document;
     }
     let mut screen = Screen::new(style);
-    if let Some((_, draw)) = TEXT.iter().find(|(name, _)| *name == command) {
-        draw(&mut screen, answer);
-        text::parts::remainder(&mut screen, answer);
+    if let Some(answer) = &answer {
+        text::draw(&mut screen, answer);
     }
+    text::remainder(&mut screen, &remainder);
     screen.finish()
 }
 
-fn document(command: &str, format: Format) -> Option<Compose> {
-    DOCUMENTS.iter().find(|(name, offered, _)| *name == command && *offered == format).map(|(.., compose)| *compose)
+fn document(answer: &Answer, format: Format, remainder: &Remainder, words: &Words) -> Option<String> {
+    let page = match (format, answer) {
+        (Format::Html, Answer::Report(report)) => return Some(html::report(report, remainder, words)),
+        (Format::Markdown, Answer::Report(report)) => markdown::report(report, words),
+        (Format::Markdown, Answer::Conversation(conversation)) => markdown::conversation(conversation, words),
+        (Format::Markdown, Answer::Handoff(handoff)) => markdown::handoff(handoff, words),
+        (Format::Markdown, Answer::Lessons(list)) => markdown::lessons(&list.lessons, words),
+        _ => return None,
+    };
+    Some(page.finish(remainder, words))
 }

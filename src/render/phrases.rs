@@ -2,86 +2,54 @@
 
 use jiff::ToSpan;
 use jiff::civil::{Date, DateTime, Time};
+use providers::Tokens;
 
-use super::figures::{clock, compact, day_and_clock, dotted, joined, token_total, wall_clock};
-use super::foreign::gist;
-use super::node::Node;
+use super::figures::{clock, compact, day_and_clock, dotted, joined, wall_clock};
+use super::foreign::{gist, one_line};
+use super::standing::Standing;
 use super::words::{Words, counted, fill, form_for};
+use crate::answer::report::{ProjectReport, Report, SessionLine, Totals};
+use crate::answer::{OpenItem, OpenKind, Remainder, TestResult, Tests};
+use crate::extract::changes::{ByKind, Net};
 
-pub const CHANGES: [&str; 3] = ["created", "modified", "deleted"];
 /// A longer list of files or commits is counted.
-const SHORT_LIST: u64 = 3;
+const SHORT_LIST: usize = 3;
 
 /// How a time is written: one of the functions of `figures`.
 pub type Clock = fn(&str) -> String;
 
-/// What a status or an open item means for the reader. Each format has a colour or a section for it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    Done,
-    InProgress,
-    Blocked,
-}
-
-impl Standing {
-    pub fn of(status_or_kind: &str) -> Standing {
-        match status_or_kind {
-            "completed" | "passed" | "committed" => Standing::Done,
-            "waiting" | "failed" | "error" | "question" | "missing" => Standing::Blocked,
-            _ => Standing::InProgress,
-        }
-    }
-
-    /// A session that ended normally is not done while it has a todo or a failure open.
-    pub fn of_session(session: Node, project: Node) -> Standing {
-        let open = project.items("openItems").into_iter().filter(|item| belongs_to(*item, session));
-        open.map(|item| item.line("kind"))
-            .filter(|kind| kind == "todo" || kind == "error")
-            .map(|kind| Standing::of(&kind))
-            .fold(Standing::of(&session.line("status")), Standing::max)
-    }
-
-    /// A pass says nothing about what was edited after it.
-    pub fn of_tests(tests: Node) -> Standing {
-        let stale = if tests.size("editedSince") > 0 { Standing::InProgress } else { Standing::Done };
-        Standing::of(&tests.line("result")).max(stale)
-    }
-}
-
-pub fn belongs_to(item: Node, session: Node) -> bool {
-    item.has("sessionId") && item.line("sessionId") == session.line("sessionId")
-}
-
 /// A session's result in a sentence. Empty when it is a question that the open items already ask.
-pub fn outcome(session: Node, project: Node) -> String {
-    let outcome = gist(&session.text("outcome"));
-    let repeats = |item: &Node| belongs_to(*item, session) && item.line("text") == outcome;
-    if project.items("openItems").iter().any(repeats) { String::new() } else { outcome }
+pub fn outcome(session: &SessionLine, project: &ProjectReport) -> String {
+    let outcome = gist(session.outcome.as_deref().unwrap_or(""));
+    let repeats = |item: &OpenItem| session.owns(&item.session) && one_line(&item.text) == outcome;
+    if project.open_items.iter().any(repeats) { String::new() } else { outcome }
 }
 
 /// What blocks comes first. Untested files are left out when the test status already names them.
-pub fn open_items(project: Node) -> Vec<Node> {
-    let named = project.get("tests").size("editedSince");
-    let is_named = |item: &Node| {
-        item.line("kind") == "untested" && (1..=SHORT_LIST).contains(&named) && item.count("count") == named
+pub fn open_items(project: &ProjectReport) -> Vec<&OpenItem> {
+    let named = project.tests.as_ref().map_or(0, |tests| tests.edited_since.len());
+    let is_named = |item: &OpenItem| {
+        item.kind == OpenKind::Untested && (1..=SHORT_LIST).contains(&named) && item.count == Some(named)
     };
-    let mut items = project.items("openItems");
-    items.retain(|item| !is_named(item));
-    items.sort_by_key(|item| std::cmp::Reverse(Standing::of(&item.line("kind"))));
+    let mut items: Vec<&OpenItem> = project.open_items.iter().filter(|item| !is_named(item)).collect();
+    items.sort_by_key(|item| std::cmp::Reverse(Standing::from(item.kind)));
     items
 }
 
-pub fn report_clock(report: Node) -> Clock {
-    if report.has("days") { day_and_clock } else { clock }
+pub fn report_clock(report: &Report) -> Clock {
+    if report.days.is_some() { day_and_clock } else { clock }
 }
 
-/// `(change, path)` from an object with the three lists of `CHANGES`.
-pub fn changed_files(files: Node) -> Vec<(&'static str, String)> {
-    CHANGES.into_iter().flat_map(|change| files.lines(change).into_iter().map(move |path| (change, path))).collect()
+pub fn by_change(files: &ByKind) -> [(Net, &[String]); 3] {
+    [(Net::Created, &files.created), (Net::Modified, &files.modified), (Net::Deleted, &files.deleted)]
 }
 
-pub fn cost(holder: Node) -> String {
-    holder.decimal("costUsd").map(|dollars| format!("${dollars:.2}")).unwrap_or_default()
+pub fn changed_files(files: &ByKind) -> Vec<(Net, &str)> {
+    let mut changed = Vec::new();
+    for (change, paths) in by_change(files) {
+        changed.extend(paths.iter().map(|path| (change, path.as_str())));
+    }
+    changed
 }
 
 impl Words {
@@ -93,23 +61,31 @@ impl Words {
         }
     }
 
-    pub fn active(&self, holder: Node) -> String {
-        match holder.count("activeMinutes") {
+    pub fn active(&self, minutes: u64) -> String {
+        match minutes {
             0 => String::new(),
             minutes => fill(self.active_for, &[&self.duration(minutes)]),
         }
     }
 
-    pub fn token_sum(&self, holder: Node) -> String {
-        match token_total(holder.get("tokens")) {
+    pub fn token_sum(&self, tokens: Tokens) -> String {
+        match tokens.total() {
             0 => String::new(),
             total => fill(self.n_tokens, &[&compact(total)]),
         }
     }
 
-    pub fn token_split(&self, tokens: Node) -> String {
-        let known = ["input", "output", "cacheRead", "cacheWrite"].into_iter().filter(|kind| tokens.count(kind) > 0);
-        dotted(known.map(|kind| format!("{} {}", self.term(kind), compact(tokens.count(kind)))))
+    pub fn token_split(&self, tokens: Tokens) -> String {
+        let kinds = [
+            (self.input_tokens, tokens.input),
+            (self.output_tokens, tokens.output),
+            (self.cache_read, tokens.cache_read),
+            (self.cache_write, tokens.cache_write),
+        ];
+        dotted(kinds.map(|(kind, count)| match count {
+            None | Some(0) => String::new(),
+            Some(count) => format!("{kind} {}", compact(count)),
+        }))
     }
 
     pub fn standing(&self, standing: Standing) -> &'static str {
@@ -129,16 +105,17 @@ impl Words {
         self.dated.replace("{weekday}", self.weekday(date)).replace("{date}", &written)
     }
 
-    pub fn report_title(&self, report: Node) -> &'static str {
-        if report.has("days") { self.period_report } else { self.daily_report }
+    pub fn report_title(&self, report: &Report) -> &'static str {
+        if report.days.is_some() { self.period_report } else { self.daily_report }
     }
 
-    /// A report's window: whole days by their dates alone, anything else with its times.
-    pub fn period(&self, report: Node) -> String {
-        let [since, until] = ["since", "until"].map(|end| wall_clock(&report.line(end)));
-        let written = |time: DateTime| match time.time() == Time::midnight() {
-            true => self.day(time.date()),
-            false => format!("{} {}", self.day(time.date()), time.strftime("%H:%M")),
+    /// A window: whole days by their dates alone, anything else with its times.
+    pub fn period(&self, since: &str, until: &str) -> String {
+        let since = wall_clock(since);
+        let until = wall_clock(until);
+        let written = |time: DateTime| {
+            let day = self.day(time.date());
+            if time.time() == Time::midnight() { day } else { format!("{day} {}", time.strftime("%H:%M")) }
         };
         // `until` is exclusive: midnight closes the day before.
         let last = until.map(|end| if end.time() == Time::midnight() { end.saturating_sub(1.day()) } else { end });
@@ -152,50 +129,55 @@ impl Words {
         }
     }
 
-    pub fn totals(&self, totals: Node) -> String {
+    pub fn totals(&self, totals: &Totals) -> String {
         dotted([
-            counted(self.n_projects, totals.count("projects")),
-            counted(self.n_sessions, totals.count("sessions")),
-            counted(self.n_commits, totals.count("commits")),
-            counted(self.n_files, totals.count("filesChanged")),
-            self.active(totals),
+            counted(self.n_projects, totals.projects),
+            counted(self.n_sessions, totals.sessions),
+            counted(self.n_commits, totals.commits),
+            counted(self.n_files, totals.files_changed),
+            self.active(totals.active_minutes),
         ])
     }
 
     /// "passed at 15:02; tax.py was edited after"
-    pub fn test_status(&self, tests: Node, clock: Clock) -> String {
-        if !tests.has("result") {
-            return String::new();
-        }
-        let pattern = if tests.line("result") == "passed" { self.passed_at } else { self.failed_at };
-        let run = fill(pattern, &[&clock(&tests.line("at"))]).trim().to_owned();
-        let edited = tests.lines("editedSince");
-        let count = edited.len() as u64;
+    pub fn test_status(&self, tests: &Tests, clock: Clock) -> String {
+        let pattern = match tests.result {
+            TestResult::Passed => self.passed_at,
+            TestResult::Failed => self.failed_at,
+        };
+        let run = fill(pattern, &[&clock(&tests.at)]);
+        let count = tests.edited_since.len();
         let named = match count {
             0 => return run,
-            1..=SHORT_LIST => edited.join(self.comma),
+            1..=SHORT_LIST => tests.edited_since.join(self.comma),
             _ => counted(self.n_files, count),
         };
         run + self.semicolon + &fill(form_for(self.edited_after, count), &[&named])
     }
 
     /// An open item's text. A list that may have been cut says how long it is.
-    pub fn open_item(&self, item: Node) -> String {
-        let unit = if item.line("kind") == "unpushed" { self.n_commits } else { self.n_files };
-        let (text, count) = (item.line("text"), item.count("count"));
+    pub fn open_item(&self, item: &OpenItem) -> String {
+        let unit = if item.kind == OpenKind::Unpushed { self.n_commits } else { self.n_files };
+        let text = one_line(&item.text);
+        let count = item.count.unwrap_or(0);
         let is_long = count > SHORT_LIST || count > 1 && text.ends_with('…');
         if is_long { fill(self.aside, &[&text, &counted(unit, count)]) } else { text }
     }
 
     pub fn labelled(&self, label: &str, text: &str) -> String {
-        joined([label.to_owned(), text.to_owned()], self.colon)
+        joined([label, text], self.colon)
     }
 
     /// What was cut from an answer, and how to reach the next page.
-    pub fn remainder(&self, answer: Node) -> String {
-        let omitted =
-            answer.entries("omitted").into_iter().map(|(field, count)| format!("{field} {}", count.as_line()));
-        let phrased = |pattern, value: String| if value.is_empty() { value } else { fill(pattern, &[&value]) };
-        dotted([phrased(self.left_out, joined(omitted, self.comma)), phrased(self.more, answer.line("nextOffset"))])
+    pub fn remainder(&self, remainder: &Remainder) -> String {
+        let mut parts = Vec::new();
+        if !remainder.omitted.is_empty() {
+            let omitted = remainder.omitted.0.iter().map(|(field, count)| format!("{field} {count}"));
+            parts.push(fill(self.left_out, &[&joined(omitted, self.comma)]));
+        }
+        if let Some(offset) = remainder.next_offset {
+            parts.push(fill(self.more, &[&offset.to_string()]));
+        }
+        dotted(parts)
     }
 }

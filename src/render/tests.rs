@@ -1,8 +1,9 @@
 use pulldown_cmark::{Event, Parser, Tag};
-use serde_json::json;
+use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 use super::*;
+use crate::answer::samples;
 
 pub fn random_text(random: &mut fastrand::Rng, pieces: &[&str]) -> String {
     (0..random.usize(0..14)).map(|_| pieces[random.usize(..pieces.len())]).collect()
@@ -21,53 +22,47 @@ const HOSTILE: &[&str] = &[
     "\x1b", "\x1b[2J", "\x1b]0;", "\x07", "\u{9b}", "\r", "\u{202e}", "\n", "\t", " ", "word", "很长的中文句子", "`", "{}",
     "<script>", "\" onload=\"", "[a](b)", "\n# ",
 ];
-#[rustfmt::skip]
-const FIXED_VALUES: &[&str] = &[
-    "2026-06-10T09:30:00+08:00", "2026-06-11T00:00:00+08:00", "0000-01-01T00:00:00Z", "9999-12-31T23:59:59Z", "completed",
-    "failed", "passed", "todo", "error", "tool",
-];
-const OBJECTS: &str = "session totals tests tokens fix omitted toolStats models";
-const LISTS: &str = "sessions matches hits requests projects commits openItems days spans decisions messages lessons errors \
-    files created modified final snapshots sources roots earlier openErrors editedSince tags nextSteps fileChangeGroups";
-const SCALARS: &str = "title text message outcome project projectName source status kind result role at date since until \
-    startedAt endedAt sessionId hash count activeMinutes input body goal plan diff snippet content nextOffset";
+const EXTREME_TIMES: &[&str] = &["2026-06-11T00:00:00+08:00", "0000-01-01T00:00:00Z", "9999-12-31T23:59:59Z"];
 
-/// Mostly of the shape that answers have, with anything at all in between.
-fn random_value(random: &mut fastrand::Rng, key: &str, depth: usize) -> Value {
-    let is_in = |keys: &str| keys.split(' ').any(|known| known == key);
-    match random.u8(..10) {
-        0 => [json!(null), json!(u64::MAX), json!(-1.5), json!(3), json!([[]])][random.usize(..5)].clone(),
-        _ if is_in(LISTS) => (0..random.usize(..3)).map(|_| random_value(random, "session", depth)).collect(),
-        _ if is_in(OBJECTS) && depth > 0 => {
-            let keys = [OBJECTS, LISTS, SCALARS].into_iter().flat_map(str::split_whitespace);
-            // Deeper down, few lists: or the value would be huge.
-            let mut chosen: Vec<&str> = keys.collect();
-            chosen.retain(|key| random.usize(..8) < if SCALARS.contains(key) { 5 } else { depth });
-            chosen.into_iter().map(|key| (key, random_value(random, key, depth - 1))).collect()
+/// Puts anything at all in an answer's texts and counts, and drops some of its lists' items.
+fn spoil(value: &mut Value, random: &mut fastrand::Rng) {
+    match value {
+        // Such a word may be an enum's value.
+        Value::String(text) if text.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'_') => {}
+        Value::String(text) => match random.u8(..4) {
+            0 => {}
+            1 => *text = EXTREME_TIMES[random.usize(..EXTREME_TIMES.len())].into(),
+            _ => *text = random_text(random, HOSTILE),
+        },
+        Value::Number(_) if random.bool() => *value = [0, 1, i32::MAX][random.usize(..3)].into(),
+        Value::Array(items) => {
+            items.retain(|_| random.u8(..4) > 0);
+            items.iter_mut().for_each(|item| spoil(item, random));
         }
-        1..4 => json!(FIXED_VALUES[random.usize(..FIXED_VALUES.len())]),
-        _ => json!(random_text(random, HOSTILE)),
+        Value::Object(members) => members.values_mut().for_each(|member| spoil(member, random)),
+        _ => {}
     }
 }
 
 #[test]
 fn any_answer_renders_safely_and_within_the_width() {
     let mut random = fastrand::Rng::with_seed(5);
-    for round in 0..60 {
-        let answer = random_value(&mut random, "session", 3);
-        let width = random.usize(0..100);
-        let language = [Language::English, Language::Chinese][round % 2];
-        let style = Style { language, width: Some(width), colour: false };
-        for (command, _) in TEXT {
-            let answer = if *command == "git-log" { &json!([answer]) } else { &answer };
-            let [text, markdown, html] = FORMATS.map(|format| render(command, answer, format, &style));
+    for (command, sample) in samples::of_demo() {
+        for round in 0..20 {
+            let mut json = sample.clone();
+            spoil(&mut json.value, &mut random);
+            assert!(json.clone().typed().is_ok(), "{command}: {}", json.value);
+            let width = random.usize(0..100);
+            let language = [Language::English, Language::Chinese][round % 2];
+            let style = Style { language, width: Some(width), colour: false };
+            let [text, markdown, html] = FORMATS.map(|format| render(json.clone(), format, &style));
             for output in [&text, &markdown, &html] {
                 assert!(!output.contains(['\x1b', '\x07', '\u{9b}', '\r', '\u{202e}']), "{command}: {output:?}");
             }
-            // `doctor` leaves its folders whole, to be copied.
-            let fits = *command == "doctor" || text.lines().all(|line| line.width() <= width);
-            assert!(fits, "{command} in {width}:\n{text}");
-            assert_eq!(plain(&render(command, answer, Format::Text, &Style { colour: true, ..style })), text);
+            // These leave a folder or a command whole, to be copied.
+            let may_overflow = ["doctor", "show", "handoff", "errors", "recall"].contains(&command);
+            assert!(may_overflow || text.lines().all(|line| line.width() <= width), "{command} in {width}:\n{text}");
+            assert_eq!(plain(&render(json, Format::Text, &Style { colour: true, ..style })), text);
             if formats(command).contains(&Format::Markdown) {
                 let is_live =
                     |event| matches!(event, Event::Html(_) | Event::InlineHtml(_) | Event::Start(Tag::Link { .. }));
@@ -81,12 +76,9 @@ fn any_answer_renders_safely_and_within_the_width() {
 }
 
 #[test]
-fn an_empty_answer_prints_nothing() {
-    let style = Style { language: Language::English, width: Some(80), colour: true };
-    for (command, _) in TEXT.iter().filter(|(command, _)| *command != "doctor") {
-        for format in FORMATS {
-            assert_eq!(render(command, &json!({"hint": "nothing here"}), format, &style), "", "{command}");
-        }
+fn every_multiline_name_is_a_field() {
+    for name in foreign::MULTILINE {
+        assert!(samples::is_field(name), "{name}");
     }
 }
 
@@ -111,8 +103,7 @@ fn a_period_names_its_last_day_and_only_the_times_that_matter() {
         ("10T00:00", "10T12:00", "Wed 10 Jun 2026 00:00–12:00"),
     ];
     for (since, until, expected) in cases {
-        let report =
-            json!({"since": format!("2026-06-{since}:00+08:00"), "until": format!("2026-06-{until}:00+08:00")});
-        assert_eq!(Words::of(Language::English).period(Node::new(&report)), expected);
+        let [since, until] = [since, until].map(|time| format!("2026-06-{time}:00+08:00"));
+        assert_eq!(Words::of(Language::English).period(&since, &until), expected);
     }
 }

@@ -1,11 +1,11 @@
 //! Every label, in English and Chinese. `{}` is filled in order, and `one|many` is chosen by a count.
 
-use super::Language;
+use crate::sentences::Language;
 
 macro_rules! words {
     ($($name:ident: $english:literal, $chinese:literal;)*) => {
         pub struct Words {
-            language: Language,
+            pub language: Language,
             $(pub $name: &'static str,)*
         }
         static ENGLISH: Words = Words { language: Language::English, $($name: $english,)* };
@@ -67,6 +67,10 @@ words! {
     time: "Time", "时间";
     models: "Models", "模型";
     tokens: "Tokens", "Token";
+    input_tokens: "input", "输入";
+    output_tokens: "output", "输出";
+    cache_read: "cache read", "缓存读取";
+    cache_write: "cache write", "缓存写入";
     parent: "Parent", "父会话";
     forked_from: "Fork of", "分叉自";
     subagents: "Subagents", "子代理";
@@ -116,7 +120,6 @@ words! {
     fixes: "Fixes", "修复";
     journal: "Journal", "日志";
     checkpoints: "Checkpoints", "检查点";
-    other: "Other", "其他";
     tags: "Tags", "标签";
     related: "Related", "相关";
 
@@ -132,62 +135,12 @@ words! {
     advice: "Advice", "建议";
 }
 
-/// The words for an answer's fixed values: value, English, Chinese.
-const TERMS: &[(&str, &str, &str)] = &[
-    ("completed", "completed", "已完成"),
-    ("waiting", "waiting", "等待回复"),
-    ("failed", "failed", "失败"),
-    ("active", "active", "进行中"),
-    ("interrupted", "interrupted", "已中断"),
-    ("todo", "to do", "待办"),
-    ("error", "failing", "报错"),
-    ("uncommitted", "not committed", "未提交"),
-    ("unpushed", "not pushed", "未推送"),
-    ("untested", "not tested", "未测试"),
-    ("question", "needs an answer", "待回答"),
-    ("created", "created", "新建"),
-    ("modified", "modified", "修改"),
-    ("deleted", "deleted", "删除"),
-    ("committed", "committed", "已提交"),
-    ("missing", "missing", "已不存在"),
-    ("user", "user", "用户"),
-    ("assistant", "assistant", "助手"),
-    ("tool", "tool", "工具"),
-    ("title", "title", "标题"),
-    ("input", "input", "输入"),
-    ("cacheRead", "cache read", "缓存读取"),
-    ("cacheWrite", "cache write", "缓存写入"),
-    ("output", "output", "输出"),
-    ("hash", "the session's output has the commit's hash", "会话的输出中有该提交的哈希"),
-    ("message", "the session's commit command has this message and time", "会话中提交命令的说明和时间与之相符"),
-    ("edit", "the session made this edit", "该会话做了这处改动"),
-    ("decision", "decision", "决定"),
-    ("dead_end", "dead end", "无效尝试"),
-    ("fix", "fix", "修复"),
-    ("preference", "preference", "偏好"),
-    ("journal", "journal", "日志"),
-    ("checkpoint", "checkpoint", "检查点"),
-    ("derived", "derived", "自动提取"),
-    ("noted", "noted", "主动记录"),
-    ("imported", "imported", "导入"),
-];
-
 impl Words {
     pub fn of(language: Language) -> &'static Words {
         match language {
             Language::English => &ENGLISH,
             Language::Chinese => &CHINESE,
         }
-    }
-
-    /// A value that the table lacks stands for itself.
-    pub fn term(&self, value: &str) -> String {
-        match (TERMS.iter().find(|(known, ..)| *known == value), self.language) {
-            (Some((_, english, _)), Language::English) => english,
-            (Some((.., chinese)), Language::Chinese) => chinese,
-            (None, _) => value,
-        }
-        .to_owned()
     }
 }
 
@@ -197,12 +150,12 @@ pub fn fill(pattern: &str, values: &[&str]) -> String {
     pieces.zip(values).fold(start, |filled, (piece, value)| filled + value + piece)
 }
 
-pub fn form_for(pattern: &str, count: u64) -> &str {
+pub fn form_for(pattern: &str, count: usize) -> &str {
     pattern.split_once('|').map_or(pattern, |(one, many)| if count == 1 { one } else { many })
 }
 
 /// Empty for none, so that a line of figures leaves it out.
-pub fn counted(pattern: &str, count: u64) -> String {
+pub fn counted(pattern: &str, count: usize) -> String {
     if count == 0 { String::new() } else { fill(form_for(pattern, count), &[&count.to_string()]) }
 }
 

@@ -98,9 +98,12 @@ struct Trimmer<'v> {
 impl<'v> Trimmer<'v> {
     fn answer(mut self, answer: &'v Value) -> Value {
         let Some(members) = answer.as_object() else { return self.value("", answer) };
-        let (paging, length) = (self.paging, self.paging.length(answer));
+        let paging = self.paging;
+        let length = self.paging.length(answer);
         let kept = kept_range(length, self.count, paging.keep);
-        let (mut trimmed, mut passed, mut listed) = (Map::new(), 0, HashSet::new());
+        let mut trimmed = Map::new();
+        let mut passed = 0;
+        let mut listed = HashSet::new();
         for (field, member) in members {
             let value = match member {
                 Value::Array(items) if paging.fields.contains(&field.as_str()) => {
@@ -209,7 +212,8 @@ mod tests {
     fn pages_follow_each_other_without_a_gap() {
         let all: Vec<Value> =
             (0..300).map(|number| json!({"number": number, "text": "word ".repeat(number)})).collect();
-        let (mut offset, mut seen) = (Some(0), Vec::new());
+        let mut offset = Some(0);
+        let mut seen = Vec::new();
         while let Some(start) = offset {
             let page = fit(json!({"sessions": all[start..]}), Paging::of(&["sessions"], start), 2_000);
             seen.extend(page["sessions"].as_array().unwrap().iter().map(|item| item["number"].as_u64().unwrap()));

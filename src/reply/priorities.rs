@@ -91,3 +91,17 @@ pub fn characters(field: &str, level: f64) -> usize {
     let least = if EXACT.contains(&field) && level >= 0.0 { MAX_EXACT_CHARS } else { MIN_TEXT_CHARS };
     least.max((weight * level * CHARS_PER_LEVEL) as usize)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_name_is_a_field() {
+        let lists = LISTS.iter().map(|(name, ..)| name);
+        let texts = TEXTS.iter().map(|(name, _)| name);
+        for name in lists.chain(texts).chain(TABLES).chain(EXACT) {
+            assert!(crate::answer::samples::is_field(name), "{name}");
+        }
+    }
+}

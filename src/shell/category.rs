@@ -1,12 +1,12 @@
 //! What one command is for, and how much it counts towards the purpose of the whole line.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::command::{SimpleCommand, Word, base_name, first_operand, has_flag, operands};
 use super::programs::{self, Kind};
 use super::{effects, git, is_among};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Category {
     Build,

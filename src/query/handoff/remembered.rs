@@ -11,6 +11,7 @@ use crate::memory::{self, Lesson, Origin};
 use crate::query::Context;
 use crate::query::lessons::{drop_hidden, keep_standing};
 use crate::query::retractions::Retractions;
+use crate::sentences::{Decision, Point, Sentence};
 use crate::text::one_line;
 
 const MAX_TEXT_CHARS: usize = 300;
@@ -36,7 +37,8 @@ impl Remembered {
         let history = context.history();
         let project = history.project_of(session);
         let filter = Filter { project: Some(ProjectFilter::Root(project.root.clone())), window: Window::default() };
-        let (notes, retractions) = (Needle::any_of([own::NOTE_TOOL]), Retractions::new(context));
+        let notes = Needle::any_of([own::NOTE_TOOL]);
+        let retractions = Retractions::new(context);
         let focus = Focus { only: Some(Wanted { requests: true, calls: Some(&notes) }), ..Focus::default() };
         let others = history
             .newest_first(&filter)
@@ -45,12 +47,9 @@ impl Remembered {
         let standing = history.map(others.collect(), |other| {
             let work = context.family_work(other, &focus, Diffs::None);
             retractions.take(other, &work);
-            let lessons = memory::lessons_in(&work, other, &project).into_iter();
-            Some(
-                lessons
-                    .filter(|lesson| lesson.origin == Origin::Noted || lesson.kind == LessonKind::Preference)
-                    .collect::<Vec<_>>(),
-            )
+            let mut lessons = memory::lessons_in(&work, other, &project);
+            lessons.retain(|lesson| lesson.origin == Origin::Noted || lesson.kind == LessonKind::Preference);
+            Some(lessons)
         });
         retractions.take(session, work);
         let mut lessons: Vec<Lesson> =
@@ -71,15 +70,36 @@ impl Remembered {
         Self { lessons, session_id: session.id.clone(), started: work.activity.bounds().map(|(first, _)| first) }
     }
 
-    pub fn texts(&self, kind: LessonKind) -> Vec<String> {
-        let lines = |lesson: &Lesson| match lesson.origin {
-            Origin::Derived if kind != LessonKind::DeadEnd => {
-                lesson.body.lines().map(|line| one_line(line, MAX_TEXT_CHARS)).collect()
+    /// Without approved plans, as a handoff has the plan itself.
+    pub fn decisions(&self, context: &Context) -> Vec<String> {
+        let mut points = self.points(LessonKind::Decision);
+        points.retain(|point| !matches!(point, Point::Decision(Decision::Plan(_))));
+        points.iter().map(|point| line(context, point)).collect()
+    }
+
+    pub fn dead_ends(&self, context: &Context) -> Vec<String> {
+        self.points(LessonKind::DeadEnd).iter().map(|point| line(context, point)).collect()
+    }
+
+    /// Newest first.
+    pub fn preferences(&self, context: &Context) -> Vec<String> {
+        self.points(LessonKind::Preference).iter().rev().map(|point| line(context, point)).collect()
+    }
+
+    /// What the lessons of one kind say, without repeats.
+    fn points(&self, kind: LessonKind) -> Vec<Point> {
+        let mut points = Vec::new();
+        for lesson in self.lessons.iter().filter(|lesson| lesson.kind == kind) {
+            if lesson.origin == Origin::Derived {
+                points.extend(lesson.points.iter().cloned());
+            } else if lesson.body.is_empty() {
+                points.push(Point::Written(lesson.title.clone()));
+            } else {
+                points.push(Point::Written(format!("{} — {}", lesson.title, lesson.body)));
             }
-            _ if lesson.origin == Origin::Derived || lesson.body.is_empty() => vec![lesson.title.clone()],
-            _ => vec![one_line(&format!("{} — {}", lesson.title, lesson.body), MAX_TEXT_CHARS)],
-        };
-        distinct(self.lessons.iter().filter(|lesson| lesson.kind == kind).flat_map(lines), |text| text)
+        }
+        let worded = points.into_iter().map(|point| (one_line(&point.english(), MAX_TEXT_CHARS), point));
+        distinct(worded, |(text, _)| text).into_iter().map(|(_, point)| point).collect()
     }
 
     /// Those of the session's last checkpoint, or of one made since it began. An older one has been worked on since.
@@ -97,4 +117,8 @@ impl Remembered {
         let checkpoint = self.lessons.iter().rfind(|lesson| lesson.kind == LessonKind::Checkpoint && is_wanted(lesson));
         checkpoint.map(|checkpoint| checkpoint.next_steps.clone()).unwrap_or_default()
     }
+}
+
+fn line(context: &Context, point: &Point) -> String {
+    one_line(&context.say(point), MAX_TEXT_CHARS)
 }

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use providers::paths;
-use serde::Serialize;
 
+use crate::answer::handoff::{ChangeState, Commit, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
 use crate::git::FileState;
@@ -12,29 +12,6 @@ use crate::history::{Project, Session};
 use crate::query::Context;
 
 const MAX_COMMITS: usize = 200;
-
-#[derive(Serialize)]
-pub struct File {
-    path: String,
-    change: Net,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    state: Option<State>,
-}
-
-/// In the order of what needs attention.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "lowercase")]
-enum State {
-    Uncommitted,
-    Missing,
-    Committed,
-}
-
-#[derive(Serialize)]
-pub struct CommitLine {
-    hash: String,
-    message: String,
-}
 
 pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
     let changes = Changes::of(&work.steps, |path| path);
@@ -47,10 +24,10 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
         let inside: Vec<String> =
             group.iter().map(|(path, _)| paths::below(&holder.checkout, path).unwrap_or(path).to_owned()).collect();
         let is_ours = holder.root == project.root && holder.is_checked_out();
-        let states = is_ours
-            .then(|| context.ask_git(&holder, |repository| repository.file_states(&inside)))
-            .flatten()
-            .unwrap_or_default();
+        let mut states = Vec::new();
+        if is_ours {
+            states = context.ask_git(&holder, |repository| repository.file_states(&inside)).unwrap_or_default();
+        }
         for (place, (path, change)) in group.iter().enumerate() {
             let is_gone = || {
                 !project.path.starts_with("//")
@@ -60,10 +37,12 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
             };
             let state = match (states.get(place), change) {
                 (Some(FileState::Clean), Net::Deleted) | (Some(FileState::Ignored), _) => None,
-                (Some(FileState::Clean), _) | (Some(FileState::Absent), Net::Deleted) => Some(State::Committed),
-                (Some(FileState::Dirty), _) | (Some(FileState::Removed), Net::Deleted) => Some(State::Uncommitted),
-                (Some(FileState::Removed | FileState::Absent), _) => Some(State::Missing),
-                (None, _) => (*change != Net::Deleted && is_gone()).then_some(State::Missing),
+                (Some(FileState::Clean), _) | (Some(FileState::Absent), Net::Deleted) => Some(ChangeState::Committed),
+                (Some(FileState::Dirty), _) | (Some(FileState::Removed), Net::Deleted) => {
+                    Some(ChangeState::Uncommitted)
+                }
+                (Some(FileState::Removed | FileState::Absent), _) => Some(ChangeState::Missing),
+                (None, _) => (*change != Net::Deleted && is_gone()).then_some(ChangeState::Missing),
             };
             files.push(File { path: project.in_folder(path).to_owned(), change: *change, state });
         }
@@ -73,12 +52,8 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
 }
 
 /// Newest first.
-pub fn commits_since(context: &Context, project: &Project, session: &Session) -> Vec<CommitLine> {
+pub fn commits_since(context: &Context, project: &Project, session: &Session) -> Vec<Commit> {
     let commits =
         context.ask_git(project, |repository| repository.commits(session.last_active(), None)).unwrap_or_default();
-    commits
-        .into_iter()
-        .take(MAX_COMMITS)
-        .map(|commit| CommitLine { hash: commit.hash, message: commit.subject })
-        .collect()
+    commits.into_iter().take(MAX_COMMITS).map(|commit| Commit { hash: commit.hash, message: commit.subject }).collect()
 }

@@ -6,16 +6,16 @@ use std::sync::Arc;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use providers::{Focus, Tokens, Window};
-use serde::Serialize;
 
+use crate::answer::report::SessionLine;
+use crate::answer::{OpenItem, SessionId};
 use crate::extract::Work;
 use crate::extract::activity::Activity;
-use crate::extract::ending::Status;
+use crate::extract::ledger::Ledger;
 use crate::extract::steps::{Diffs, Step, StepKind, TouchKind, Verdict};
 use crate::history::{Project, Session};
 use crate::query::Context;
 use crate::query::commits::Witnesses;
-use crate::query::open_items::OpenItem;
 use crate::text::{clip, one_line};
 
 const MAX_REQUEST_CHARS: usize = 200;
@@ -25,14 +25,12 @@ const MAX_SIGN_OFF_BYTES: usize = 40;
 pub struct Part {
     pub session: Session,
     pub project: Arc<Project>,
-    pub line: Line,
+    pub line: SessionLine,
     pub bounds: (Timestamp, Timestamp),
     pub activity: Activity,
-    pub tokens: Tokens,
-    pub models: Vec<(String, Tokens)>,
+    pub usage: Ledger,
     /// Every day on which it was active.
     pub days: BTreeMap<Date, Tokens>,
-    pub cost: Option<f64>,
     pub decisions: Vec<(Timestamp, String)>,
     pub open_items: Vec<OpenItem>,
     pub witnesses: Witnesses,
@@ -40,44 +38,24 @@ pub struct Part {
     pub steps: Vec<Step>,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Line {
-    session_id: String,
-    source: &'static str,
-    title: String,
-    status: Status,
-    started_at: String,
-    ended_at: String,
-    pub requests: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    outcome: Option<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
-    spans: Vec<[String; 2]>,
-}
-
 impl Part {
     /// `None` if the session did nothing in the window.
     pub fn read(context: &Context, session: &Session, window: Window) -> Option<Self> {
         let mut work = context.family_work(session, &Focus { window, ..Focus::default() }, Diffs::None);
-        let (bounds, project) = (work.activity.bounds()?, context.history().project_of(session));
-        let (status, stretches) = (context.status(session, &work.ending, window), work.activity.stretches());
+        let bounds = work.activity.bounds()?;
+        let project = context.history().project_of(session);
+        let status = context.status(session, &work.ending, window);
+        let stretches = work.activity.stretches();
         let date = |at| context.zone().to_datetime(at).date();
-        let mut days: BTreeMap<Date, Tokens> = stretches
-            .iter()
-            .flat_map(|(start, end)| [date(*start), date(*end)])
-            .map(|date| (date, Tokens::default()))
-            .collect();
-        let mut models: Vec<(String, Tokens)> =
-            work.models.iter().map(|model| (model.clone(), Tokens::default())).collect();
-        for spent in &work.spent {
-            *days.entry(date(spent.at)).or_default() += spent.tokens;
-            models[spent.model].1 += spent.tokens;
+        let mut days = work.usage.by(|at, _| date(at));
+        for (start, end) in &stretches {
+            days.entry(date(*start)).or_default();
+            days.entry(date(*end)).or_default();
         }
-        let span = |(start, end): &(Timestamp, Timestamp)| [context.time(*start), context.time(*end)];
-        let line = Line {
-            session_id: session.id.clone(),
-            source: session.source(),
+        let span = |(start, end): &(Timestamp, Timestamp)| vec![context.time(*start), context.time(*end)];
+        let line = SessionLine {
+            id: SessionId::new(&session.id),
+            source: session.source().to_owned(),
             title: context.describe(session).map(|info| info.title).unwrap_or_default(),
             status,
             started_at: context.time(bounds.0),
@@ -88,7 +66,7 @@ impl Part {
                 .map(|request| one_line(&request.text, MAX_REQUEST_CHARS))
                 .collect(),
             outcome: outcome(&work),
-            spans: stretches.iter().filter(|_| context.caller.wants_document).map(span).collect(),
+            spans: if context.wants_document() { stretches.iter().map(span).collect() } else { Vec::new() },
         };
         let ends_here = session.last_active().is_some_and(|last| window.contains(last));
         let witnesses = Witnesses::of(session, &project, &work.steps);
@@ -97,14 +75,16 @@ impl Part {
             session: session.clone(),
             line,
             bounds,
-            tokens: work.tokens(),
-            models,
             days,
-            cost: work.cost,
-            decisions: work.distinct_decisions().into_iter().map(|(text, at)| (at, text.to_owned())).collect(),
+            decisions: work
+                .distinct_decisions()
+                .into_iter()
+                .map(|(decision, at)| (at, context.say(decision)))
+                .collect(),
             open_items: OpenItem::left_by(&work, ends_here.then_some(status), Some(session)),
             witnesses,
             activity: work.activity,
+            usage: work.usage,
             project,
         })
     }

@@ -4,108 +4,70 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use jiff::Timestamp;
 use providers::{Tokens, Window, paths};
-use serde::Serialize;
 
-use super::part::{Line, Part};
+use super::part::Part;
+use crate::answer::report::{Commit, ProjectReport};
+use crate::answer::{OpenItem, OpenKind, SessionId};
 use crate::extract::activity::Activity;
-use crate::extract::changes::{ByKind, Changes};
+use crate::extract::changes::Changes;
 use crate::extract::steps::Step;
 use crate::extract::{errors, requests};
 use crate::git::{FileState, Repository};
 use crate::history::Project;
-use crate::query::Context;
 use crate::query::commits::{self, Witnesses};
-use crate::query::open_items::{OpenItem, OpenKind};
-use crate::query::shapes::Tests;
+use crate::query::{Context, keys};
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct ProjectReport {
-    pub project: String,
-    project_name: String,
-    pub active_minutes: u64,
-    #[serde(skip_serializing_if = "Tokens::is_unknown")]
-    tokens: Tokens,
-    pub sessions: Vec<Line>,
-    files: ByKind,
-    pub commits: Vec<Entry>,
-    decisions: Vec<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tests: Option<Tests>,
-    open_items: Vec<OpenItem>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Entry {
-    hash: String,
-    message: String,
-    date: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    session_id: Option<String>,
-    #[serde(skip)]
-    pub authored: Timestamp,
-}
-
-impl ProjectReport {
-    /// `None` for a project with no session and no commit in the window.
-    pub fn build(
-        context: &Context,
-        project: &Project,
-        mut parts: Vec<Part>,
-        witnesses: &Witnesses,
-        window: Window,
-    ) -> Option<Self> {
-        let (commits, unpushed) = context
-            .ask_git(project, |repository| own_commits(context, repository, project, witnesses, window))
-            .unwrap_or_default();
-        if parts.is_empty() && commits.is_empty() {
-            return None;
-        }
-        let mut open_items: Vec<OpenItem> =
-            parts.iter_mut().rev().flat_map(|part| std::mem::take(&mut part.open_items)).collect();
-        let mut owned: Vec<(&Step, &Part)> =
-            parts.iter().flat_map(|part| part.steps.iter().map(move |step| (step, part))).collect();
-        owned.sort_by_key(|(step, _)| step.order);
-        let steps: Vec<&Step> = owned.iter().map(|(step, _)| *step).collect();
-        for error in errors::histories(&steps).iter().rev().filter(|error| error.is_open()) {
-            let from = owned.partition_point(|(step, _)| step.order < error.last.order);
-            let owner = owned[from..].iter().find(|(step, _)| std::ptr::eq(*step, error.last));
-            open_items.push(OpenItem::error(error, owner.map(|(_, part)| &part.session)));
-        }
-        let tests = context.tests(&steps, &|path| path);
-        open_items.extend(OpenItem::listing(OpenKind::Uncommitted, &uncommitted(context, &parts)));
-        open_items.extend(tests.as_ref().and_then(OpenItem::untested));
-        open_items.extend(unpushed);
-        open_items.sort_by_key(|item| item.kind);
-
-        let (mut activity, mut tokens) = (Activity::default(), Tokens::default());
-        for part in &parts {
-            activity.join(&part.activity);
-            tokens += part.tokens;
-        }
-        let mut decisions: Vec<&(Timestamp, String)> = parts.iter().flat_map(|part| &part.decisions).collect();
-        decisions.sort_by_key(|(at, _)| *at);
-        Some(Self {
-            project: project.root.clone(),
-            project_name: project.name.clone(),
-            active_minutes: activity.minutes(),
-            tokens,
-            files: Changes::of(steps, |path| path).by_kind(),
-            commits,
-            decisions: requests::distinct(decisions, |(_, text)| text)
-                .into_iter()
-                .map(|(_, text)| text.clone())
-                .collect(),
-            tests,
-            open_items,
-            sessions: parts.into_iter().map(|part| part.line).collect(),
-        })
+/// `None` for a project with no session and no commit in the window.
+pub fn report(
+    context: &Context,
+    project: &Project,
+    mut parts: Vec<Part>,
+    witnesses: &Witnesses,
+    window: Window,
+) -> Option<ProjectReport> {
+    let (commits, unpushed) = context
+        .ask_git(project, |repository| own_commits(context, repository, project, witnesses, window))
+        .unwrap_or_default();
+    if parts.is_empty() && commits.is_empty() {
+        return None;
     }
-
-    pub fn files_changed(&self) -> usize {
-        self.files.created.len() + self.files.modified.len() + self.files.deleted.len()
+    let mut open_items: Vec<OpenItem> =
+        parts.iter_mut().rev().flat_map(|part| std::mem::take(&mut part.open_items)).collect();
+    let mut owned: Vec<(&Step, &Part)> =
+        parts.iter().flat_map(|part| part.steps.iter().map(move |step| (step, part))).collect();
+    owned.sort_by_key(|(step, _)| step.order);
+    let steps: Vec<&Step> = owned.iter().map(|(step, _)| *step).collect();
+    for error in errors::histories(&steps).iter().rev().filter(|error| error.is_open()) {
+        let from = owned.partition_point(|(step, _)| step.order < error.last.order);
+        let owner = owned[from..].iter().find(|(step, _)| std::ptr::eq(*step, error.last));
+        open_items.push(OpenItem::error(error, owner.map(|(_, part)| &part.session)));
     }
+    let tests = context.tests(&steps, &|path| path);
+    open_items.extend(OpenItem::listing(OpenKind::Uncommitted, &uncommitted(context, &parts)));
+    open_items.extend(tests.as_ref().and_then(OpenItem::untested));
+    open_items.extend(unpushed);
+    open_items.sort_by_key(|item| item.kind);
+
+    let mut activity = Activity::default();
+    let mut tokens = Tokens::default();
+    for part in &parts {
+        activity.join(&part.activity);
+        tokens += part.usage.tokens();
+    }
+    let mut decisions: Vec<&(Timestamp, String)> = parts.iter().flat_map(|part| &part.decisions).collect();
+    decisions.sort_by_key(|(at, _)| *at);
+    Some(ProjectReport {
+        project: project.root.clone(),
+        project_name: project.name.clone(),
+        active_minutes: activity.minutes(),
+        tokens,
+        files: Changes::of(steps, |path| path).by_kind(),
+        commits,
+        decisions: requests::distinct(decisions, |(_, text)| text).into_iter().map(|(_, text)| text.clone()).collect(),
+        tests,
+        open_items,
+        sessions: parts.into_iter().map(|part| part.line).collect(),
+    })
 }
 
 /// The user's commits, oldest first, and those of them that no remote has.
@@ -115,23 +77,29 @@ fn own_commits(
     project: &Project,
     witnesses: &Witnesses,
     window: Window,
-) -> Result<(Vec<Entry>, Option<OpenItem>), String> {
+) -> Result<(Vec<Commit>, Option<OpenItem>), String> {
     let all = repository.commits(window.since, window.until)?;
     if all.is_empty() {
         return Ok(Default::default());
     }
-    let (made, identity) = (witnesses.attribute(&all, &project.root), repository.user_email());
+    let made = witnesses.attribute(&all, &project.root);
+    let identity = repository.user_email();
+    let author = context.arguments.get(&keys::AUTHOR);
     let mut entries = Vec::new();
     for commit in all.iter().rev() {
-        let session_id = made.get(&*commit.hash).map(|(witness, _)| witness.session.id.clone());
-        let is_users =
-            || session_id.is_some() || identity.as_ref().is_none_or(|email| email.eq_ignore_ascii_case(&commit.email));
-        if context.arguments.text("author").map_or_else(is_users, |author| commits::is_by(commit, author)) {
-            entries.push(Entry {
+        let session = made.get(&*commit.hash).map(|(witness, _)| SessionId::new(&witness.session.id));
+        let is_wanted = match &author {
+            Some(author) => commits::is_by(commit, author),
+            None => {
+                session.is_some() || identity.as_ref().is_none_or(|email| email.eq_ignore_ascii_case(&commit.email))
+            }
+        };
+        if is_wanted {
+            entries.push(Commit {
                 hash: commit.hash.clone(),
                 message: commit.subject.clone(),
                 date: context.time(commit.authored),
-                session_id,
+                session,
                 authored: commit.authored,
             });
         }

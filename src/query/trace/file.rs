@@ -12,6 +12,7 @@ use super::{Context, Evidence, Match, candidates, of_commit};
 use crate::extract::steps::{Diffs, Step, TouchKind};
 use crate::git::Repository;
 use crate::history::{Filter, Project, recency};
+use crate::query::keys;
 
 /// How many renames a line is followed through.
 const MAX_MOVES: usize = 3;
@@ -42,7 +43,7 @@ impl<'c> Target<'c> {
                 .flat_map(|project| [&project.path, &project.checkout].map(|folder| paths::resolve(folder, file)))
                 .collect();
             // Without `project`, a file that is not here is not looked for in other projects.
-            let mut near = places.iter().take(if context.arguments.text("project").is_some() { usize::MAX } else { 2 });
+            let mut near = places.iter().take(if context.arguments.has(&keys::PROJECT) { usize::MAX } else { 2 });
             near.find(|path| Path::new(path).exists())
                 .or(places.first())
                 .cloned()
@@ -63,7 +64,8 @@ impl<'c> Target<'c> {
         diffs: Diffs,
         worth: impl Fn(&Step, Option<&str>) -> Option<f64> + Sync,
     ) -> Vec<Edit> {
-        let (context, history) = (self.context, self.context.history());
+        let context = self.context;
+        let history = self.context.history();
         let needle = Needle::any_of([paths::name(&self.path)]);
         let focus = Focus { only: Some(Wanted { requests: true, calls: Some(&needle) }), ..Focus::default() };
         let inside = self.project.in_repository(&self.path);
@@ -74,14 +76,15 @@ impl<'c> Target<'c> {
             wanted,
             |session| recency(session.last_active(), present),
             |session| {
-                let (project, family) = (history.project_of(session), history.family(session));
+                let project = history.project_of(session);
+                let family = history.family(session);
                 if !family.iter().any(|member| member.mentions(&[&needle])[0]) {
                     return Vec::new();
                 }
                 let is_target = |path: &str| {
                     path == self.path || (project.root == self.project.root && project.in_repository(path) == inside)
                 };
-                let work = context.gather(&family, true, &focus, diffs);
+                let work = context.gather(&family, &focus, diffs);
                 let edits = work.steps.iter().enumerate().rev().filter(|(_, step)| {
                     window.contains(step.at) && step.touch().is_some_and(|touch| is_target(&touch.path))
                 });
@@ -161,8 +164,8 @@ impl<'c> Target<'c> {
         let found = self
             .writer(&lines, place, window, MAX_MOVES)
             .or_else(|| of_commit(self.context, commit.as_ref()?, &self.project));
-        let (file, commit) =
-            (Some(self.project.in_repository(&self.path).to_owned()), commit.map(|commit| commit.hash));
+        let file = Some(self.project.in_repository(&self.path).to_owned());
+        let commit = commit.map(|commit| commit.hash);
         Ok(found.map(|found| Match { file, commit, ..found }).into_iter().collect())
     }
 }
@@ -174,7 +177,8 @@ fn folder_of(path: &str) -> &str {
 /// A move is recorded as one call that deletes a path and then writes another.
 fn moved_from(steps: &[Step]) -> Option<&str> {
     let [.., before, last] = steps else { return None };
-    let (gone, written) = (before.touch()?, last.touch()?);
+    let gone = before.touch()?;
+    let written = last.touch()?;
     let is_move = before.index == last.index && (gone.kind, written.kind) == (TouchKind::Deleted, TouchKind::Written);
     is_move.then_some(&gone.path)
 }

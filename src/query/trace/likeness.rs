@@ -7,7 +7,9 @@ const NEIGHBOURS: usize = 3;
 /// How sure it is that a diff added the line at `place`: 1 with a neighbour, far less alone.
 pub(super) fn likeness(diff: &str, lines: &[&str], place: usize) -> Option<f64> {
     let signed = |sign| diff.lines().filter_map(|line| line.strip_prefix(sign)).map(str::trim).collect::<Vec<_>>();
-    let (added, removed, line) = (signed('+'), signed('-'), lines[place]);
+    let added = signed('+');
+    let removed = signed('-');
+    let line = lines[place];
     let count = |among: &[&str]| among.iter().filter(|other| **other == line).count();
     let weight = |text: &str| text.chars().filter(|c| c.is_alphanumeric()).count();
     let telling_beside = |at: usize| {
@@ -24,7 +26,8 @@ pub(super) fn likeness(diff: &str, lines: &[&str], place: usize) -> Option<f64> 
         .map(telling_beside)
         .max()
         .filter(|_| count(&added) > count(&removed));
-    let (is_telling, is_unique) = (weight(line) >= MIN_TELLING_CHARS, count(lines) == 1);
+    let is_telling = weight(line) >= MIN_TELLING_CHARS;
+    let is_unique = count(lines) == 1;
     match beside {
         Some(beside) if (is_telling && is_unique) || beside >= MIN_TELLING_CHARS => Some(1.0),
         Some(_) if is_telling || (is_unique && weight(line) > 0) => Some(0.05),

@@ -8,42 +8,28 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use providers::{Focus, Wanted, Window};
-use serde::Serialize;
 
 use self::file::Target;
-use super::commits::{Evidence, MAX_DELAY, Witnesses};
-use super::{Answer, Context};
+use super::commits::{MAX_DELAY, Witnesses};
+use super::{Context, Draft, keys};
+use crate::answer::trace::{Evidence, Match, Trace};
+use crate::answer::{Answer, SessionId};
 use crate::extract::steps::Diffs;
 use crate::git::Commit;
 use crate::history::{Project, ProjectFilter, Session};
+use crate::sentences::Empty;
 use crate::text::one_line;
 
 const MAX_REQUEST_CHARS: usize = 400;
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Match {
-    session_id: String,
-    source: &'static str,
-    project: String,
-    at: String,
-    request: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    commit: Option<String>,
-    evidence: Evidence,
-}
-
 impl Match {
     fn new(context: &Context, session: &Session, at: Timestamp, request: Option<&str>, evidence: Evidence) -> Self {
-        let (project, request) = (session.folder().to_owned(), one_line(request.unwrap_or(""), MAX_REQUEST_CHARS));
         Self {
-            session_id: session.id.clone(),
-            source: session.source(),
-            project,
+            session: SessionId::new(&session.id),
+            source: session.source().to_owned(),
+            project: session.folder().to_owned(),
             at: context.time(at),
-            request,
+            request: one_line(request.unwrap_or(""), MAX_REQUEST_CHARS),
             file: None,
             commit: None,
             evidence,
@@ -51,27 +37,28 @@ impl Match {
     }
 }
 
-pub fn answer(context: &Context) -> Result<Answer, String> {
-    let (arguments, page) = (context.arguments, context.page(10));
-    let (matches, what) = match (arguments.text("file").map(str::trim), arguments.text("commit").map(str::trim)) {
-        (None, Some(revision)) => {
-            (of_revision(context, revision)?, "No session is known to have made this commit; it may be a hand commit.")
-        }
+pub fn answer(context: &Context) -> Result<Draft, String> {
+    let page = context.page(10);
+    let file = context.arguments.get(&keys::FILE);
+    let commit = context.arguments.get(&keys::COMMIT);
+    let (matches, why_empty) = match (file.as_deref().map(str::trim), commit.as_deref().map(str::trim)) {
+        (None, Some(revision)) => (of_revision(context, revision)?, Empty::TraceOfCommit),
         (Some(text), None) if looks_like_revision(text) && !Path::new(&context.settings.resolve(text)).exists() => {
-            (of_revision(context, text)?, "No session is known to have made this commit; it may be a hand commit.")
+            (of_revision(context, text)?, Empty::TraceOfCommit)
         }
         (Some(text), None) => {
             let written = text.rsplit_once(':').and_then(|(file, line)| Some((file, line.parse().ok()?)));
             let (file, line) = written.map_or((text, None), |(file, line)| (file, Some(line)));
             let target = Target::find(context, file)?;
-            match arguments.count("line").or(line) {
-                Some(line) => (target.of_line(line)?, "No session is known to have written this line."),
-                None => (target.of_file(page.wanted()), "No session is known to have changed this file."),
+            match context.arguments.get(&keys::LINE).or(line) {
+                Some(line) => (target.of_line(line)?, Empty::TraceOfLine),
+                None => (target.of_file(page.wanted()), Empty::TraceOfFile),
             }
         }
         _ => return Err("Give either file (with an optional line) or commit.".into()),
     };
-    Ok(page.answer(&["matches"], matches, || context.nothing_found(what)))
+    let answer = |matches| Answer::Trace(Trace { matches });
+    Ok(page.draft(&["matches"], matches, answer, || context.nothing_found(why_empty)))
 }
 
 fn looks_like_revision(text: &str) -> bool {
@@ -80,8 +67,10 @@ fn looks_like_revision(text: &str) -> bool {
 
 /// The projects to look in, likeliest first: those that `project` names, or else the working folder's and then all.
 fn candidates(context: &Context) -> Result<Vec<Arc<Project>>, String> {
-    let (history, filter) = (context.history(), context.filter(Window::default())?.project);
-    let folder = match (&filter, context.arguments.text("project")) {
+    let history = context.history();
+    let filter = context.filter(Window::default())?.project;
+    let asked = context.arguments.get(&keys::PROJECT);
+    let folder = match (&filter, asked.as_deref()) {
         (Some(ProjectFilter::Path { .. }), Some(path)) => Some(path),
         (Some(_), _) => None,
         (None, _) => Some("."),
@@ -124,7 +113,7 @@ fn of_commit(context: &Context, commit: &Commit, project: &Project) -> Option<Ma
         commits.push(commit.clone());
         let (witness, evidence) = *witnesses.attribute(&commits, &project.root).get(&*commit.hash)?;
         let focus = Focus { only: Some(Wanted { requests: true, calls: None }), ..Focus::default() };
-        let work = context.gather(std::slice::from_ref(&witness.session), false, &focus, Diffs::None);
+        let work = context.own_work(&witness.session, &focus, Diffs::None);
         Some(Match {
             commit: Some(commit.hash.clone()),
             ..Match::new(context, &witness.session, witness.at, work.request_at(witness.at), evidence)

@@ -4,8 +4,8 @@ use std::fmt;
 
 use jiff::civil::DateTime;
 
-use crate::render::figures::{clock, dotted, wall_clock};
-use crate::render::node::Node;
+use crate::answer::report::{self, Commit, ProjectReport, SessionLine};
+use crate::render::figures::{clock, dotted, short_hash, wall_clock};
 use crate::render::words::{Words, counted};
 
 const HOUR: i64 = 3600;
@@ -74,12 +74,12 @@ struct Axis {
 }
 
 impl Axis {
-    fn around(projects: &[Node]) -> Option<Axis> {
+    fn around(projects: &[ProjectReport]) -> Option<Axis> {
         let mut times = Vec::new();
         for project in projects {
-            for (list, key) in [("sessions", "startedAt"), ("sessions", "endedAt"), ("commits", "date")] {
-                times.extend(project.items(list).iter().filter_map(|item| seconds(item.get(key))));
-            }
+            let sessions = project.sessions.iter().flat_map(|session| [&session.started_at, &session.ended_at]);
+            let commits = project.commits.iter().map(|commit| &commit.date);
+            times.extend(sessions.chain(commits).filter_map(|time| seconds(time)));
         }
         Some(Axis { start: times.iter().min()? / HOUR * HOUR, end: (times.iter().max()? / HOUR + 1) * HOUR })
     }
@@ -88,7 +88,7 @@ impl Axis {
         ((seconds - self.start) as f64 / (self.end - self.start) as f64 * 100.0).clamp(0.0, 100.0)
     }
 
-    fn extent(&self, start: Node, end: Node) -> Option<Extent> {
+    fn extent(&self, start: &str, end: &str) -> Option<Extent> {
         let start = self.position(seconds(start)?);
         Some(Extent { start, end: self.position(seconds(end)?).max(start) })
     }
@@ -100,53 +100,58 @@ impl Axis {
     }
 }
 
-fn seconds(time: Node) -> Option<i64> {
-    wall_clock(&time.as_line()).map(|time| time.duration_since(DateTime::MIN).as_secs())
+fn seconds(time: &str) -> Option<i64> {
+    wall_clock(time).map(|time| time.duration_since(DateTime::MIN).as_secs())
 }
 
 impl Timeline {
-    pub fn of(projects: &[Node]) -> Option<Timeline> {
+    pub fn of(projects: &[ProjectReport]) -> Option<Timeline> {
         let axis = Axis::around(projects)?;
-        let captioned = projects.iter().map(|project| project.items("sessions").len()).sum::<usize>() <= MAX_CAPTIONED;
-        let tracks = projects.iter().map(|project| track(*project, &axis, captioned)).collect();
+        let captioned = projects.iter().map(|project| project.sessions.len()).sum::<usize>() <= MAX_CAPTIONED;
+        let packing = if captioned { Packing::OnePerLane } else { Packing::Shared };
+        let tracks = projects.iter().map(|project| track(project, &axis, packing)).collect();
         Some(Timeline { ticks: axis.ticks(), tracks, captioned })
     }
 }
 
-fn track(project: Node, axis: &Axis, captioned: bool) -> Track {
-    let mut bars: Vec<Bar> = project.items("sessions").into_iter().filter_map(|session| bar(session, axis)).collect();
+#[derive(Clone, Copy, PartialEq)]
+enum Packing {
+    OnePerLane,
+    Shared,
+}
+
+fn track(project: &ProjectReport, axis: &Axis, packing: Packing) -> Track {
+    let mut bars: Vec<Bar> = project.sessions.iter().filter_map(|session| bar(session, axis)).collect();
     bars.sort_by(|a, b| a.whole.start.total_cmp(&b.whole.start));
     let mut lanes: Vec<Vec<Bar>> = Vec::new();
     for bar in bars {
         let has_room =
             |lane: &&mut Vec<Bar>| lane.last().is_some_and(|last| last.whole.end + LANE_GAP < bar.whole.start);
-        match lanes.iter_mut().find(has_room).filter(|_| !captioned) {
-            Some(lane) => lane.push(bar),
-            None => lanes.push(vec![bar]),
+        match lanes.iter_mut().find(has_room) {
+            Some(lane) if packing == Packing::Shared => lane.push(bar),
+            _ => lanes.push(vec![bar]),
         }
     }
-    let commit = |commit: Node| {
-        let tooltip = dotted([clock(&commit.line("date")), commit.short_hash("hash"), commit.line("message")]);
-        Some((axis.position(seconds(commit.get("date"))?), tooltip))
+    let commit = |commit: &Commit| {
+        let tooltip = dotted([&clock(&commit.date), &short_hash(&commit.hash), &commit.message]);
+        Some((axis.position(seconds(&commit.date)?), tooltip))
     };
-    let commits = project.items("commits").into_iter().filter_map(commit).collect();
-    Track { name: project.project_name(), lanes, commits }
+    Track { name: project.project_name.clone(), lanes, commits: project.commits.iter().filter_map(commit).collect() }
 }
 
-fn bar(session: Node, axis: &Axis) -> Option<Bar> {
-    let whole = axis.extent(session.get("startedAt"), session.get("endedAt"))?;
-    let stretch = |span: Node| match span.elements()[..] {
+fn bar(session: &SessionLine, axis: &Axis) -> Option<Bar> {
+    let stretch = |span: &Vec<String>| match &span[..] {
         [start, end] => axis.extent(start, end),
         _ => None,
     };
-    let active = if session.has("spans") {
-        session.items("spans").into_iter().filter_map(stretch).collect()
-    } else {
-        vec![whole]
-    };
-    let hours = format!("{}–{}", clock(&session.line("startedAt")), clock(&session.line("endedAt")));
-    let (source, title) = (session.line("source"), session.line("title"));
-    Some(Bar { tooltip: dotted([hours, source.clone(), title.clone()]), source, title, whole, active })
+    let hours = format!("{}–{}", clock(&session.started_at), clock(&session.ended_at));
+    Some(Bar {
+        source: session.source.clone(),
+        title: session.title.clone(),
+        tooltip: dotted([&hours, &session.source, &session.title]),
+        whole: axis.extent(&session.started_at, &session.ended_at)?,
+        active: session.spans.iter().filter_map(stretch).collect(),
+    })
 }
 
 /// One column of the bar chart. Labels are empty where there is no room for them.
@@ -158,21 +163,21 @@ pub struct Day {
     pub tooltip: String,
 }
 
-pub fn days(days: &[Node], words: &Words) -> Vec<Day> {
-    let longest = days.iter().map(|day| day.count("activeMinutes")).max().unwrap_or(0).max(1);
+pub fn days(days: &[report::Day], words: &Words) -> Vec<Day> {
+    let longest = days.iter().map(|day| day.active_minutes).max().unwrap_or(0).max(1);
     let dates_apart = days.len().div_ceil(MAX_LABELLED_DAYS);
     let roomy = dates_apart == 1;
-    let column = |(position, day): (usize, &Node)| {
-        let minutes = day.count("activeMinutes");
-        let counts = [counted(words.n_sessions, day.count("sessions")), counted(words.n_commits, day.count("commits"))];
-        let date = wall_clock(&day.line("date"))
+    let column = |(position, day): (usize, &report::Day)| {
+        let minutes = day.active_minutes;
+        let counts = [counted(words.n_sessions, day.sessions), counted(words.n_commits, day.commits)];
+        let date = wall_clock(&day.date)
             .filter(|_| position % dates_apart == 0)
             .map(|time| format!("{} {}", if roomy { words.weekday(time.date()) } else { "" }, time.strftime("%m-%d")));
         Day {
             height: minutes as f64 / longest as f64 * 100.0,
             figure: if minutes > 0 && (roomy || minutes == longest) { words.duration(minutes) } else { String::new() },
             date: date.unwrap_or_default(),
-            tooltip: dotted([day.line("date"), words.active(*day), dotted(counts.clone())]),
+            tooltip: dotted([&day.date, &words.active(minutes), &dotted(&counts)]),
             counts: if roomy { counts.to_vec() } else { Vec::new() },
         }
     };

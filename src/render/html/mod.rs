@@ -4,10 +4,13 @@ mod charts;
 
 use askama::Template;
 
-use super::figures::{clock, compact, date, dotted, token_total};
-use super::node::Node;
-use super::phrases::{Clock, Standing, changed_files, cost, open_items, outcome, report_clock};
+use super::figures::{clock, compact, date, dollars, dotted, short_hash};
+use super::foreign::one_line;
+use super::phrases::{Clock, changed_files, open_items, outcome, report_clock};
+use super::standing::Standing;
 use super::words::{Words, counted};
+use crate::answer::report::{Commit, ProjectReport, Report, SessionLine};
+use crate::answer::{OpenItem, Remainder};
 use charts::{Day, Timeline};
 
 /// As many as `report.css` has `.source-N` classes.
@@ -19,7 +22,8 @@ const UNFOLDED: usize = 6;
 #[template(path = "report.html")]
 struct Page<'a> {
     words: &'a Words,
-    report: Node<'a>,
+    report: &'a Report,
+    remainder: &'a Remainder,
     clock: Clock,
     /// In the order of their colours.
     sources: Vec<String>,
@@ -27,93 +31,98 @@ struct Page<'a> {
     days: Vec<Day>,
 }
 
-pub fn report(report: Node, words: &Words) -> String {
-    let projects = report.items("projects");
-    if projects.is_empty() {
+pub fn report(report: &Report, remainder: &Remainder, words: &Words) -> String {
+    if report.projects.is_empty() {
         return String::new();
     }
-    let sessions = projects.iter().flat_map(|project| project.items("sessions"));
-    let mut sources: Vec<String> = sessions.map(|session| session.line("source")).collect();
+    let sessions = report.projects.iter().flat_map(|project| &project.sessions);
+    let mut sources: Vec<String> = sessions.map(|session| session.source.clone()).collect();
     sources.sort();
     sources.dedup();
-    let days = charts::days(&report.items("days"), words);
-    let timeline = if days.is_empty() { Timeline::of(&projects) } else { None };
-    Page { words, report, clock: report_clock(report), sources, timeline, days }.to_string() + "\n"
+    let days = charts::days(report.days.as_deref().unwrap_or_default(), words);
+    let timeline = if days.is_empty() { Timeline::of(&report.projects) } else { None };
+    Page { words, report, remainder, clock: report_clock(report), sources, timeline, days }.to_string() + "\n"
 }
 
 impl Page<'_> {
+    fn period(&self) -> String {
+        self.words.period(&self.report.since, &self.report.until)
+    }
+
     /// `(figure, label)`
     fn tiles(&self) -> Vec<(String, &'static str)> {
-        let (words, totals) = (self.words, self.report.get("totals"));
-        let tokens = Some(token_total(totals.get("tokens"))).filter(|total| *total > 0);
-        let tiles = [
-            (words.duration(totals.count("activeMinutes")), words.active_time),
-            (totals.line("projects"), words.projects),
-            (totals.line("sessions"), words.sessions),
-            (totals.line("commits"), words.commits),
-            (totals.line("filesChanged"), words.files_changed),
-            (tokens.map(compact).unwrap_or_default(), words.tokens),
-            (cost(totals), words.recorded_cost),
+        let words = self.words;
+        let totals = &self.report.totals;
+        let mut tiles = vec![
+            (words.duration(totals.active_minutes), words.active_time),
+            (totals.projects.to_string(), words.projects),
+            (totals.sessions.to_string(), words.sessions),
+            (totals.commits.to_string(), words.commits),
+            (totals.files_changed.to_string(), words.files_changed),
         ];
-        tiles.into_iter().filter(|(figure, _)| !figure.is_empty()).collect()
+        if totals.tokens.total() > 0 {
+            tiles.push((compact(totals.tokens.total()), words.tokens));
+        }
+        if let Some(usd) = totals.cost_usd {
+            tiles.push((dollars(usd), words.recorded_cost));
+        }
+        tiles
     }
 
     fn colour(&self, source: &str) -> usize {
         self.sources.iter().position(|known| known == source).unwrap_or(0) % SOURCE_COLOURS
     }
 
-    fn time(&self, holder: &Node, key: &str) -> String {
-        (self.clock)(&holder.line(key))
+    /// The short hash and the time.
+    fn commit(&self, commit: &Commit) -> (String, String) {
+        (short_hash(&commit.hash), (self.clock)(&commit.date))
     }
 
-    fn hours(&self, session: &Node) -> String {
-        let (start, end) = (session.line("startedAt"), session.line("endedAt"));
-        let end_clock = if date(&start) == date(&end) { clock } else { self.clock };
-        format!("{} – {}", (self.clock)(&start), end_clock(&end))
+    fn hours(&self, session: &SessionLine) -> String {
+        let end_clock = if date(&session.started_at) == date(&session.ended_at) { clock } else { self.clock };
+        format!("{} – {}", (self.clock)(&session.started_at), end_clock(&session.ended_at))
     }
 
-    fn figures(&self, project: &Node) -> String {
-        dotted([self.words.active(*project), self.words.token_sum(*project)])
+    fn figures(&self, project: &ProjectReport) -> String {
+        dotted([self.words.active(project.active_minutes), self.words.token_sum(project.tokens)])
     }
 
-    fn outcome(&self, session: &Node, project: &Node) -> String {
-        outcome(*session, *project)
+    fn outcome(&self, session: &SessionLine, project: &ProjectReport) -> String {
+        outcome(session, project)
     }
 
     /// The class and the name of a session's standing.
-    fn standing(&self, session: &Node, project: &Node) -> (&'static str, &'static str) {
-        let standing = Standing::of_session(*session, *project);
+    fn standing(&self, session: &SessionLine, project: &ProjectReport) -> (&'static str, &'static str) {
+        let standing = Standing::of_session(session, project);
         (class(standing), self.words.standing(standing))
     }
 
     /// The class, the label and the text of each open item.
-    fn open_items(&self, project: &Node) -> Vec<(&'static str, String, String)> {
-        let described = |item: Node| {
-            let kind = item.line("kind");
-            (class(Standing::of(&kind)), self.words.term(&kind), self.words.open_item(item))
-        };
-        open_items(*project).into_iter().map(described).collect()
+    fn open_items(&self, project: &ProjectReport) -> Vec<(&'static str, &'static str, String)> {
+        let described =
+            |item: &OpenItem| (class(item.kind.into()), self.words.term(item.kind), self.words.open_item(item));
+        open_items(project).into_iter().map(described).collect()
     }
 
-    fn tests(&self, project: &Node) -> Option<(&'static str, String)> {
-        let tests = project.get("tests");
-        tests.has("result").then(|| (class(Standing::of_tests(tests)), self.words.test_status(tests, self.clock)))
+    /// The command, the class and the status.
+    fn tests(&self, project: &ProjectReport) -> Option<(String, &'static str, String)> {
+        let tests = project.tests.as_ref()?;
+        Some((one_line(&tests.command), class(Standing::of_tests(tests)), self.words.test_status(tests, self.clock)))
     }
 
-    fn files(&self, project: &Node) -> Vec<(&'static str, String)> {
-        changed_files(project.get("files"))
+    /// `(change, path)`
+    fn files<'p>(&self, project: &'p ProjectReport) -> Vec<(&'static str, &'p str)> {
+        changed_files(&project.files).into_iter().map(|(change, path)| (self.words.term(change), path)).collect()
     }
 
     /// The label of the fold that opens before a list's item at this position, if one does.
     fn fold(&self, position: &usize, length: usize) -> Option<String> {
-        (*position == UNFOLDED).then(|| counted(self.words.n_more, (length - UNFOLDED) as u64))
+        (*position == UNFOLDED).then(|| counted(self.words.n_more, length - UNFOLDED))
     }
 
     /// `(name, split)`, the most used first.
-    fn models(&self) -> Vec<(String, String)> {
-        let mut models = self.report.entries("models");
-        models.sort_by_key(|(_, tokens)| std::cmp::Reverse(token_total(*tokens)));
-        models.into_iter().map(|(name, tokens)| (name, self.words.token_split(tokens))).collect()
+    fn models(&self) -> Vec<(&str, String)> {
+        self.report.models.0.iter().map(|(name, tokens)| (name.as_str(), self.words.token_split(*tokens))).collect()
     }
 }
 

@@ -127,7 +127,8 @@ fn escape_line(line: &str, emphasis: Emphasis) -> String {
 fn escape_marks(text: &str, emphasis: Emphasis) -> String {
     let mut escaped = String::new();
     for (at, mark) in text.char_indices() {
-        let (before, after) = (&text[..at], &text[at + mark.len_utf8()..]);
+        let before = &text[..at];
+        let after = &text[at + mark.len_utf8()..];
         let is_markup = match mark {
             '`' => true,
             '\\' => !after.starts_with(|next: char| !next.is_ascii_punctuation()),

@@ -2,17 +2,20 @@
 
 mod documents;
 mod escape;
+mod handoff;
 mod standup;
 
-pub use documents::{conversation, handoff, lessons};
+pub use documents::{conversation, lessons};
+pub use handoff::handoff;
 pub use standup::report;
 
-use super::node::Node;
-use super::words::Words;
+use super::figures::short_hash;
+use super::words::{Words, capitalised};
+use crate::answer::{OpenItem, Remainder};
 
 /// Blocks of finished Markdown. Empty ones, and sections without a body, are left out.
 #[derive(Default)]
-struct Page(Vec<String>);
+pub struct Page(Vec<String>);
 
 impl Page {
     fn add(&mut self, block: String) {
@@ -32,8 +35,11 @@ impl Page {
         }
     }
 
-    fn finish(mut self, answer: Node, words: &Words) -> String {
-        self.add(escape::inline(&words.remainder(answer)));
+    pub fn finish(mut self, remainder: &Remainder, words: &Words) -> String {
+        if self.0.is_empty() {
+            return String::new();
+        }
+        self.add(escape::inline(&words.remainder(remainder)));
         self.0.join("\n\n") + "\n"
     }
 }
@@ -48,11 +54,10 @@ fn bullets(items: impl IntoIterator<Item = String>) -> String {
     items.into_iter().map(|item| bullet(&item, [])).collect::<Vec<_>>().join("\n")
 }
 
-fn commit(commit: Node) -> String {
-    format!("{} {}", escape::code(&commit.short_hash("hash")), escape::inline(&commit.line("message")))
+fn commit(hash: &str, message: &str) -> String {
+    format!("{} {}", escape::code(&short_hash(hash)), escape::inline(message))
 }
 
-fn open_item(item: Node, words: &Words) -> String {
-    let label = super::words::capitalised(&words.term(&item.line("kind")));
-    escape::inline(&words.labelled(&label, &words.open_item(item)))
+fn open_item(item: &OpenItem, words: &Words) -> String {
+    escape::inline(&words.labelled(&capitalised(words.term(item.kind)), &words.open_item(item)))
 }

@@ -48,7 +48,9 @@ pub fn wrap(text: &str, room: Option<usize>) -> Vec<String> {
 /// Breaks at a space or beside a wide character, so a path stays whole unless it is longer than the line.
 fn line_end(text: &str, room: usize) -> usize {
     let is_wide = |letter: char| letter.width() == Some(2);
-    let (mut used, mut previous, mut last_break) = (0, None, None);
+    let mut used = 0;
+    let mut previous = None;
+    let mut last_break = None;
     for (at, letter) in text.char_indices() {
         let may_break = |previous: char| {
             let is_glued = NEVER_STARTS_A_LINE.contains(letter) || NEVER_ENDS_A_LINE.contains(previous);
@@ -91,7 +93,8 @@ mod tests {
     fn a_cut_is_the_longest_start_that_fits() {
         let mut random = fastrand::Rng::with_seed(1);
         for _ in 0..2000 {
-            let (text, room) = (random_text(&mut random, PIECES), random.usize(0..30));
+            let text = random_text(&mut random, PIECES);
+            let room = random.usize(0..30);
             let short = cut(&text, room);
             assert!(columns(&short) <= room && text.starts_with(short.trim_end_matches('…')), "{text:?} in {room}");
             assert!(short == text || columns(&short) + 1 >= room, "{text:?} in {room}");
@@ -102,7 +105,8 @@ mod tests {
     fn wrapping_fits_and_loses_only_spaces() {
         let mut random = fastrand::Rng::with_seed(2);
         for _ in 0..2000 {
-            let (text, room) = (random_text(&mut random, PIECES), random.usize(4..30));
+            let text = random_text(&mut random, PIECES);
+            let room = random.usize(4..30);
             let lines = wrap(&text, Some(room));
             assert!(lines.iter().all(|line| columns(line) <= room), "{lines:?} in {room}");
             assert_eq!(lines.concat().replace(' ', ""), text.replace(' ', ""));

@@ -103,16 +103,20 @@ impl Screen {
         }
     }
 
-    pub fn text_field(&mut self, label: &str, text: String) {
+    pub fn text_field(&mut self, label: &str, text: impl Into<String>) {
         self.field(label, Overflow::Wrap, [vec![span(PLAIN, text)]]);
     }
 
-    pub fn list_field(&mut self, label: &str, items: Vec<String>) {
-        let bullet = if items.len() > 1 { "•" } else { "" };
-        self.field(label, Overflow::Wrap, items.into_iter().map(|item| vec![span(DIM, bullet), span(PLAIN, item)]));
+    pub fn optional_field(&mut self, label: &str, text: &Option<String>) {
+        self.text_field(label, text.as_deref().unwrap_or(""));
     }
 
-    pub fn heading(&mut self, title: String, detail: String) {
+    pub fn list_field(&mut self, label: &str, items: &[String]) {
+        let bullet = if items.len() > 1 { "•" } else { "" };
+        self.field(label, Overflow::Wrap, items.iter().map(|item| vec![span(DIM, bullet), span(PLAIN, item)]));
+    }
+
+    pub fn heading(&mut self, title: &str, detail: &str) {
         self.gap();
         self.row(Overflow::Cut, vec![span(BOLD, title), span(DIM, detail)]);
     }
@@ -137,10 +141,10 @@ impl Screen {
     }
 
     /// Keeps a cell from crowding out those after it: it gets at most the width less `reserved`.
-    pub fn narrowed(&self, text: String, reserved: usize) -> String {
+    pub fn narrowed(&self, text: &str, reserved: usize) -> String {
         match self.width {
-            Some(width) => cut(&text, width.saturating_sub(reserved).max(MIN_TEXT_COLUMNS)),
-            None => text,
+            Some(width) => cut(text, width.saturating_sub(reserved).max(MIN_TEXT_COLUMNS)),
+            None => text.to_owned(),
         }
     }
 }

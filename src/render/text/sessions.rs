@@ -1,83 +1,78 @@
-//! Finding sessions: `list`, `show`, `search`, `collect` and `trace`.
+//! Finding sessions: `list`, `search`, `collect` and `trace`.
 
-use super::parts::{self, copyable, session_header, source, state};
-use super::screen::Overflow::{Cut, Keep, Wrap};
+use super::parts::{self, source, state};
+use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, blank, span};
-use crate::render::figures::{dotted, joined, moment};
-use crate::render::node::Node;
-use crate::render::phrases::{CHANGES, cost};
+use crate::answer::search::{self, Hit};
+use crate::answer::sessions::Collection;
+use crate::answer::{SessionInfo, trace};
+use crate::extract::ending::Status;
+use crate::render::figures::{dotted, folder_name, joined, moment, short_hash};
+use crate::render::phrases::by_change;
 
-pub fn list(screen: &mut Screen, answer: Node) {
-    let row = |session: Node| {
-        let branch_off = if session.has("parentId") { "↳ " } else { "" };
+pub fn list(screen: &mut Screen, sessions: &[SessionInfo]) {
+    let row = |session: &SessionInfo| {
+        let branch_off = if session.parent_id.is_some() { "↳ " } else { "" };
         vec![
-            span(YELLOW, session.session_id()),
-            span(DIM, moment(&session.line("endedAt"))),
-            source(session),
-            span(BOLD, screen.narrowed(session.project_name(), 90)),
-            span(PLAIN, format!("{branch_off}{}", session.line("title"))),
+            span(YELLOW, session.id.short()),
+            span(DIM, moment(&session.ended_at)),
+            source(&session.source),
+            span(BOLD, screen.narrowed(&session.project_name, 90)),
+            span(PLAIN, format!("{branch_off}{}", session.title)),
         ]
     };
-    let rows: Vec<_> = answer.items("sessions").into_iter().map(row).collect();
+    let rows: Vec<_> = sessions.iter().map(row).collect();
     screen.table(Cut, rows);
 }
 
-pub fn show(screen: &mut Screen, session: Node) {
+pub fn search(screen: &mut Screen, matches: &[search::Match]) {
     let words = screen.words;
-    session_header(screen, session);
-    screen.text_field(words.models, session.lines("models").join(words.comma));
-    screen.text_field(words.tokens, dotted([words.token_split(session.get("tokens")), cost(session)]));
-    screen.list_field(words.subagents, session.lines("subagents"));
-    screen.field(words.stored_in, Keep, [vec![span(PLAIN, session.line("path"))]]);
-    copyable(screen, words.resume, [session.line("resumeCommand")]);
-}
-
-pub fn search(screen: &mut Screen, answer: Node) {
-    let words = screen.words;
-    for session in answer.items("matches") {
-        card(screen, session, session.line("title"), "endedAt");
-        let row = |hit: Node| {
-            let place = if hit.has("index") { format!("@{}", hit.line("index")) } else { String::new() };
-            let snippet = joined([hit.line("snippet"), hit.line("sessionId")], " ↳ ");
-            vec![blank(1), span(DIM, words.term(&hit.line("role"))), span(DIM, place), span(PLAIN, snippet)]
+    for found in matches {
+        card(screen, &found.session, None);
+        let row = |hit: &Hit| {
+            let subagent = hit.subagent.as_ref().map_or("", |subagent| &subagent.session_id);
+            let snippet = span(PLAIN, joined([&hit.snippet, subagent], " ↳ "));
+            vec![blank(1), span(DIM, words.term(hit.role)), span(DIM, format!("@{}", hit.index)), snippet]
         };
-        screen.table(Wrap, session.items("hits").into_iter().map(row));
+        screen.table(Wrap, found.hits.iter().map(row));
     }
 }
 
-pub fn collect(screen: &mut Screen, answer: Node) {
+pub fn collect(screen: &mut Screen, collection: &Collection) {
     let words = screen.words;
-    let sessions = answer.items("sessions");
-    if !sessions.is_empty() {
-        screen.heading(words.sessions.to_owned(), parts::tally(words, answer, "sourceCounts"));
+    if !collection.sessions.is_empty() {
+        screen.heading(words.sessions, &parts::tally(words, &collection.source_counts));
     }
-    for session in sessions {
-        card(screen, session, session.line("title"), "endedAt");
-        screen.field(words.requests, Cut, session.lines("requests").into_iter().map(|text| vec![span(PLAIN, text)]));
-        let files = session.get("files");
-        let changes = CHANGES.into_iter().filter(|change| files.size(change) > 0).map(|change| {
-            let paths = files.lines(change).join(words.comma);
-            vec![parts::change_mark(change), span(PLAIN, if paths.is_empty() { files.line(change) } else { paths })]
-        });
+    for collected in &collection.sessions {
+        card(screen, &collected.session, Some(collected.status));
+        screen.field(words.requests, Cut, collected.requests.iter().map(|text| vec![span(PLAIN, text)]));
+        let changes = by_change(&collected.files)
+            .into_iter()
+            .filter(|(_, paths)| !paths.is_empty())
+            .map(|(change, paths)| vec![parts::change_mark(change), span(PLAIN, paths.join(words.comma))]);
         screen.field(words.files, Wrap, changes);
-        screen.text_field(words.tools, parts::tally(words, session, "toolStats"));
+        screen.text_field(words.tools, parts::tally(words, &collected.tool_stats));
     }
 }
 
-pub fn trace(screen: &mut Screen, answer: Node) {
+pub fn trace(screen: &mut Screen, matches: &[trace::Match]) {
     let words = screen.words;
-    for found in answer.items("matches") {
-        card(screen, found, found.line("request"), "at");
-        screen.text_field(words.file, found.line("file"));
-        screen.field(words.commit, Cut, [vec![span(YELLOW, found.short_hash("commit"))]]);
-        screen.text_field(words.evidence, words.term(&found.line("evidence")));
+    for found in matches {
+        screen.gap();
+        screen.row(Wrap, vec![span(BOLD, &found.request)]);
+        let place = span(DIM, dotted([folder_name(&found.project), &moment(&found.at)]));
+        screen.row(Wrap, vec![span(YELLOW, found.session.short()), source(&found.source), place]);
+        screen.optional_field(words.file, &found.file);
+        screen.field(words.commit, Cut, found.commit.iter().map(|hash| vec![span(YELLOW, short_hash(hash))]));
+        screen.text_field(words.evidence, words.term(found.evidence));
     }
 }
 
-fn card(screen: &mut Screen, session: Node, title: String, time_key: &str) {
+fn card(screen: &mut Screen, session: &SessionInfo, status: Option<Status>) {
     screen.gap();
-    screen.row(Wrap, vec![span(BOLD, title)]);
-    let place = span(DIM, dotted([session.project_name(), moment(&session.line(time_key))]));
-    let status = state(screen.words, &session.line("status"));
-    screen.row(Wrap, vec![span(YELLOW, session.session_id()), source(session), status, place]);
+    screen.row(Wrap, vec![span(BOLD, &session.title)]);
+    let mut facts = vec![span(YELLOW, session.id.short()), source(&session.source)];
+    facts.extend(status.map(|status| state(screen.words, status)));
+    facts.push(span(DIM, dotted([&session.project_name, &moment(&session.ended_at)])));
+    screen.row(Wrap, facts);
 }

@@ -1,0 +1,83 @@
+//! `get_handoff`.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, OpenItem, SessionId, SessionInfo, Tests};
+use crate::extract::changes::Net;
+use crate::extract::ending::Status;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Handoff {
+    pub session: WithStatus,
+    pub goal: String,
+    pub last_request: String,
+    pub left_off: String,
+    pub next_steps: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub plan: Option<String>,
+    pub decisions: Vec<String>,
+    pub dead_ends: Vec<String>,
+    pub preferences: Vec<String>,
+    pub open_errors: Vec<Error>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tests: Option<Tests>,
+    pub files: Vec<File>,
+    pub commits_since: Vec<Commit>,
+    pub earlier: Vec<Earlier>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub phase: Option<String>,
+    pub resume_command: String,
+}
+
+/// There is no session to carry on.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct NoHandoff {
+    pub earlier: Vec<Earlier>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct WithStatus {
+    #[serde(flatten)]
+    pub info: SessionInfo,
+    pub status: Status,
+}
+
+/// A session of the same project before the one that is handed over.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Earlier {
+    #[serde(flatten)]
+    pub id: SessionId,
+    pub title: String,
+    pub ended_at: String,
+    pub status: Status,
+    pub open_items: Vec<OpenItem>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct File {
+    pub path: String,
+    pub change: Net,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<ChangeState>,
+}
+
+/// What has become of a change, in the order of what needs attention.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ChangeState {
+    Uncommitted,
+    Missing,
+    Committed,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Commit {
+    pub hash: String,
+    pub message: String,
+}

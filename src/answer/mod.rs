@@ -1,0 +1,89 @@
+//! What each tool answers. These structs, and not the event model, are the contract: a field is never renamed or dropped.
+//!
+//! A query fills one in. It is redacted and fitted to its budget as JSON, and typed again for the renderers.
+
+pub mod doctor;
+pub mod git_log;
+pub mod handoff;
+pub mod lessons;
+pub mod recall;
+pub mod report;
+#[cfg(test)]
+pub mod samples;
+pub mod search;
+pub mod session;
+pub mod sessions;
+mod shared;
+mod table;
+pub mod trace;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+pub use shared::{Error, OpenItem, OpenKind, Remainder, Remarks, SessionId, SessionInfo, TestResult, Tests};
+pub use table::Table;
+
+#[derive(Serialize, Deserialize)]
+#[expect(clippy::large_enum_variant, reason = "a call has one answer")]
+pub enum Answer {
+    Report(report::Report),
+    Handoff(handoff::Handoff),
+    NoHandoff(handoff::NoHandoff),
+    Trace(trace::Trace),
+    Recall(recall::Recalled),
+    Lessons(lessons::LessonList),
+    Note(lessons::Receipt),
+    GitLog(Vec<git_log::Log>),
+    List(sessions::SessionList),
+    Search(search::Matches),
+    Collect(sessions::Collection),
+    Show(session::Overview),
+    Summary(session::Summary),
+    Changes(session::ChangedFiles),
+    Requests(session::Requests),
+    Todos(session::Todos),
+    Errors(session::Errors),
+    Decisions(session::Decisions),
+    Conversation(session::Conversation),
+    Doctor(doctor::Examination),
+}
+
+/// An answer as the JSON that MCP returns.
+#[derive(Clone)]
+pub struct Json {
+    /// Which [`Answer`] it is.
+    variant: String,
+    pub value: Value,
+}
+
+impl From<Answer> for Json {
+    fn from(answer: Answer) -> Self {
+        let tagged = match serde_json::to_value(answer) {
+            Ok(Value::Object(tagged)) => tagged.into_iter().next(),
+            _ => None,
+        };
+        let (variant, value) = tagged.expect("an answer is one variant, whose keys are all strings");
+        Self { variant, value }
+    }
+}
+
+impl Json {
+    /// Fails if not even the outline of the answer fitted its budget.
+    pub fn typed(self) -> serde_json::Result<Answer> {
+        serde_json::from_value(Value::from_iter([(self.variant, self.value)]))
+    }
+
+    pub fn remainder(&self) -> Remainder {
+        self.beside_the_answer()
+    }
+
+    pub fn remarks(&self) -> Remarks {
+        self.beside_the_answer()
+    }
+
+    /// Members that any answer can gain, unless it is an array.
+    fn beside_the_answer<T: DeserializeOwned + Default>(&self) -> T {
+        self.value.as_object().and_then(|members| T::deserialize(members).ok()).unwrap_or_default()
+    }
+}

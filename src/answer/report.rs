@@ -1,0 +1,109 @@
+//! `get_activity_report`.
+
+use jiff::Timestamp;
+use providers::Tokens;
+use serde::{Deserialize, Serialize};
+
+use super::{OpenItem, SessionId, Table, Tests};
+use crate::extract::changes::ByKind;
+use crate::extract::ending::Status;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Report {
+    pub since: String,
+    pub until: String,
+    pub timezone: String,
+    pub totals: Totals,
+    /// For a window of more than one day.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub days: Option<Vec<Day>>,
+    pub models: Table<Tokens>,
+    pub projects: Vec<ProjectReport>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Totals {
+    pub projects: usize,
+    pub sessions: usize,
+    pub requests: usize,
+    pub commits: usize,
+    pub files_changed: usize,
+    pub active_minutes: u64,
+    #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
+    pub tokens: Tokens,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Day {
+    pub date: String,
+    pub sessions: usize,
+    pub commits: usize,
+    pub active_minutes: u64,
+    #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
+    pub tokens: Tokens,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ProjectReport {
+    pub project: String,
+    pub project_name: String,
+    pub active_minutes: u64,
+    #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
+    pub tokens: Tokens,
+    pub sessions: Vec<SessionLine>,
+    pub files: ByKind,
+    pub commits: Vec<Commit>,
+    pub decisions: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tests: Option<Tests>,
+    pub open_items: Vec<OpenItem>,
+}
+
+impl ProjectReport {
+    pub fn files_changed(&self) -> usize {
+        self.files.created.len() + self.files.modified.len() + self.files.deleted.len()
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct SessionLine {
+    #[serde(flatten)]
+    pub id: SessionId,
+    pub source: String,
+    pub title: String,
+    pub status: Status,
+    pub started_at: String,
+    pub ended_at: String,
+    pub requests: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<String>,
+    /// For a document: the start and the end of each active stretch. A budget may cut these as it does any list.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub spans: Vec<Vec<String>>,
+}
+
+impl SessionLine {
+    /// Whether a commit or an open item with this session is this one's.
+    pub fn owns(&self, session: &Option<SessionId>) -> bool {
+        session.as_ref() == Some(&self.id)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Commit {
+    pub hash: String,
+    pub message: String,
+    pub date: String,
+    #[serde(flatten)]
+    pub session: Option<SessionId>,
+    #[serde(skip)]
+    pub authored: Timestamp,
+}

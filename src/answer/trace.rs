@@ -1,0 +1,36 @@
+//! `trace_change`.
+
+use serde::{Deserialize, Serialize};
+
+use super::SessionId;
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Trace {
+    pub matches: Vec<Match>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Match {
+    #[serde(flatten)]
+    pub session: SessionId,
+    pub source: String,
+    pub project: String,
+    pub at: String,
+    pub request: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    pub evidence: Evidence,
+}
+
+/// What ties a change to a session.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Evidence {
+    Hash,
+    Message,
+    Edit,
+}

@@ -1,0 +1,129 @@
+//! Reads sessions into their work, and tells how they ended.
+
+use std::ops::ControlFlow;
+
+use jiff::Timestamp;
+use providers::{Focus, Window};
+
+use super::{Context, keys};
+use crate::extract::ending::{Ending, Status};
+use crate::extract::steps::{Diffs, StepKind};
+use crate::extract::{Gatherer, Wants, Work, Worker, changes};
+use crate::history::Session;
+
+/// What becomes of a session's subagents. `include_subagents` chooses, with one meaning for each kind of tool.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Subagents {
+    /// Their work counts as their session's.
+    RolledIn,
+    /// They stand beside their session.
+    Listed,
+    LeftOut,
+}
+
+impl Context<'_> {
+    pub fn subagents_of_session(&self) -> Subagents {
+        match self.arguments.get(&keys::ROLL_IN_SUBAGENTS) {
+            Some(false) => Subagents::LeftOut,
+            Some(true) | None => Subagents::RolledIn,
+        }
+    }
+
+    pub fn subagents_in_list(&self) -> Subagents {
+        match self.arguments.get(&keys::LIST_SUBAGENTS) {
+            Some(true) => Subagents::Listed,
+            Some(false) | None => Subagents::RolledIn,
+        }
+    }
+
+    pub fn wants<'d>(&self, diffs: Diffs<'d>) -> Wants<'d> {
+        Wants { diffs, redactor: self.settings.redactor }
+    }
+
+    pub fn work_of(&self, session: &Session, subagents: Subagents, window: Window, diffs: Diffs) -> Work {
+        let focus = Focus { window, ..Focus::default() };
+        match subagents {
+            Subagents::RolledIn => self.family_work(session, &focus, diffs),
+            Subagents::Listed | Subagents::LeftOut => self.own_work(session, &focus, diffs),
+        }
+    }
+
+    /// Without its subagents' work.
+    pub fn own_work(&self, session: &Session, focus: &Focus, diffs: Diffs) -> Work {
+        let mut gatherer = Gatherer::new(self.wants(diffs));
+        session.read(focus, false, |event| {
+            gatherer.take(event, Worker::Session);
+            ControlFlow::Continue(())
+        });
+        let mut work = gatherer.finish();
+        work.steps.retain(|step| self.counts(session, &step.kind));
+        work
+    }
+
+    /// With its subagents' work.
+    pub fn family_work(&self, session: &Session, focus: &Focus, diffs: Diffs) -> Work {
+        self.gather(&self.history().family(session), focus, diffs)
+    }
+
+    /// As [`Self::family_work`], for a family that is at hand: a session, and then its subagents.
+    pub fn gather(&self, family: &[Session], focus: &Focus, diffs: Diffs) -> Work {
+        let Some((session, subagents)) = family.split_first() else { return Work::default() };
+        let read = |member: &Session, worker: Worker| {
+            let mut gatherer = Gatherer::new(self.wants(diffs));
+            member.read(focus, true, |event| {
+                let is_inline = member.inline_id(event).is_some();
+                gatherer.take(event, if is_inline { Worker::Subagent } else { worker });
+                ControlFlow::Continue(())
+            });
+            gatherer.finish()
+        };
+        let mut work = read(session, Worker::Session);
+        for subagent in subagents.iter().filter(|subagent| subagent.may_overlap(focus.window)) {
+            work.append(read(subagent, Worker::Subagent));
+        }
+        work.steps.retain(|step| self.counts(session, &step.kind));
+        work
+    }
+
+    /// False for a file that is no one's work.
+    pub fn counts(&self, session: &Session, step: &StepKind) -> bool {
+        let path = match step {
+            StepKind::Touched(touch) => &touch.path,
+            StepKind::Read(path) => path,
+            _ => return true,
+        };
+        let project = self.history().project_of(session);
+        changes::is_work(path, [&project.checkout, &project.root], session.provider.own_folders())
+    }
+
+    /// The status of the whole session, also when `ending` saw only the part in a window.
+    pub fn status(&self, session: &Session, ending: &Ending, window: Window) -> Status {
+        if ending.is_known() && session.ends_within(window, self.now) {
+            return ending.status(self.last_written(session, ending), self.now);
+        }
+        let ending = self.ending_of(session);
+        ending.status(self.last_written(session, &ending), self.now)
+    }
+
+    /// A session that waits for a subagent writes nothing itself.
+    fn last_written(&self, session: &Session, ending: &Ending) -> Option<Timestamp> {
+        if ending.unfinished_call.is_none() {
+            return session.last_active();
+        }
+        self.history().family(session).iter().filter_map(Session::last_active).max()
+    }
+
+    /// From the session's tail, if that tells.
+    pub fn ending_of(&self, session: &Session) -> Ending {
+        let read = |focus: Focus| {
+            let mut ending = Ending::default();
+            session.read(&focus, false, |event| {
+                ending.take(event, self.settings.redactor);
+                ControlFlow::Continue(())
+            });
+            ending
+        };
+        let from_tail = read(Focus { ending_only: true, ..Focus::default() });
+        if from_tail.is_known() { from_tail } else { read(Focus::default()) }
+    }
+}

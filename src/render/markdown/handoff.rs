@@ -1,0 +1,59 @@
+//! A handoff note.
+
+use super::escape::{code, fenced, inline, message};
+use super::{Page, bullet, bullets, commit, open_item};
+use crate::answer::Error;
+use crate::answer::handoff::{Earlier, File, Handoff};
+use crate::render::figures::{dotted, joined, moment, stretch};
+use crate::render::foreign::one_line;
+use crate::render::words::Words;
+
+pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
+    let session = &handoff.session.info;
+    let list = |items: &[String]| bullets(items.iter().map(|item| inline(item)));
+    let mut page = Page::default();
+    page.heading(1, &inline(&words.labelled(words.handoff, &session.title)));
+    page.add(dotted([
+        inline(&dotted([&session.project_name, session.branch.as_deref().unwrap_or(""), &session.source])),
+        code(session.id.short()),
+        inline(&stretch(&session.started_at, &session.ended_at)),
+        inline(words.term(handoff.session.status)),
+    ]));
+    page.section(words.goal, message(&handoff.goal));
+    if handoff.last_request != handoff.goal {
+        page.section(words.last_request, message(&handoff.last_request));
+    }
+    page.section(words.phase, inline(handoff.phase.as_deref().unwrap_or("")));
+    page.section(words.left_off, message(&handoff.left_off));
+    page.section(words.next_steps, list(&handoff.next_steps));
+    page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));
+    page.section(words.decisions, list(&handoff.decisions));
+    page.section(words.dead_ends, list(&handoff.dead_ends));
+    page.section(words.preferences, list(&handoff.preferences));
+    page.section(words.open_errors, bullets(handoff.open_errors.iter().map(error)));
+    if let Some(tests) = &handoff.tests {
+        let status = inline(&words.test_status(tests, moment));
+        page.section(words.tests, joined([code(&one_line(&tests.command)), status], " "));
+    }
+    page.section(words.files, bullets(handoff.files.iter().map(|changed| file(changed, words))));
+    let commits = handoff.commits_since.iter().map(|made| commit(&made.hash, &made.message));
+    page.section(words.commits_since, bullets(commits));
+    page.section(words.earlier, joined(handoff.earlier.iter().map(|session| earlier_session(session, words)), "\n"));
+    page.section(words.resume, fenced(&handoff.resume_command, "sh"));
+    page
+}
+
+fn error(error: &Error) -> String {
+    dotted([inline(&error.message), code(&one_line(error.command.as_deref().unwrap_or("")))])
+}
+
+fn file(file: &File, words: &Words) -> String {
+    let state = joined([words.term(file.change), file.state.map_or("", |state| words.term(state))], words.comma);
+    words.labelled(&code(&file.path), &inline(&state))
+}
+
+fn earlier_session(session: &Earlier, words: &Words) -> String {
+    let facts = dotted([&session.title, &moment(&session.ended_at), words.term(session.status)]);
+    let open = session.open_items.iter().map(|item| bullet(&open_item(item, words), []));
+    bullet(&dotted([inline(&facts), code(session.id.short())]), open)
+}

@@ -1,0 +1,54 @@
+//! `handoff`.
+
+use super::parts::{self, change_mark, commit_row, copyable, open_item_row, session_header, state};
+use super::screen::Overflow::{Cut, Wrap};
+use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, span};
+use crate::answer::handoff::{Earlier, File, Handoff};
+use crate::render::figures::moment;
+use crate::render::foreign::one_line;
+
+pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
+    let words = screen.words;
+    session_header(screen, &handoff.session.info, handoff.session.status, "");
+    screen.gap();
+    screen.text_field(words.goal, &handoff.goal);
+    if handoff.last_request != handoff.goal {
+        screen.text_field(words.last_request, &handoff.last_request);
+    }
+    screen.optional_field(words.phase, &handoff.phase);
+    screen.text_field(words.left_off, &handoff.left_off);
+    screen.list_field(words.next_steps, &handoff.next_steps);
+    screen.gap();
+    screen.optional_field(words.plan, &handoff.plan);
+    screen.gap();
+    screen.list_field(words.decisions, &handoff.decisions);
+    screen.list_field(words.dead_ends, &handoff.dead_ends);
+    screen.list_field(words.preferences, &handoff.preferences);
+    screen.gap();
+    screen.field(words.open_errors, Wrap, handoff.open_errors.iter().flat_map(|error| parts::error_rows(words, error)));
+    if let Some(tests) = &handoff.tests {
+        parts::tests(screen, tests, moment);
+    }
+    let file = |file: &File| {
+        let now = file.state.map_or(span(PLAIN, ""), |now| state(words, now));
+        vec![change_mark(file.change), now, span(PLAIN, &file.path)]
+    };
+    screen.field(words.files, Wrap, handoff.files.iter().map(file));
+    let commits = handoff.commits_since.iter().map(|commit| commit_row(&commit.hash, &commit.message));
+    screen.field(words.commits_since, Cut, commits);
+    screen.gap();
+    earlier_sessions(screen, &handoff.earlier);
+    screen.gap();
+    copyable(screen, words.resume, &one_line(&handoff.resume_command));
+}
+
+fn earlier_sessions(screen: &mut Screen, sessions: &[Earlier]) {
+    let words = screen.words;
+    for (place, session) in sessions.iter().enumerate() {
+        let label = if place == 0 { words.earlier } else { "" };
+        screen.field(label, Cut, [vec![span(BOLD, &session.title)]]);
+        let ended = span(DIM, moment(&session.ended_at));
+        screen.field("", Wrap, [vec![span(YELLOW, session.id.short()), ended, state(words, session.status)]]);
+        screen.field("", Wrap, session.open_items.iter().map(|item| open_item_row(words, item)));
+    }
+}

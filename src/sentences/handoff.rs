@@ -1,0 +1,103 @@
+//! Where a session stopped, and what comes next.
+
+use super::Sentence;
+
+/// A session that did not end on a closing message.
+pub struct LeftOff {
+    pub stop: Stop,
+    pub last_words: Option<String>,
+}
+
+pub enum Stop {
+    Waiting { question: String },
+    ApiError,
+    StillWorking(Underway),
+    Interrupted(Underway),
+}
+
+/// What is known of the work in a turn that has not ended.
+pub enum Underway {
+    UnfinishedCall(String),
+    LastCommand(String),
+    Unknown,
+}
+
+impl Sentence for LeftOff {
+    fn english(&self) -> String {
+        let during = |underway: &Underway| match underway {
+            Underway::UnfinishedCall(call) => format!(" during `{call}`, whose result is unknown"),
+            Underway::LastCommand(command) => format!(", its last command being `{command}`"),
+            Underway::Unknown => String::new(),
+        };
+        let stop = match &self.stop {
+            Stop::Waiting { question } => format!("Waiting for an answer to: {question}"),
+            Stop::ApiError => "The last turn ended on an API error.".into(),
+            Stop::StillWorking(underway) => format!("Still in mid-turn{}.", during(underway)),
+            Stop::Interrupted(underway) => format!("Stopped in mid-turn{}.", during(underway)),
+        };
+        match &self.last_words {
+            Some(words) => format!("{stop} Last said: {words}"),
+            None => stop,
+        }
+    }
+
+    fn chinese(&self) -> String {
+        let during = |underway: &Underway, doing: &str| match underway {
+            Underway::UnfinishedCall(call) => format!("，{doing} `{call}`"),
+            Underway::LastCommand(command) => format!("，最后一条命令是 `{command}`"),
+            Underway::Unknown => String::new(),
+        };
+        let stop = match &self.stop {
+            Stop::Waiting { question } => format!("等待回答：{question}"),
+            Stop::ApiError => "最后一轮因 API 错误而中止。".into(),
+            Stop::StillWorking(underway) => format!("这一轮仍在进行{}。", during(underway, "正在执行")),
+            Stop::Interrupted(underway) => format!("这一轮中途停止{}。", during(underway, "当时正在执行")),
+        };
+        match &self.last_words {
+            Some(words) => format!("{stop}最后的回复：{words}"),
+            None => stop,
+        }
+    }
+}
+
+pub enum NextStep {
+    /// A todo or a note, in its writer's words.
+    Written(String),
+    GetAnswer {
+        question: String,
+    },
+    Finish {
+        request: String,
+    },
+    Fix {
+        error: String,
+    },
+    Retest {
+        command: String,
+        files: String,
+    },
+}
+
+impl Sentence for NextStep {
+    fn english(&self) -> String {
+        match self {
+            Self::Written(text) => text.clone(),
+            Self::GetAnswer { question } => format!("Get the person's answer: {question}"),
+            Self::Finish { request } => format!("Finish the last request: {request}"),
+            Self::Fix { error } => format!("Fix: {error}"),
+            Self::Retest { command, files } => {
+                format!("Run `{command}` again; {files} changed after the last test run")
+            }
+        }
+    }
+
+    fn chinese(&self) -> String {
+        match self {
+            Self::Written(text) => text.clone(),
+            Self::GetAnswer { question } => format!("取得用户的答复：{question}"),
+            Self::Finish { request } => format!("完成最后的请求：{request}"),
+            Self::Fix { error } => format!("修复：{error}"),
+            Self::Retest { command, files } => format!("重新运行 `{command}`；上次测试之后改动了 {files}"),
+        }
+    }
+}

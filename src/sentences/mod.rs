@@ -1,0 +1,34 @@
+//! Our own sentences inside an answer. They are values until the reader's language is known, so a transcript's text
+//! is never translated, and a missing translation does not compile. Each topic is one enum in one file.
+
+mod doctor;
+mod empty;
+mod handoff;
+mod lessons;
+mod warnings;
+
+pub use doctor::Advice;
+pub use empty::{Empty, NewestActivity, NothingFound};
+pub use handoff::{LeftOff, NextStep, Stop, Underway};
+pub use lessons::{Decision, Point};
+pub use warnings::Warning;
+
+/// JSON, which models and programs read, is always in English.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+pub enum Language {
+    #[default]
+    English,
+    Chinese,
+}
+
+pub trait Sentence {
+    fn english(&self) -> String;
+    fn chinese(&self) -> String;
+
+    fn worded(&self, language: Language) -> String {
+        match language {
+            Language::English => self.english(),
+            Language::Chinese => self.chinese(),
+        }
+    }
+}
