@@ -6,7 +6,7 @@
 use serde_json::{Map, Value};
 
 use crate::sample::{self, CLAUDE, CODEX, Call, OPENCODE};
-use crate::support::{DAY, Home, Server};
+use crate::support::{Home, Server};
 
 fn assert_snapshot(home: &Home, name: &str, text: &str) {
     insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {
@@ -29,20 +29,38 @@ fn the_core_tools_answer_as_before() {
     }
 }
 
+/// Every command that has a format, with what it says on stderr.
+fn renderings(home: &Home, format: &str, language: &str) -> String {
+    let mut lines: Vec<Vec<String>> = sample::calls(CLAUDE).iter().map(Call::command_line).collect();
+    let more: [&[&str]; 6] = [
+        &["errors", "019c"],
+        &["handoff", "ses_"],
+        &["report", "--since", "2026-03-09", "--until", "2026-03-11"],
+        &["lessons"],
+        &["list", "--offset", "9"],
+        &["doctor"],
+    ];
+    lines.extend(more.map(|line| line.iter().map(|word| word.to_string()).collect()));
+    let mut shown = Vec::new();
+    for line in lines {
+        let has_markdown = ["report", "handoff", "lessons", "conversation"].contains(&line[0].as_str());
+        if format == "text" || has_markdown {
+            let words: Vec<&str> = line.iter().map(String::as_str).collect();
+            let ran = home.run(&[&words[..], &["--format", format, "--lang", language]].concat());
+            let remarks = ran.stderr.clone();
+            shown.push(format!("$ {}\n{}{remarks}", line.join(" "), ran.text()));
+        }
+    }
+    // Sizes depend on the length of the home's path, which the stores hold.
+    regex::Regex::new(r"[\d.]+ kB").unwrap().replace_all(&shown.join("\n"), "N kB").into_owned()
+}
+
 #[test]
 fn the_renderings_read_as_before() {
     let home = sample::home();
-    let lines: [&[&str]; 6] = [
-        &["list"],
-        &["summary", "c1a0"],
-        &["errors", "019c"],
-        &["handoff", "ses_"],
-        &["report", DAY],
-        &["report", DAY, "--format", "markdown"],
-    ];
-    for language in ["en", "zh"] {
-        let shown = lines
-            .map(|line| format!("$ {}\n{}", line.join(" "), home.run(&[line, &["--lang", language]].concat()).text()));
-        assert_snapshot(&home, &format!("text_{language}"), &shown.join("\n"));
+    for format in ["text", "markdown"] {
+        for language in ["en", "zh"] {
+            assert_snapshot(&home, &format!("{format}_{language}"), &renderings(&home, format, language));
+        }
     }
 }

@@ -180,3 +180,11 @@ fn our_own_sentences_are_in_chinese_for_a_person_but_not_in_json() {
     );
     assert!(home.json(&["handoff", "s", "--lang", "zh"])["leftOff"].as_str().unwrap().starts_with("Stopped"));
 }
+
+#[test]
+fn a_transcript_that_sounds_like_us_is_not_translated() {
+    let home = Home::new();
+    let said = "Pinning the version did not fix: the build still fails.";
+    Claude::new(&home, "s", APP).ask("Fix: the build").say(said);
+    assert_mentions(home.run(&["handoff", "s", "--lang", "zh"]).text(), &[said, "Fix: the build"]);
+}
