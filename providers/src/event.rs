@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 
-use crate::{Diff, Text, Todo, Tokens};
+use crate::{Billing, Diff, Text, Todo, Tokens};
 
 /// One thing that happened in a session.
 ///
@@ -46,6 +46,7 @@ pub enum Kind<'a> {
     Usage {
         model: &'a str,
         tokens: Tokens,
+        billing: Billing,
     },
     /// US dollars that the agent recorded since the previous such event.
     Cost(f64),

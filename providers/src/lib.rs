@@ -26,7 +26,7 @@ pub use provider::{Details, Focus, Outline, Provider, Sink, Transcript, Variable
 pub use scan::{Scan, Tally};
 pub use text::Text;
 pub use todo::{Todo, TodoStatus};
-pub use tokens::Tokens;
+pub use tokens::{Billing, Speed, Tokens};
 pub use window::Window;
 
 /// Every agent that we can read.

@@ -56,6 +56,10 @@ pub trait Transcript: Send + Sync {
         None
     }
     fn details(&self) -> Details;
+    /// For a subagent, the agent's name for its kind, such as `Explore`.
+    fn agent_kind(&self) -> Option<String> {
+        None
+    }
     /// For each needle, whether the stored bytes may hold it. Never false for text that an event holds.
     fn mentions(&self, needles: &[&Needle]) -> Vec<bool>;
     /// Emits the session's own events: at least those in focus, and perhaps others.
@@ -85,6 +89,8 @@ pub struct Focus<'a> {
     pub only: Option<Wanted<'a>>,
     /// Only how the session ends matters; indexes may then be wrong.
     pub ending_only: bool,
+    /// Only tokens and recorded costs matter.
+    pub usage_only: bool,
 }
 
 /// The only events that a reader needs.

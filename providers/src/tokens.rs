@@ -47,3 +47,48 @@ impl AddAssign for Tokens {
         *self = self.combine(other, u64::saturating_add);
     }
 }
+
+/// What a response's price depends on, besides its model, its time and its tokens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Billing {
+    /// How many of the cache writes are kept for an hour.
+    pub hour_cache_write: u64,
+    pub web_searches: u32,
+    pub speed: Speed,
+    /// It had to be served within one region.
+    pub is_regional: bool,
+    /// The store keeps only a total of several responses, so the size of their contexts is unknown.
+    pub is_sum: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Speed {
+    #[default]
+    Standard,
+    Flex,
+    Fast,
+}
+
+impl Billing {
+    /// Joins two records of one response, either of which may be incomplete.
+    pub(crate) fn most(self, other: Self) -> Self {
+        Self {
+            hour_cache_write: self.hour_cache_write.max(other.hour_cache_write),
+            web_searches: self.web_searches.max(other.web_searches),
+            speed: self.speed.max(other.speed),
+            is_regional: self.is_regional || other.is_regional,
+            is_sum: self.is_sum || other.is_sum,
+        }
+    }
+}
+
+impl Speed {
+    /// From an API's name for a speed or a service tier.
+    pub(crate) fn named(name: &str) -> Self {
+        match name {
+            "fast" | "priority" => Self::Fast,
+            "flex" => Self::Flex,
+            _ => Self::Standard,
+        }
+    }
+}

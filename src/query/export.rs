@@ -128,7 +128,7 @@ fn contents(context: &Context, event: &Event, session: &Session, project: &Proje
         Kind::Request(text) => words("request", text),
         Kind::Message { text, .. } => words("message", &text.get()),
         Kind::Reasoning(text) => words("reasoning", &text.get()),
-        Kind::Usage { model, tokens } => Some(Content {
+        Kind::Usage { model, tokens, .. } => Some(Content {
             kind: "usage",
             model: Some(hidden(model)).filter(|model| !model.is_empty()),
             tokens: *tokens,

@@ -26,6 +26,8 @@ pub trait Format {
 
     /// Without marks every line is parsed: correct, only slower.
     const MARKS: Option<&'static Marks> = None;
+    /// Every line that tokens or a recorded cost depend on holds one of these. Without any, `usage` parses all lines.
+    const USAGE_MARKS: &'static [&'static str] = &[];
 
     fn parse(line: &str) -> Option<Self::Record<'_>>;
     fn take(&mut self, record: &Self::Record<'_>, out: &mut Out) -> Result<(), Damaged>;
@@ -87,8 +89,9 @@ impl Log {
     pub fn read<F: Format>(&self, mut format: F, copied_lines: u64, focus: &Focus, out: &mut Out) {
         // Lines are numbered from where the reading starts, so a copy's end can be found only from the top.
         let extent = if focus.ending_only && copied_lines == 0 { Extent::Last(ENDING_BYTES) } else { Extent::Whole };
+        out.wants_only_usage = focus.usage_only;
         for (file, number) in self.files.iter().zip(0..) {
-            let mut gate = F::MARKS.map(|marks| Gate::new(focus, marks));
+            let mut gate = F::MARKS.map(|marks| Gate::new(focus, marks, F::USAGE_MARKS));
             let mut damaged = 0;
             let lost = self.lines::<F>(file, extent, |line| {
                 out.index = number * INDEXES_PER_FILE + line.number;
@@ -139,6 +142,9 @@ pub trait LoggedSession: Send + Sync {
     fn nested(&self) -> Vec<Box<dyn Transcript>> {
         Vec::new()
     }
+    fn agent_kind(&self) -> Option<String> {
+        None
+    }
     /// Marks the needles in whatever the session keeps outside its log.
     fn mark_elsewhere(&self, _needles: &[&Needle], _found: &mut [bool]) {}
 }
@@ -178,6 +184,10 @@ impl<S: LoggedSession> Transcript for S {
 
     fn details(&self) -> Details {
         LoggedSession::details(self)
+    }
+
+    fn agent_kind(&self) -> Option<String> {
+        LoggedSession::agent_kind(self)
     }
 
     fn mentions(&self, needles: &[&Needle]) -> Vec<bool> {

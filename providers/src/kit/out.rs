@@ -34,6 +34,8 @@ pub struct Out<'s> {
     /// Where the agent is working now.
     pub folder: String,
     pub is_subagent: bool,
+    /// A translator may then leave out all other events.
+    pub wants_only_usage: bool,
 }
 
 impl<'s> Out<'s> {
@@ -46,6 +48,7 @@ impl<'s> Out<'s> {
             clock: outline.opened,
             folder: outline.folder.clone(),
             is_subagent: outline.parent_id.is_some(),
+            wants_only_usage: false,
         }
     }
 

@@ -9,6 +9,7 @@ mod titles;
 mod tools;
 mod trace;
 mod translate;
+mod usage;
 mod words;
 
 use std::path::{Path, PathBuf};

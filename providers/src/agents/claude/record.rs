@@ -20,7 +20,18 @@ record!(#[serde(rename_all = "camelCase")] Record {
 });
 
 record!(Message { id, model, stop_reason, content: StringOrList<'a, Block<'a>>, usage: Object<Usage<'a>> });
-record!(Usage { input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens });
+record!(
+    /// Of a response, or of one of its `iterations`, which also have a kind and a model.
+    Usage {
+        #[serde(rename = "type")] kind,
+        model, input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens,
+        speed, inference_geo, iterations,
+        cache_creation: Object<CacheWrites<'a>>,
+        server_tool_use: Object<ServerTools<'a>>,
+    }
+);
+record!(CacheWrites { ephemeral_1h_input_tokens });
+record!(ServerTools { web_search_requests });
 record!(Block {
     #[serde(rename = "type")]
     kind,

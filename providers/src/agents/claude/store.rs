@@ -76,12 +76,13 @@ pub enum Role {
 
 record!(
     #[serde(rename_all = "camelCase")]
-    AgentMeta { description, parent_agent_id, tool_use_id }
+    AgentMeta { agent_type, description, parent_agent_id, tool_use_id }
 );
 
 /// What `agent-ID.meta.json` says.
 #[derive(Default)]
 pub struct Spawn {
+    pub kind: Option<String>,
     pub description: Option<String>,
     pub parent_agent: Option<String>,
     pub has_call: bool,
@@ -124,6 +125,7 @@ impl SessionFile {
         let text = files::read_small(&self.log.file().path.with_extension("meta.json")).unwrap_or_default();
         let meta: AgentMeta = json::object(&text).unwrap_or_default();
         Spawn {
+            kind: meta.agent_type.non_empty(),
             description: meta.description.non_empty(),
             parent_agent: meta.parent_agent_id.non_empty(),
             has_call: meta.tool_use_id.is_present(),
@@ -215,6 +217,10 @@ impl LoggedSession for ClaudeSession {
             branch: session.head().branch.clone(),
             forked_from: copies::inheritance(&self.store, session).origin.clone(),
         }
+    }
+
+    fn agent_kind(&self) -> Option<String> {
+        if self.session.is_subagent() { self.session.spawn().kind } else { None }
     }
 
     fn translate(&self, focus: &Focus, out: &mut Out) {

@@ -9,6 +9,7 @@ use super::copies::InheritedCost;
 use super::record::{BOOKKEEPING, Block, Record, WORDLESS_BLOCKS};
 use super::tools::{OpenCall, Tasks};
 use super::trace::hash;
+use super::usage::Meter;
 use super::words::{self, Words};
 use crate::kit::json;
 use crate::kit::jsonl::Marks;
@@ -16,7 +17,7 @@ use crate::kit::log::{Damaged, Format};
 use crate::kit::out::{Out, Place};
 use crate::kit::pending::Pending;
 use crate::text::{element, number_after};
-use crate::{Kind, Outcome, Text, Tokens};
+use crate::{Kind, Outcome, Text};
 
 static MARKS: Marks = Marks {
     state: &["\"TaskCreate\"", "\"TaskUpdate\"", "\"cost-state\"", "\"queue-operation\""],
@@ -25,28 +26,12 @@ static MARKS: Marks = Marks {
     result: &["\"tool_use_id\""],
     request_in_result: &["the user said:", "\"userFeedback\""],
 };
-/// Tool results can lie between the lines of a response, but other responses rarely do.
-const OPEN_RESPONSES: usize = 8;
 const NO_MODEL: &str = "<synthetic>";
-
-struct Response {
-    id: u64,
-    place: Place<'static>,
-    model: String,
-    tokens: Tokens,
-}
-
-impl Response {
-    fn close(&self, out: &mut Out) {
-        out.emit(&self.place, Kind::Usage { model: &self.model, tokens: self.tokens });
-    }
-}
 
 #[derive(Default)]
 pub struct Translator {
     seen_lines: FxHashSet<u64>,
-    seen_responses: FxHashSet<u64>,
-    responses: VecDeque<Response>,
+    meter: Meter,
     pending: Pending<OpenCall>,
     tasks: Tasks,
     /// Messages typed while a turn ran, not yet taken from the queue.
@@ -63,6 +48,7 @@ impl Format for Translator {
     type Record<'a> = Record<'a>;
 
     const MARKS: Option<&'static Marks> = Some(&MARKS);
+    const USAGE_MARKS: &'static [&'static str] = &["\"assistant\"", "\"cost-state\""];
 
     fn parse(line: &str) -> Option<Record<'_>> {
         json::object(line)
@@ -100,9 +86,7 @@ impl Format for Translator {
     }
 
     fn finish(&mut self, out: &mut Out) {
-        for response in self.responses.drain(..) {
-            response.close(out);
-        }
+        self.meter.finish(out);
         while let Some(call) = self.pending.take_oldest() {
             call.end(if call.is_in_background { Outcome::Stopped } else { Outcome::Unanswered }, "", out);
         }
@@ -217,7 +201,10 @@ impl Translator {
         if message.model.str() == NO_MODEL {
             return;
         }
-        self.count(record, place, out);
+        self.meter.count(message, place, out);
+        if out.wants_only_usage {
+            return;
+        }
         let interim = message.stop_reason.str() == "tool_use";
         if let Some(text) = &message.content.string {
             out.emit(place, Kind::Message { text: Text::plain(&**text), interim });
@@ -243,29 +230,6 @@ impl Translator {
             is_in_background: false,
         };
         self.wait_for(&block.id.str(), call, out);
-    }
-
-    /// Every line of a response repeats its usage, and early ones may hold a count from the stream's start.
-    fn count(&mut self, record: &Record, place: &Place, out: &mut Out) {
-        let message = &*record.message;
-        let usage = &*message.usage;
-        let tokens = Tokens {
-            input: usage.input_tokens.number(),
-            cache_read: usage.cache_read_input_tokens.number(),
-            cache_write: usage.cache_creation_input_tokens.number(),
-            output: usage.output_tokens.number(),
-        };
-        let id = message.id.string().map_or(place.index, |id| hash(&id));
-        if let Some(open) = self.responses.iter_mut().rfind(|open| open.id == id) {
-            open.tokens = open.tokens.combine(tokens, u64::max);
-        } else if self.seen_responses.insert(id) {
-            self.responses.push_back(Response { id, place: place.kept(), model: message.model.str().into(), tokens });
-            if self.responses.len() > OPEN_RESPONSES
-                && let Some(oldest) = self.responses.pop_front()
-            {
-                oldest.close(out);
-            }
-        }
     }
 
     fn attachment(&mut self, record: &Record, place: &Place, out: &mut Out) {

@@ -21,6 +21,7 @@ pub struct Head {
     pub opened: Option<Timestamp>,
     parent_id: Option<String>,
     pub is_subagent: bool,
+    pub agent_kind: Option<String>,
     pub task_name: Option<String>,
     pub branch: Option<String>,
     pub forked_from: Option<String>,
@@ -33,8 +34,11 @@ pub struct Head {
 }
 
 record!(Origin { subagent: Object<Subagent<'a>> });
+record!(
+/// A built-in subagent, such as the reviewer, is only named.
+NamedOrigin { subagent });
 record!(Subagent { thread_spawn: Object<Spawn<'a>> });
-record!(Spawn { parent_thread_id, agent_path });
+record!(Spawn { parent_thread_id, agent_path, agent_role });
 record!(Git { branch });
 
 impl Head {
@@ -73,6 +77,7 @@ impl Head {
             opened: header.timestamp.time().or(record.timestamp.time()),
             parent_id: header.parent_thread_id.non_empty().or(spawn.parent_thread_id.non_empty()),
             is_subagent: header.source.json().contains("\"subagent\"") || header.parent_thread_id.is_present(),
+            agent_kind: spawn.agent_role.non_empty().or(header.source.object::<NamedOrigin>().subagent.non_empty()),
             task_name: spawn.agent_path.non_empty().map(|path| paths::name(&path).replace('_', " ")),
             branch: header.git.object::<Git>().branch.non_empty(),
             forked_from: header.forked_from_id.non_empty(),

@@ -17,7 +17,7 @@ record!(
     Payload {
         #[serde(rename = "type")] kind,
         id, timestamp, cwd, source, git, forked_from_id, parent_thread_id, history_mode, subagent_history_start_ordinal,
-        model, turn_id, goal, error,
+        model, thread_settings, turn_id, goal, error,
         role, content, phase, summary, message,
         name, namespace, arguments, input, action, call_id, output,
         item: Object<Item<'a>>,
@@ -69,7 +69,6 @@ pub const BOOKKEEPING: &[&str] = &[
     "sub_agent_activity",
     "thread_name_updated",
     "thread_rolled_back",
-    "thread_settings_applied",
     "tool_search_call",
     "tool_search_output",
     "undo_completed",

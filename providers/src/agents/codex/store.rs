@@ -151,6 +151,10 @@ impl LoggedSession for CodexSession {
         }
     }
 
+    fn agent_kind(&self) -> Option<String> {
+        self.thread().head().agent_kind.clone()
+    }
+
     fn mark_elsewhere(&self, needles: &[&Needle], found: &mut [bool]) {
         if let Some(name) = self.names().get(&self.thread().id) {
             Needle::mark(needles, name.as_bytes(), found);

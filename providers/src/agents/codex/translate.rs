@@ -13,16 +13,26 @@ use crate::kit::jsonl::Marks;
 use crate::kit::log::{Damaged, Format};
 use crate::kit::out::{Out, Place};
 use crate::text::decode;
-use crate::{Kind, Outcome, Text};
+use crate::{Billing, Kind, Outcome, Speed, Text};
 
+const SETTINGS_MARK: &str = "\"thread_settings_applied\"";
 static MARKS: Marks = Marks {
-    state: &["\"turn_context\"", "_token_usage\"", "_review_mode\"", "ReviewMode\"", "\"objective\"", "\"Plan\""],
+    state: &[
+        "\"turn_context\"",
+        SETTINGS_MARK,
+        "_token_usage\"",
+        "_review_mode\"",
+        "ReviewMode\"",
+        "\"objective\"",
+        "\"Plan\"",
+    ],
     request: &["\"user", "\"UserMessage\"", "_review_mode\"", "ReviewMode\"", "\"objective\""],
     call: &["_call\"", "_end\"", "\"CommandExecution\"", "\"FileChange\"", "\"McpToolCall\""],
     result: &[],
     request_in_result: &[],
 };
 
+record!(ThreadSettings { service_tier });
 record!(Goal { objective });
 record!(Failure { message, error: Object<Cause<'a>> });
 record!(Cause { message });
@@ -38,6 +48,7 @@ struct Speaker {
 #[derive(Default)]
 pub struct Translator {
     model: String,
+    billing: Billing,
     calls: Calls,
     meter: Meter,
     person: Speaker,
@@ -52,6 +63,16 @@ impl Format for Translator {
     type Record<'a> = Envelope<'a>;
 
     const MARKS: Option<&'static Marks> = Some(&MARKS);
+    /// The counts, the model and speed, and whatever begins or ends a review.
+    const USAGE_MARKS: &'static [&'static str] = &[
+        "\"token_",
+        "\"turn_context\"",
+        SETTINGS_MARK,
+        "_review_mode\"",
+        "ReviewMode\"",
+        "\"task_complete\"",
+        "\"turn_aborted\"",
+    ];
 
     fn parse(line: &str) -> Option<Envelope<'_>> {
         Envelope::parse(line)
@@ -67,12 +88,18 @@ impl Format for Translator {
         self.calls.is_waiting()
     }
 
-    /// Notes the running total, as the thread's first count may only repeat it.
+    /// Notes the running total, as the thread's first count may only repeat it, and the settings, which still hold.
     fn pass_copied(&mut self, line: &[u8]) {
         if memmem::find(line, b"total_token_usage").is_some()
             && let Some(record) = Envelope::parse(&decode(line))
         {
             self.meter.count(&record.payload.info);
+        }
+        if memmem::find(line, SETTINGS_MARK.as_bytes()).is_some()
+            && let Some(record) = Envelope::parse(&decode(line))
+            && record.payload.thread_settings.is_present()
+        {
+            self.apply_settings(&record.payload);
         }
     }
 
@@ -101,7 +128,10 @@ impl Format for Translator {
             ("token_usage_record", _) => {
                 let model = payload.model.string();
                 let tokens = self.meter.record(&payload.usage);
-                out.emit(&place, Kind::Usage { model: model.as_deref().unwrap_or(&self.model), tokens });
+                out.emit(
+                    &place,
+                    Kind::Usage { model: model.as_deref().unwrap_or(&self.model), tokens, billing: self.billing },
+                );
             }
             ("compacted", _) => {
                 // The summary is also stored as if the assistant had said it.
@@ -123,6 +153,10 @@ impl Translator {
     pub fn new(head: &Head) -> Self {
         let speaker = || Speaker { has_events: head.is_paginated, held: None };
         Self { person: speaker(), assistant: speaker(), ..Self::default() }
+    }
+
+    fn apply_settings(&mut self, payload: &Payload) {
+        self.billing.speed = Speed::named(&payload.thread_settings.object::<ThreadSettings>().service_tier.str());
     }
 
     fn release(&mut self, out: &mut Out) {
@@ -179,7 +213,7 @@ impl Translator {
             "agent_message" => self.assistant_event(payload.message, payload.phase, place, out),
             "token_count" => {
                 if let Some(tokens) = self.meter.count(&payload.info) {
-                    out.emit(place, Kind::Usage { model: &self.model, tokens });
+                    out.emit(place, Kind::Usage { model: &self.model, tokens, billing: self.billing });
                 }
             }
             "thread_goal_updated" => {
@@ -190,6 +224,7 @@ impl Translator {
                     self.goal = goal;
                 }
             }
+            "thread_settings_applied" => self.apply_settings(payload),
             "error" => self.fail(payload.message, place, out),
             "task_started" => {}
             _ => out.pass_over(kind, BOOKKEEPING),

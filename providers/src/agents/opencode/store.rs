@@ -242,6 +242,12 @@ impl Transcript for OpenCodeSession {
         Details { title, branch: None, forked_from: self.inheritance(&self.store.messages(self.header())).1 }
     }
 
+    /// The task tool ends a subagent's title with `(@explore subagent)`.
+    fn agent_kind(&self) -> Option<String> {
+        let (_, kind) = self.header().title.as_deref()?.strip_suffix(" subagent)")?.rsplit_once("(@")?;
+        Some(kind.to_owned())
+    }
+
     fn mentions(&self, needles: &[&Needle]) -> Vec<bool> {
         let scan = &*self.store.scan;
         let mut found = vec![false; needles.len()];

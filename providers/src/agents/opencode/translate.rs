@@ -10,7 +10,7 @@ use super::tools;
 use crate::kit::json;
 use crate::kit::out::{Out, Place};
 use crate::text::decode;
-use crate::{Kind, Text, Tokens, Wanted};
+use crate::{Billing, Kind, Text, Tokens, Wanted};
 
 /// A message's parts share this many indexes.
 const INDEXES_PER_MESSAGE: u64 = 100;
@@ -179,7 +179,7 @@ impl<'s> Translator<'s> {
         }
         if !tokens.is_unknown() {
             let model = message.model_id.string().unwrap_or_else(|| message.model.id.str());
-            self.out.emit(place, Kind::Usage { model: &model, tokens });
+            self.out.emit(place, Kind::Usage { model: &model, tokens, billing: Billing::default() });
         }
         // OpenCode writes 0 when it does not know the price.
         if let Some(cost) = message.cost.number::<f64>().filter(|cost| *cost > 0.0 && cost.is_finite()) {

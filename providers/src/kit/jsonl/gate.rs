@@ -38,6 +38,8 @@ impl AnyOf {
 pub struct Gate<'a> {
     window: Window,
     only: Option<Wanted<'a>>,
+    /// Set when only usage is wanted, and the format says which lines it depends on.
+    usage: Option<AnyOf>,
     state: AnyOf,
     request: AnyOf,
     call: AnyOf,
@@ -52,10 +54,11 @@ pub struct Gate<'a> {
 }
 
 impl<'a> Gate<'a> {
-    pub fn new(focus: &Focus<'a>, marks: &Marks) -> Self {
+    pub fn new(focus: &Focus<'a>, marks: &Marks, usage_marks: &[&'static str]) -> Self {
         Self {
             window: focus.window.widened(MARGIN),
             only: focus.only,
+            usage: (focus.usage_only && !usage_marks.is_empty()).then(|| AnyOf::new(usage_marks)),
             state: AnyOf::new(marks.state),
             request: AnyOf::new(marks.request),
             call: AnyOf::new(marks.call),
@@ -80,17 +83,19 @@ impl<'a> Gate<'a> {
                 self.is_near_window = self.window.contains(at);
                 newest = newest.max(Some(at));
                 if self.is_near_window {
-                    // With `only`, lines inside the window are passed over too, and their times are needed.
-                    self.trusted_lines = if self.only.is_none() { LINES_PER_LOOK - 1 } else { 0 };
+                    // If lines inside the window are passed over too, their times are needed.
+                    self.trusted_lines =
+                        if self.only.is_none() && self.usage.is_none() { LINES_PER_LOOK - 1 } else { 0 };
                     break;
                 }
             }
         }
-        let is_admitted = is_waiting
-            || match self.only {
-                Some(wanted) => self.is_near_window && self.is_wanted(wanted, line),
-                None => self.is_near_window || self.state.is_in(line),
-            };
+        let is_admitted = match (&self.usage, self.only) {
+            (Some(usage), _) => usage.is_in(line) && (self.is_near_window || self.state.is_in(line)),
+            _ if is_waiting => true,
+            (None, Some(wanted)) => self.is_near_window && self.is_wanted(wanted, line),
+            (None, None) => self.is_near_window || self.state.is_in(line),
+        };
         if !is_admitted {
             self.passed_time = self.passed_time.max(newest);
         }
