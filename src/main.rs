@@ -9,6 +9,7 @@ mod history;
 mod hook;
 mod mcp;
 mod memory;
+mod prices;
 mod query;
 mod redact;
 mod render;

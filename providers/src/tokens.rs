@@ -31,6 +31,11 @@ impl Tokens {
         [self.input, self.cache_read, self.cache_write, self.output].into_iter().flatten().fold(0, u64::saturating_add)
     }
 
+    /// All that the model was given, cached or not.
+    pub fn context(&self) -> u64 {
+        Self { output: None, ..*self }.total()
+    }
+
     pub(crate) fn combine(self, other: Self, join: fn(u64, u64) -> u64) -> Self {
         let member = |a: Option<u64>, b: Option<u64>| a.into_iter().chain(b).reduce(join);
         Self {

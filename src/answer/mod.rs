@@ -2,6 +2,7 @@
 //!
 //! A query fills one in. It is redacted and fitted to its budget as JSON, and typed again for the renderers.
 
+mod cost;
 pub mod doctor;
 pub mod git_log;
 pub mod handoff;
@@ -16,11 +17,13 @@ pub mod sessions;
 mod shared;
 mod table;
 pub mod trace;
+pub mod usage;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+pub use cost::Cost;
 pub use shared::{Error, OpenItem, OpenKind, Remainder, Remarks, SessionId, SessionInfo, TestResult, Tests};
 pub use table::Table;
 
@@ -34,6 +37,7 @@ pub enum Answer {
     Recall(recall::Recalled),
     Lessons(lessons::LessonList),
     Note(lessons::Receipt),
+    Usage(usage::Usage),
     GitLog(Vec<git_log::Log>),
     List(sessions::SessionList),
     Search(search::Matches),

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use providers::{Todo, Tokens};
 use serde::{Deserialize, Serialize};
 
-use super::{Error, SessionInfo, Table, Tests};
+use super::{Cost, Error, SessionInfo, Table, Tests};
 use crate::extract::changes::ByKind;
 use crate::extract::ending::Status;
 use crate::shell::Category;
@@ -20,8 +20,10 @@ pub struct Overview {
     pub models: Vec<String>,
     #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
     pub tokens: Tokens,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cost_usd: Option<f64>,
+    #[serde(flatten)]
+    pub cost: Cost,
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub unpriced: Table<Tokens>,
     pub subagents: Vec<String>,
     pub path: String,
     pub resume_command: String,
@@ -49,8 +51,10 @@ pub struct Summary {
     pub tests: Option<Tests>,
     #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
     pub tokens: Tokens,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cost_usd: Option<f64>,
+    #[serde(flatten)]
+    pub cost: Cost,
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub unpriced: Table<Tokens>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

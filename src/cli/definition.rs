@@ -28,6 +28,11 @@ const WORDS: &[(&str, &str, &[&str])] = &[
         "Past decisions, dead ends, fixes, preferences and notes",
         &["rounding", "--project . --format markdown > LESSONS.md"],
     ),
+    (
+        "usage",
+        "Tokens, and their cost estimated at API list prices",
+        &["", "model --since 7d", "project --since 2026-11-01 --until 2026-11-30"],
+    ),
     ("git-log", "Commits across all projects", &["--since 7d --author dev@example.com"]),
     ("list", "Sessions, last active first", &["--project shop --since 7d"]),
     ("search", "Sessions that mention words", &["'\"rate limit\" redis'", "--regex 'E0\\d{3}'"]),
@@ -114,6 +119,11 @@ fn global_flags() -> Vec<Arg> {
             .value_parser(value_parser!(OsString))
             .action(ArgAction::Append)
             .help("Hide the projects with this name or path"),
+        global("prices".into())
+            .value_name("FILE")
+            .value_hint(ValueHint::FilePath)
+            .value_parser(value_parser!(OsString))
+            .help("Add or override models' prices, from JSON"),
         switch("no-redact").help("Show secrets"),
         switch("demo").help("Use a built-in sample history"),
     ];

@@ -9,6 +9,7 @@ use providers::{REGISTRY, paths};
 
 use crate::demo::Demo;
 use crate::history::{ProjectFilter, Settings, Source};
+use crate::prices::Prices;
 use crate::text::Redactor;
 
 pub struct Places {
@@ -68,6 +69,7 @@ impl Places {
                 .map_or_else(|| std::env::current_dir().unwrap_or_default(), Demo::working_folder),
             exclusions: Vec::new(),
             redactor: Redactor { is_on: !is_on(matches, "no-redact") },
+            prices: prices(matches)?,
         };
         for &provider in REGISTRY {
             let flag = format!("{}-dir", provider.name());
@@ -88,6 +90,14 @@ impl Places {
             settings.exclusions.extend(paths::is_absolute(pattern).then(|| ProjectFilter::below(pattern)));
         }
         Ok(Self { settings: Arc::new(settings), exclusions, demo })
+    }
+}
+
+fn prices(matches: &ArgMatches) -> Result<Prices, String> {
+    let given = flagged(matches, "prices").or_else(|| Some(vec![variable("prices")?.into()]));
+    match absolute(given.unwrap_or_default()).first() {
+        Some(file) => Prices::with_file(file).map_err(|problem| format!("--prices: {problem}.")),
+        None => Ok(Prices::default()),
     }
 }
 

@@ -34,6 +34,7 @@ fn flags(places: &Places) -> Vec<String> {
             add(&format!("{}-dir", source.provider.name()), if source.roots == plain { &[] } else { &source.roots });
         }
     }
+    add("prices", settings.prices.file.as_slice());
     flags.extend(places.exclusions.iter().map(|pattern| format!("--exclude={pattern}")));
     let switches = [(places.demo.is_some(), "--demo"), (!settings.redactor.is_on, "--no-redact")];
     flags.extend(switches.into_iter().filter(|(is_on, _)| *is_on).map(|(_, flag)| flag.to_owned()));

@@ -1,53 +1,67 @@
-//! What the model's responses used, kept one by one so that it can be summed in any way.
+//! What a session's responses used, kept one by one: a price belongs to a response, never to a sum.
 
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use providers::Tokens;
+use providers::{Billing, Event, Kind, Speed, Tokens};
+
+use super::spend::{Spend, add_dollars};
+use crate::prices::{Prices, Tariff};
 
 #[derive(Default)]
 pub struct Ledger {
     /// In the order of their first use. A name is empty where the store has none.
     models: Vec<String>,
-    entries: Vec<Entry>,
-    /// What the agents themselves recorded.
-    recorded_usd: Option<f64>,
+    responses: Vec<Response>,
+    /// What the agent itself recorded. Each amount is for the responses since the amount before it.
+    recorded: Vec<(Timestamp, f64)>,
 }
 
-struct Entry {
+#[derive(Clone, Copy)]
+struct Response {
     at: Timestamp,
     /// A place in [`Ledger::models`].
     model: usize,
     tokens: Tokens,
+    billing: Billing,
 }
 
 impl Ledger {
-    pub fn add(&mut self, at: Timestamp, model: &str, tokens: Tokens) {
-        let model = self.models.iter().rposition(|known| known == model).unwrap_or_else(|| {
-            self.models.push(model.to_owned());
-            self.models.len() - 1
-        });
-        self.entries.push(Entry { at, model, tokens });
-    }
-
-    pub fn add_recorded(&mut self, usd: f64) {
-        *self.recorded_usd.get_or_insert(0.0) += usd;
+    /// Takes an event if it tells of usage.
+    pub fn add(&mut self, event: &Event) {
+        match event.kind {
+            Kind::Usage { model, tokens, billing } => {
+                let model = self.place_of(model);
+                self.responses.push(Response { at: event.at, model, tokens, billing });
+            }
+            Kind::Cost(usd) => self.recorded.push((event.at, usd)),
+            _ => {}
+        }
     }
 
     pub fn merge(&mut self, other: &Self) {
-        for entry in &other.entries {
-            self.add(entry.at, &other.models[entry.model], entry.tokens);
-        }
-        if let Some(usd) = other.recorded_usd {
-            self.add_recorded(usd);
-        }
+        let places: Vec<usize> = other.models.iter().map(|model| self.place_of(model)).collect();
+        let renumbered = |response: &Response| Response { model: places[response.model], ..*response };
+        self.responses.extend(other.responses.iter().map(renumbered));
+        self.recorded.extend(&other.recorded);
     }
 
-    /// Sums the responses by a key that is made of each one's time and model.
+    fn place_of(&mut self, model: &str) -> usize {
+        self.models.iter().rposition(|known| known == model).unwrap_or_else(|| {
+            self.models.push(model.to_owned());
+            self.models.len() - 1
+        })
+    }
+
+    pub fn models(&self) -> &[String] {
+        &self.models
+    }
+
+    /// Sums only the tokens, by a key that is made of each response's time and model.
     pub fn by<'l, K: Ord>(&'l self, key: impl Fn(Timestamp, &'l str) -> K) -> BTreeMap<K, Tokens> {
         let mut sums = BTreeMap::<K, Tokens>::new();
-        for entry in &self.entries {
-            *sums.entry(key(entry.at, &self.models[entry.model])).or_default() += entry.tokens;
+        for response in &self.responses {
+            *sums.entry(key(response.at, &self.models[response.model])).or_default() += response.tokens;
         }
         sums
     }
@@ -56,12 +70,84 @@ impl Ledger {
         self.by(|_, _| ()).remove(&()).unwrap_or_default()
     }
 
-    pub fn models(&self) -> &[String] {
-        &self.models
+    pub fn recorded_usd(&self) -> Option<f64> {
+        self.recorded.iter().map(|(_, usd)| *usd).reduce(|sum, usd| sum + usd).map(|usd| (usd * 1e7).round() / 1e7)
     }
 
-    /// Rounded, as sums of prices are inexact and the noise is not worth a model's bytes.
-    pub fn recorded_usd(&self) -> Option<f64> {
-        self.recorded_usd.map(|usd| (usd * 1e7).round() / 1e7)
+    pub fn total(&self, prices: &Prices) -> Spend {
+        self.spend_by(prices, |_, _| ()).remove(&()).unwrap_or_default()
     }
+
+    /// Sums the responses by a key that is made of each one's time and model.
+    ///
+    /// A recorded amount cannot be split, so a sum has it only if it has all the responses that the amount is for.
+    pub fn spend_by<'l, K: Ord>(
+        &'l self,
+        prices: &Prices,
+        key: impl Fn(Timestamp, &'l str) -> K,
+    ) -> BTreeMap<K, Spend> {
+        let tariffs: Vec<Option<Tariff>> = self.models.iter().map(|model| prices.tariff(model)).collect();
+        let key_of = |response: &Response| key(response.at, &self.models[response.model]);
+        let mut sums = BTreeMap::<K, Spend>::new();
+        for (responses, recorded) in self.by_record() {
+            let first_key = key_of(responses[0]);
+            let is_whole = recorded.is_some() && responses.iter().all(|response| key_of(response) == first_key);
+            for response in responses {
+                let sum = sums.entry(key_of(response)).or_default();
+                self.count(response, tariffs[response.model].as_ref(), sum);
+                sum.has_unrecorded |= !is_whole && response.tokens.total() > 0;
+            }
+            if is_whole {
+                add_dollars(&mut sums.entry(first_key).or_default().recorded_usd, recorded);
+            }
+        }
+        sums
+    }
+
+    fn count(&self, response: &Response, tariff: Option<&Tariff>, sum: &mut Spend) {
+        let Response { at, model, tokens, billing } = *response;
+        sum.tokens += tokens;
+        if tokens.total() == 0 {
+            return;
+        }
+        let dollars = tariff.and_then(|tariff| tariff.dollars(at, tokens, billing));
+        add_dollars(&mut sum.estimated_usd, dollars);
+        if dollars.is_none() {
+            let speed = match billing.speed {
+                Speed::Fast if tariff.is_some() => " (fast)",
+                Speed::Flex if tariff.is_some() => " (flex)",
+                _ => "",
+            };
+            *sum.unpriced.entry(format!("{}{speed}", shown_name(&self.models[model]))).or_default() += tokens;
+        }
+    }
+
+    /// The responses in order, in runs that are never empty, each with the amount that was recorded for it.
+    fn by_record(&self) -> Vec<(Vec<&Response>, Option<f64>)> {
+        let mut responses: Vec<&Response> = self.responses.iter().collect();
+        responses.sort_by_key(|response| response.at);
+        let mut recorded = self.recorded.clone();
+        recorded.sort_by_key(|(at, _)| *at);
+        let mut runs: Vec<(Vec<&Response>, Option<f64>)> = Vec::new();
+        let mut rest = &responses[..];
+        for (at, usd) in recorded {
+            let (run, later) = rest.split_at(rest.partition_point(|response| response.at <= at));
+            rest = later;
+            if !run.is_empty() {
+                runs.push((run.to_vec(), Some(usd)));
+            } else if let Some((_, amount)) = runs.last_mut() {
+                // Such as a compaction, which no transcript has a response for.
+                add_dollars(amount, Some(usd));
+            }
+        }
+        if !rest.is_empty() {
+            runs.push((rest.to_vec(), None));
+        }
+        runs
+    }
+}
+
+/// A model's name in an answer.
+pub fn shown_name(model: &str) -> &str {
+    if model.is_empty() { "unknown" } else { model }
 }

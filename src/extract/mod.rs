@@ -12,6 +12,7 @@ pub mod ledger;
 pub mod notes;
 pub mod own;
 pub mod requests;
+pub mod spend;
 pub mod steps;
 pub mod test_status;
 mod work;

@@ -20,6 +20,7 @@ pub const TOOLS: &[&str] = &[
     "get_session_requests",
     "get_session_summary",
     "get_session_todos",
+    "get_usage",
     "list_sessions",
     "recall_error",
     NOTE_TOOL,

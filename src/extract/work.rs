@@ -145,8 +145,7 @@ impl<'a> Gatherer<'a> {
             }
             Kind::Call(call) => self.call(call, event),
             Kind::ApiError(message) => self.step(steps::failure("api", message, None, self.wants.redactor), event),
-            Kind::Usage { model, tokens, .. } => self.work.usage.add(event.at, model, *tokens),
-            Kind::Cost(usd) => self.work.usage.add_recorded(*usd),
+            Kind::Usage { .. } | Kind::Cost(_) => self.work.usage.add(event),
             _ => {}
         }
     }

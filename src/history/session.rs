@@ -78,6 +78,10 @@ impl Session {
         self.transcript.path()
     }
 
+    pub fn agent_kind(&self) -> Option<String> {
+        self.transcript.agent_kind()
+    }
+
     pub fn size(&self) -> u64 {
         self.transcript.size()
     }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use providers::{Provider, paths};
 
 use super::{Project, ProjectFilter};
+use crate::prices::Prices;
 use crate::text::Redactor;
 
 pub struct Settings {
@@ -17,6 +18,7 @@ pub struct Settings {
     pub working_folder: PathBuf,
     pub exclusions: Vec<ProjectFilter>,
     pub redactor: Redactor,
+    pub prices: Prices,
 }
 
 pub struct Source {

@@ -2,7 +2,7 @@
 
 use super::{
     Context, Draft, Parameter, conversation, git_log, handoff, keys, lessons, parts, recall, report, search, sessions,
-    summary, trace,
+    summary, trace, usage,
 };
 use crate::extract::notes;
 
@@ -147,6 +147,22 @@ pub static TOOLS: &[Tool] = &[
             lessons::record_note,
         )
     },
+    Tool::new(
+        ("get_usage", "usage"),
+        "What did it cost? Tokens, and an estimate at API list prices; costUsd is only what agents recorded.",
+        &[
+            keys::BY.with_help("day (default), week, month, model, project, source, session, subagent").main(),
+            keys::SINCE.with_help("30d (default), today, monday, 2026-12-25"),
+            UNTIL,
+            PROJECT,
+            SOURCE,
+            ZONE,
+            LIMIT,
+            OFFSET,
+            BYTES,
+        ],
+        usage::answer,
+    ),
     Tool::new(
         ("get_git_logs", "git-log"),
         "What was committed across my projects? Commits with their files and sessions; limit and offset are per project.",

@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 
 use super::gathering::Subagents;
 use super::{Arguments, Caller, Context, EXPORT_PARAMETERS, warnings};
+use crate::answer::Cost;
 use crate::extract::steps::{self, Diffs, StepKind};
 use crate::history::{Project, Session, Settings};
 use crate::sentences::Empty;
@@ -49,6 +50,8 @@ struct Content {
     model: Option<String>,
     #[serde(skip_serializing_if = "Tokens::is_unknown")]
     tokens: Tokens,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    estimated_cost_usd: Option<f64>,
 }
 
 /// The outer error is a bad argument. On success, gives the warnings.
@@ -128,12 +131,18 @@ fn contents(context: &Context, event: &Event, session: &Session, project: &Proje
         Kind::Request(text) => words("request", text),
         Kind::Message { text, .. } => words("message", &text.get()),
         Kind::Reasoning(text) => words("reasoning", &text.get()),
-        Kind::Usage { model, tokens, .. } => Some(Content {
-            kind: "usage",
-            model: Some(hidden(model)).filter(|model| !model.is_empty()),
-            tokens: *tokens,
-            ..Content::default()
-        }),
+        Kind::Usage { model, tokens, billing } => {
+            let tariff = context.settings.prices.tariff(model);
+            Some(Content {
+                kind: "usage",
+                model: Some(hidden(model)).filter(|model| !model.is_empty()),
+                tokens: *tokens,
+                estimated_cost_usd: tariff
+                    .and_then(|tariff| tariff.dollars(event.at, *tokens, *billing))
+                    .map(Cost::rounded),
+                ..Content::default()
+            })
+        }
         Kind::Call(call) if call.outcome != Outcome::Refused => return call_contents(context, call, session, project),
         _ => None,
     };

@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::arguments::Key;
+use crate::answer::usage::Grouping;
 use crate::extract::notes::LessonKind;
 
 pub const SESSION_ID: Key<String> = Key::text("session_id");
@@ -22,6 +23,8 @@ pub const TIMEZONE: Key<String> = Key::text("timezone");
 pub const LIMIT: Key<usize> = Key::count_from("limit", 1);
 pub const OFFSET: Key<usize> = Key::count_from("offset", 0);
 pub const MAX_BYTES: Key<usize> = Key::count_from("max_bytes", 0);
+
+pub const BY: Key<Grouping> = Key::choice("by", Grouping::NAMES);
 
 pub const FILE: Key<String> = Key::text("file");
 pub const LINE: Key<usize> = Key::count_from("line", 1);

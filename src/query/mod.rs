@@ -26,6 +26,7 @@ mod shapes;
 mod summary;
 mod times;
 mod trace;
+mod usage;
 mod warnings;
 
 use std::sync::Arc;

@@ -5,9 +5,9 @@ use rayon::prelude::*;
 
 use super::gathering::Subagents;
 use super::{Context, Draft, shapes};
-use crate::answer::Answer;
 use crate::answer::session::Overview;
 use crate::answer::sessions::{Collected, Collection, SessionList};
+use crate::answer::{Answer, Cost};
 use crate::extract::changes::Changes;
 use crate::extract::steps::Diffs;
 use crate::history::{Filter, Session};
@@ -67,12 +67,14 @@ pub fn list(context: &Context) -> Result<Draft, String> {
 pub fn show(context: &Context) -> Result<Draft, String> {
     let session = context.session()?;
     let work = context.work_of(&session, context.subagents_of_session(), Window::default(), Diffs::None);
+    let spend = work.usage.total(&context.settings.prices);
     Ok(Draft::new(Answer::Show(Overview {
         session: context.describe_asked(&session)?,
         status: context.status(&session, &work.ending, Window::default()),
         message_count: work.message_count,
-        tokens: work.usage.tokens(),
-        cost_usd: work.usage.recorded_usd(),
+        tokens: spend.tokens,
+        cost: Cost::from(&spend),
+        unpriced: shapes::unpriced(&spend),
         models: work.usage.models().iter().filter(|model| !model.is_empty()).cloned().collect(),
         subagents: subagents(context, &session).map(|child| child.id.clone()).collect(),
         path: session.path().display().to_string(),

@@ -1,12 +1,13 @@
 //! Fills in the shapes that several answers share.
 
-use providers::paths;
+use providers::{Tokens, paths};
 
 use super::Context;
 use crate::answer::{Error, SessionId, SessionInfo, Table, TestResult, Tests};
 use crate::extract::Work;
 use crate::extract::errors::ErrorHistory;
 use crate::extract::fixes::{self, Name};
+use crate::extract::spend::Spend;
 use crate::extract::steps::{Step, StepKind};
 use crate::extract::test_status::test_status;
 use crate::history::Session;
@@ -92,4 +93,11 @@ pub fn tool_stats(work: &Work) -> Table<usize> {
     let mut counts: Vec<(&String, &usize)> = work.tool_counts.iter().collect();
     counts.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
     counts.into_iter().map(|(tool, count)| (tool.clone(), *count)).collect()
+}
+
+/// The models that an estimate leaves out, the most used first.
+pub fn unpriced(spend: &Spend) -> Table<Tokens> {
+    let mut models: Vec<(String, Tokens)> = spend.unpriced.clone().into_iter().collect();
+    models.sort_by_key(|(_, tokens)| std::cmp::Reverse(tokens.total()));
+    Table(models)
 }

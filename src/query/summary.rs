@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Context, Draft, shapes};
-use crate::answer::Answer;
 use crate::answer::session::{Command, Density, FileGroup, ModifiedFile, Summary};
+use crate::answer::{Answer, Cost};
 use crate::extract::changes::{Changes, Net};
 use crate::extract::steps::Diffs;
 use crate::extract::{errors, fixes, requests};
@@ -24,6 +24,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     let runs = || steps.iter().filter_map(|step| step.run());
     let minutes = work.activity.bounds().map_or(0.0, |(first, last)| last.duration_since(first).as_secs_f64() / 60.0);
     let per_minute = work.requests.len() as f64 / minutes.max(1.0);
+    let spend = work.usage.total(&context.settings.prices);
     let summary = Summary {
         session: info?,
         status: context.status(&session, &work.ending, window),
@@ -45,8 +46,9 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         tool_stats: shapes::tool_stats(&work),
         todo_final_state: work.final_todos().to_vec(),
         tests: context.tests(&steps, &name),
-        tokens: work.usage.tokens(),
-        cost_usd: work.usage.recorded_usd(),
+        tokens: spend.tokens,
+        cost: Cost::from(&spend),
+        unpriced: shapes::unpriced(&spend),
     };
     Ok(Draft::new(Answer::Summary(summary)).hint_if(work.activity.bounds().is_none(), || Empty::Summary))
 }

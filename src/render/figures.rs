@@ -66,8 +66,18 @@ fn scaled(number: u64, units: [&str; 4]) -> String {
     format!("{value:.decimals$}{}", units[step])
 }
 
+/// `$1,234.50`. An amount that would round to nothing is not shown as free.
 pub fn dollars(usd: f64) -> String {
-    format!("${usd:.2}")
+    if usd > 0.0 && usd < 0.005 {
+        return "<$0.01".into();
+    }
+    let mut digits = format!("{usd:.2}");
+    let mut end = digits.len().saturating_sub(".00".len());
+    while end > 3 {
+        end -= 3;
+        digits.insert(end, ',');
+    }
+    format!("${digits}")
 }
 
 pub fn short_hash(hash: &str) -> String {
@@ -93,4 +103,15 @@ pub fn joined(parts: impl IntoIterator<Item = impl AsRef<str>>, separator: &str)
 
 pub fn dotted(parts: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     joined(parts, " · ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::dollars;
+
+    #[test]
+    fn dollars_are_grouped_and_never_rounded_to_free() {
+        let written = [0.0, 0.004, 0.127, 999.999, 1_234_567.5].map(dollars);
+        assert_eq!(written, ["$0.00", "<$0.01", "$0.13", "$1,000.00", "$1,234,567.50"]);
+    }
 }

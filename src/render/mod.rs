@@ -8,6 +8,7 @@ mod foreign;
 mod html;
 mod markdown;
 mod phrases;
+mod spending;
 mod standing;
 mod terms;
 #[cfg(test)]

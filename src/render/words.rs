@@ -42,6 +42,18 @@ words! {
     more: "more: --offset {}", "更多：--offset {}";
     left_out: "left out: {}", "已省略：{}";
 
+    n_output_tokens: "{} output tokens", "输出 {} token";
+    from_cache: "{} of input from cache", "{} 的输入来自缓存";
+    estimated_cost: "{} estimated at API list prices", "按 API 标价估算 {}";
+    fully_recorded: "{} recorded by the agent", "助手记录的费用为 {}";
+    partly_recorded: "{} recorded by the agent, for only part of this", "助手只记录了其中一部分的费用：{}";
+    prices_as_of: "Prices as of {}. A subscription does not pay them.", "价格截至 {}。订阅用户并不按此付费。";
+    add_prices: "Left out of the estimate; --prices FILE adds a model.", "未计入估算；可用 --prices FILE 补充模型价格。";
+    cost: "Cost", "费用";
+    estimate: "Estimate", "估算";
+    cached: "Cached", "缓存";
+    unpriced: "No price", "无价格";
+
     daily_report: "Daily report", "工作日报";
     period_report: "Activity report", "工作报告";
     done: "Done", "已完成";

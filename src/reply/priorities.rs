@@ -30,11 +30,12 @@ const LISTS: &[(&str, f64, Keep)] = &[
     ("warnings", 2.0, Keep::First),
     ("toolStats", 3.0, Keep::First),
     ("models", 3.0, Keep::First),
+    ("unpriced", 3.0, Keep::First),
     ("days", 20.0, Keep::Last),
 ];
 
 /// Objects whose keys are data, and which shrink as lists do.
-pub const TABLES: &[&str] = &["toolStats", "models"];
+pub const TABLES: &[&str] = &["toolStats", "models", "unpriced"];
 
 /// Text that gets more or less than the usual room.
 const TEXTS: &[(&str, f64)] = &[
@@ -56,6 +57,7 @@ const EXACT: &[&str] = &[
     "forkedFrom",
     "subagents",
     "id",
+    "key",
     "related",
     "hash",
     "commit",

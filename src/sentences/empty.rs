@@ -5,6 +5,7 @@ use super::Sentence;
 pub enum Empty {
     AtOffset(usize),
     Report,
+    Usage,
     Sessions,
     ActiveSessions,
     Search,
@@ -29,6 +30,7 @@ impl Sentence for Empty {
         match self {
             Self::AtOffset(offset) => format!("There is nothing at offset {offset}."),
             Self::Report => "Nothing happened in this window.".into(),
+            Self::Usage => "No tokens were counted in this window.".into(),
             Self::Sessions => "No session matches.".into(),
             Self::ActiveSessions => "No session was active in this window.".into(),
             Self::Search => "No session has all of those words.".into(),
@@ -57,6 +59,7 @@ impl Sentence for Empty {
         match self {
             Self::AtOffset(offset) => format!("偏移 {offset} 处没有内容。"),
             Self::Report => "这段时间没有任何活动。".into(),
+            Self::Usage => "这段时间没有 token 用量。".into(),
             Self::Sessions => "没有符合条件的会话。".into(),
             Self::ActiveSessions => "这段时间没有活跃的会话。".into(),
             Self::Search => "没有会话同时包含这些词。".into(),

@@ -24,7 +24,7 @@ impl Call {
 }
 
 /// A call of every tool that has a subcommand, the twelve core tools first.
-pub fn calls(session: &str) -> [Call; 17] {
+pub fn calls(session: &str) -> [Call; 18] {
     let call = |tool, subcommand, has_main, arguments| Call { tool, subcommand, arguments, has_main };
     let of_session = |tool, subcommand| call(tool, subcommand, true, json!({"session_id": session}));
     [
@@ -50,5 +50,6 @@ pub fn calls(session: &str) -> [Call; 17] {
             json!({"output": "FAILED test_water.py::test_after_rain - assert -6 == 0", "command": "pytest"}),
         ),
         call("search_lessons", "lessons", true, json!({"query": "clamp"})),
+        call("get_usage", "usage", true, json!({"by": "model", "since": DAY, "until": DAY})),
     ]
 }

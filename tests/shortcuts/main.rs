@@ -6,6 +6,7 @@
 mod generated;
 #[path = "../support/mod.rs"]
 mod support;
+mod usage;
 
 use std::collections::{BTreeMap, BTreeSet};
 

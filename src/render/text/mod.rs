@@ -10,6 +10,7 @@ mod report;
 mod screen;
 mod session;
 mod sessions;
+mod usage;
 
 pub use parts::remainder;
 pub use screen::Screen;
@@ -23,6 +24,7 @@ pub fn draw(screen: &mut Screen, answer: &Answer) {
         Answer::Trace(trace) => sessions::trace(screen, &trace.matches),
         Answer::Recall(recalled) => memory::recall(screen, recalled),
         Answer::Lessons(list) => memory::lessons(screen, &list.lessons),
+        Answer::Usage(usage) => usage::usage(screen, usage),
         Answer::GitLog(logs) => git_log::git_log(screen, logs),
         Answer::List(list) => sessions::list(screen, &list.sessions),
         Answer::Search(found) => sessions::search(screen, &found.matches),

@@ -1,11 +1,11 @@
 //! Pieces that several subcommands draw.
 
 use anstyle::{AnsiColor, Style as Ink};
-use providers::{Todo, TodoStatus};
+use providers::{Todo, TodoStatus, Tokens};
 
 use super::screen::Overflow::{Cut, Keep, Wrap};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Row, Screen, Span, YELLOW, span};
-use crate::answer::{Error, OpenItem, Remainder, SessionInfo, Table, Tests};
+use crate::answer::{Cost, Error, OpenItem, Remainder, SessionInfo, Table, Tests};
 use crate::extract::changes::Net;
 use crate::extract::ending::Status;
 use crate::extract::fixes::Fix;
@@ -65,6 +65,19 @@ pub fn session_header(screen: &mut Screen, session: &SessionInfo, status: Status
     screen.text_field(words.time, dotted([&stretch(&session.started_at, &session.ended_at), length]));
     screen.optional_field(words.parent, &session.parent_id);
     screen.optional_field(words.forked_from, &session.forked_from);
+}
+
+pub fn spending(screen: &mut Screen, tokens: Tokens, cost: &Cost, without_price: &Table<Tokens>) {
+    let words = screen.words;
+    screen.text_field(words.cost, dotted([words.estimated(cost), words.recorded(cost)]));
+    screen.text_field(words.tokens, words.token_split(tokens));
+    unpriced(screen, without_price);
+}
+
+pub fn unpriced(screen: &mut Screen, models: &Table<Tokens>) {
+    let words = screen.words;
+    let row = |(model, tokens): &(String, Tokens)| vec![span(YELLOW, model), span(PLAIN, words.token_split(*tokens))];
+    screen.field(words.unpriced, Wrap, models.0.iter().map(row));
 }
 
 pub fn copyable(screen: &mut Screen, label: &str, line: &str) {

@@ -10,7 +10,7 @@ use crate::answer::session::{
     Todos,
 };
 use crate::extract::changes::Net;
-use crate::render::figures::{dollars, dotted, joined, moment};
+use crate::render::figures::{dotted, joined, moment};
 use crate::render::foreign::{gist, one_line};
 use crate::render::phrases::changed_files;
 use crate::render::words::{capitalised, counted, fill};
@@ -22,8 +22,7 @@ pub fn show(screen: &mut Screen, overview: &Overview) {
     let words = screen.words;
     session_header(screen, &overview.session, overview.status, &counted(words.n_messages, overview.message_count));
     screen.text_field(words.models, overview.models.join(words.comma));
-    let cost = overview.cost_usd.map(dollars).unwrap_or_default();
-    screen.text_field(words.tokens, dotted([words.token_split(overview.tokens), cost]));
+    parts::spending(screen, overview.tokens, &overview.cost, &overview.unpriced);
     screen.list_field(words.subagents, &overview.subagents);
     screen.field(words.stored_in, Keep, [vec![span(PLAIN, &overview.path)]]);
     copyable(screen, words.resume, &one_line(&overview.resume_command));
@@ -32,8 +31,7 @@ pub fn show(screen: &mut Screen, overview: &Overview) {
 pub fn summary(screen: &mut Screen, summary: &Summary) {
     let words = screen.words;
     session_header(screen, &summary.session, summary.status, &words.active(summary.active_minutes));
-    let cost = summary.cost_usd.map(dollars).unwrap_or_default();
-    screen.text_field(words.tokens, dotted([words.token_split(summary.tokens), cost]));
+    parts::spending(screen, summary.tokens, &summary.cost, &summary.unpriced);
     screen.text_field(words.tools, parts::tally(words, &summary.tool_stats));
     screen.gap();
     screen.list_field(words.requests, &summary.deduped_requests);
