@@ -1,5 +1,6 @@
 //! Which sessions there are, and which of them need to be read.
 
+mod calendar;
 mod filter;
 mod lookup;
 mod progress;

@@ -59,7 +59,7 @@ impl<'a> Context<'a> {
     }
 
     pub fn zone(&self) -> &TimeZone {
-        self.zone.get_or_init(TimeZone::system)
+        self.zone.get_or_init(time::system_zone)
     }
 
     pub fn wants_document(&self) -> bool {
