@@ -11,10 +11,10 @@ use crate::text::Text;
 /// After this long the comparison settles for a diff that is right but not the shortest.
 const COMPARISON_LIMIT: Duration = Duration::from_millis(200);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Diff<'a>(Form<'a>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 enum Form<'a> {
     #[default]
     Unknown,

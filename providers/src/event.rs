@@ -64,6 +64,7 @@ impl Kind<'_> {
 }
 
 /// A tool call, joined to its outcome.
+#[derive(Clone)]
 pub struct Call<'a> {
     /// The agent's own name for the tool.
     pub tool: &'a str,
@@ -74,6 +75,7 @@ pub struct Call<'a> {
     pub changes: Vec<Change<'a>>,
 }
 
+#[derive(Clone)]
 pub enum Action<'a> {
     Shell {
         command: Cow<'a, str>,
@@ -111,6 +113,7 @@ pub enum Outcome {
     Unanswered,
 }
 
+#[derive(Clone)]
 pub struct Change<'a> {
     /// Absolute, in the form of [`crate::paths::normalize`].
     pub path: String,

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 
 use crate::kit::json::Raw;
 
+#[derive(Clone)]
 pub struct Text<'a>(Form<'a>);
 
+#[derive(Clone)]
 enum Form<'a> {
     Plain(Cow<'a, str>),
     Json(Raw<'a>),
@@ -14,7 +16,7 @@ enum Form<'a> {
 }
 
 impl<'a> Text<'a> {
-    pub(crate) fn plain(text: impl Into<Cow<'a, str>>) -> Self {
+    pub fn plain(text: impl Into<Cow<'a, str>>) -> Self {
         Self(Form::Plain(text.into()))
     }
 

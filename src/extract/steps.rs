@@ -268,6 +268,7 @@ fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>,
             let stored = if has_secret.get() { diff(&|text| text.into()) } else { None };
             let count = |diff: &String, sign| diff.lines().filter(|line| line.starts_with(sign)).count() as u32;
             let lines = stored.as_ref().or(hidden.as_ref()).map(|diff| (count(diff, '+'), count(diff, '-')));
+            let hidden = if wants.redactor.is_on { hidden.map(crate::redact::lone_values) } else { hidden };
             (hidden.map(|diff| clip(diff.trim_end(), MAX_BRIEF_DIFF_CHARS).into()), lines)
         }
         // These are compared and never shown.

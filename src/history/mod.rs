@@ -52,7 +52,7 @@ impl History {
         let scan = Scan::new(progress.stop.clone());
         let wanted =
             settings.sources.par_iter().filter(|source| only.is_none_or(|only| only.name() == source.provider.name()));
-        let sources = wanted.map(|source| SourceSessions::new(source, &scan)).collect();
+        let sources = wanted.map(|source| SourceSessions::new(source, settings, &scan)).collect();
         Self { settings: settings.clone(), scan, progress: progress.clone(), sources, projects: Projects::default() }
     }
 
@@ -195,11 +195,13 @@ impl History {
 
 impl SourceSessions {
     /// A session that is found twice counts once: the copy that goes furthest.
-    fn new(source: &Source, scan: &Arc<Scan>) -> Self {
+    fn new(source: &Source, settings: &Settings, scan: &Arc<Scan>) -> Self {
         let found = source.provider.discover(&source.roots, scan);
         let mut sessions = Vec::<Session>::with_capacity(found.len());
         let mut positions = HashMap::with_capacity(found.len());
-        for session in found.into_iter().map(|transcript| Session::new(source.provider, transcript, None)) {
+        for session in
+            found.into_iter().map(|transcript| Session::new(source.provider, transcript, None, settings.redactor))
+        {
             let position = *positions.entry(session.id.clone()).or_insert(sessions.len());
             match sessions.get_mut(position) {
                 Some(twin) if (session.last_active(), session.size()) > (twin.last_active(), twin.size()) => {

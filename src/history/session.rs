@@ -8,6 +8,9 @@ use std::sync::{Arc, OnceLock};
 use jiff::{SignedDuration, Timestamp};
 use providers::{Details, Event, Focus, Kind, Needle, Provider, Transcript, Window};
 
+use crate::redact;
+use crate::text::Redactor;
+
 /// Records step back in time, by five hours in the worst case measured. A file whose head and tail lie further than
 /// this from a window is passed over.
 const MAX_STEP_BACK: SignedDuration = SignedDuration::from_hours(6);
@@ -22,6 +25,7 @@ pub struct SessionState {
     pub id: String,
     pub provider: &'static dyn Provider,
     transcript: Arc<dyn Transcript>,
+    redactor: Redactor,
     /// The top-level session that this one is stored beneath or inside.
     owner_id: Option<String>,
     inline_agent: Option<String>,
@@ -51,6 +55,7 @@ impl Session {
         provider: &'static dyn Provider,
         transcript: Box<dyn Transcript>,
         owner_id: Option<String>,
+        redactor: Redactor,
     ) -> Self {
         let id = transcript.id().to_owned();
         let transcript = Arc::from(transcript);
@@ -58,6 +63,7 @@ impl Session {
             id,
             provider,
             transcript,
+            redactor,
             owner_id,
             inline_agent: None,
             last_active: OnceLock::new(),
@@ -134,7 +140,7 @@ impl Session {
     }
 
     pub(super) fn nested(&self) -> Vec<Session> {
-        let beneath = |transcript| Self::new(self.provider, transcript, Some(self.id.clone()));
+        let beneath = |transcript| Self::new(self.provider, transcript, Some(self.id.clone()), self.redactor);
         self.nested.get_or_init(|| self.transcript.nested().into_iter().map(beneath).collect()).clone()
     }
 
@@ -156,6 +162,7 @@ impl Session {
             id: format!("{}{INLINE_MARK}{agent}", self.id),
             provider: self.provider,
             transcript: self.transcript.clone(),
+            redactor: self.redactor,
             owner_id: Some(self.id.clone()),
             inline_agent: Some(agent),
             last_active: Some(last).into(),
@@ -183,7 +190,11 @@ impl Session {
         let needed = if own.is_some() { Focus::default() } else { *focus };
         self.transcript.read(&needed, &mut |event| {
             let is_wanted = event.inline_agent == own || (rolls_in && own.is_none());
-            if is_wanted && focus.window.contains(event.at) { sink(event) } else { ControlFlow::Continue(()) }
+            if !is_wanted || !focus.window.contains(event.at) {
+                return ControlFlow::Continue(());
+            }
+            let withheld = if self.redactor.is_on { redact::withhold(event) } else { None };
+            sink(withheld.as_ref().unwrap_or(event))
         });
     }
 

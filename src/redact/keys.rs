@@ -26,12 +26,17 @@ const SHAPES: &[Shape] = &[
     shape(&["sk_live_", "sk_test_", "rk_live_", "rk_test_", "whsec_"], b"", 16), // Stripe
     shape(&["npm_"], b"", 30),
     shape(&["pypi-"], b"_-", 40),
-    shape(&["dckr_pat_"], b"_-", 20),               // Docker Hub
-    shape(&["dop_v1_", "shpat_", "sbp_"], b"", 30), // DigitalOcean, Shopify, Supabase
-    shape(&["lin_api_", "ntn_", "dapi"], b"", 32),  // Linear, Notion, Databricks
-    shape(&["SG."], b"_-.", 50),                    // SendGrid
-    shape(&["hvs.", "tskey-", "glsa_"], b"_-", 24), // Vault, Tailscale, Grafana
-    shape(&["ATATT", "sntrys_"], b"_-=+/", 40),     // Atlassian, Sentry
+    shape(&["dckr_pat_"], b"_-", 20),                                      // Docker Hub
+    shape(&["dop_v1_", "shpat_", "sbp_"], b"", 30),                        // DigitalOcean, Shopify, Supabase
+    shape(&["lin_api_", "ntn_", "dapi"], b"", 32),                         // Linear, Notion, Databricks
+    shape(&["SG."], b"_-.", 50),                                           // SendGrid
+    shape(&["hvs.", "tskey-", "glsa_"], b"_-", 24),                        // Vault, Tailscale, Grafana
+    shape(&["ATATT", "sntrys_"], b"_-=+/", 40),                            // Atlassian, Sentry
+    shape(&["sb_secret_", "nfp_", "figd_"], b"_-", 24),                    // Supabase, Netlify, Figma
+    shape(&["vcp_", "vck_", "tvly-", "lsv2_", "pcsk_"], b"_-", 24),        // Vercel, Tavily, LangSmith, Pinecone
+    shape(&["nvapi-", "sntryu_", "pscale_tkn_", "pscale_pw_"], b"_-", 32), // NVIDIA, Sentry, PlanetScale
+    shape(&["dp.st.", "dp.pt.", "dp.sa.", "dp.ct."], b"_-.", 40),          // Doppler
+    shape(&["ABSK", "ops_eyJ"], b"_-=+/", 60),                             // Amazon Bedrock, 1Password
     shape(&["AGE-SECRET-KEY-"], b"", 40),
     shape(&[JWT], b"_-.", 24),
 ];
@@ -72,6 +77,7 @@ fn starts_word(text: &[u8], at: usize) -> bool {
 
 /// Such as the rest of the class name `sk-fading-circle-spinner-2`.
 fn reads_as_words(body: &[u8]) -> bool {
-    let is_word = |part: &[u8]| part.len() <= 14 && part.iter().all(u8::is_ascii_lowercase);
-    body.split(|byte| b"-_.".contains(byte)).all(|part| part.len() <= 3 || is_word(part))
+    let is_word = |part: &[u8]| part.len() <= 14 && part[1..].iter().all(u8::is_ascii_lowercase);
+    let is_year = |part: &[u8]| part.len() == 4 && part.iter().all(u8::is_ascii_digit);
+    body.split(|byte| b"-_.".contains(byte)).all(|part| part.len() <= 3 || is_word(part) || is_year(part))
 }

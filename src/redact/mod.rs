@@ -1,13 +1,17 @@
 //! Hides secrets in text.
 //!
 //! One automaton finds the literals that can announce a secret, and the rule of each looks at its surroundings. A rule
-//! either looks a bounded distance or hides what it has read, which keeps the whole linear. Spans begin and end at
-//! ASCII bytes, so they never split a character.
+//! either looks a bounded distance or hides what it has read, which keeps the whole linear. Spans never split a
+//! character.
 
 mod assignments;
 mod blocks;
+mod commands;
+mod events;
+mod files;
 mod keys;
 mod names;
+mod separators;
 #[cfg(test)]
 mod tests;
 mod transport;
@@ -18,6 +22,8 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
+
+pub use events::withhold;
 
 const MASK: &str = "[REDACTED]";
 /// Hiding one secret can bring the next into a rule's reach. Real text settles in the first pass.
@@ -35,7 +41,10 @@ const RULES: &[(&[&str], Rule)] = &[
     (&["bearer "], transport::bearer),
     (&["cookie"], transport::cookie),
     (&[" -u", " -p", " -a", " -b", "--user", "-user "], transport::short_flag),
-    (names::STEMS, assignments::named_value),
+    (&["@tcp(", "@unix("], transport::data_source),
+    (&["identified "], commands::identified_by),
+    (&["echo ", "printf "], commands::piped),
+    (&[".env"], commands::found_in_file),
 ];
 
 struct Scanner {
@@ -45,8 +54,9 @@ struct Scanner {
 
 static SCANNER: LazyLock<Scanner> = LazyLock::new(|| {
     let general = RULES.iter().flat_map(|&(literals, rule)| literals.iter().map(move |&literal| (literal, rule)));
+    let names = names::stems().map(|stem| (stem, assignments::named_value as Rule));
     let keys = keys::literals().map(|literal| (literal, keys::provider_key as Rule));
-    let (literals, rules): (Vec<_>, _) = BLOCKS.iter().copied().chain(general).chain(keys).unzip();
+    let (literals, rules): (Vec<_>, _) = BLOCKS.iter().copied().chain(general).chain(names).chain(keys).unzip();
     let mut builder = AhoCorasick::builder();
     builder.ascii_case_insensitive(true).kind(Some(AhoCorasickKind::DFA)).prefilter(false);
     Scanner { literals: builder.build(literals).expect("a few short literals fit an automaton"), rules }
@@ -63,6 +73,21 @@ pub fn redact(text: &str) -> Cow<'_, str> {
         text = Cow::Owned(mask(&text, &spans));
     }
     text
+}
+
+/// An edit may replace only a value, and so leave out the name that would give it away. Hides both lines of such a diff
+/// if one is nothing but a random word.
+pub fn lone_values(diff: String) -> String {
+    let is_random = |line: &str| {
+        let word = line.get(1..).unwrap_or("").trim_matches(['"', '\'']).as_bytes();
+        let is_mixed = word.iter().any(u8::is_ascii_lowercase) && word.iter().any(u8::is_ascii_uppercase);
+        let is_word = word.iter().all(|byte| byte.is_ascii_graphic() && !b"()[]{}<>.,:;".contains(byte));
+        is_word && (value::is_generated(word) || is_mixed && word.len() >= 8 && value::switches(word) >= 3)
+    };
+    if diff.lines().nth(2).is_some() || !diff.lines().any(is_random) {
+        return diff;
+    }
+    diff.lines().flat_map(|line| [line.get(..1).unwrap_or(""), MASK, "\n"]).collect()
 }
 
 /// In order, and apart from each other.

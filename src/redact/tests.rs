@@ -34,6 +34,10 @@ fn providers_keys_are_hidden_anywhere() {
         ("pypi-", 150),
         ("hf_", 34),
         ("ya29.", 700),
+        ("sb_secret_", 31),
+        ("tvly-dev-", 32),
+        ("dp.st.prd.", 44),
+        ("ABSK", 120),
     ];
     let mut keys: Vec<_> = shapes.iter().map(|(prefix, length)| format!("{prefix}{}", fake(*length))).collect();
     keys.push(format!("AKIA{}", fake(16).to_uppercase()));
@@ -103,6 +107,78 @@ fn named_values_are_hidden() {
         "sid=a1; theme=dark",
         &["Cookie: §\nHost: a", "-H 'cookie: §' -v", r#"{"Set-Cookie": "§"}"#, "curl -b '§' localhost"],
     );
+}
+
+#[test]
+fn named_values_are_hidden_in_lists_settings_and_statements() {
+    let templates = [
+        r#""args": ["serve", "--api-key", "§", "-v"]"#,
+        "[\n  '--password',\n  '§'\n]",
+        "deploy --token \\\n    § --yes",
+        "DB_PASSWORD=$'§' make",
+        r"ssh box 'DB_PASSWORD='\''§'\'' make'",
+        r#"{\\\"password\\\":\\\"§\\\"}"#,
+        "- name: SMTP_PASSWORD\n  value: §\n- name: PORT",
+        "+  - name: API_TOKEN\n+    value: '§'",
+        r#"{"name":"DB_PASSWORD","value":"§"}"#,
+        r#"<add key="ClientSecret" value="§"/>"#,
+        "ParameterKey=DbPassword,ParameterValue=§ --yes",
+        "ENV DB_PASSWORD §\nRUN make",
+        "npm config set _authToken §",
+        "git config set smtp.password §",
+        "gh secret set DEPLOY_TOKEN --body '§'",
+        "set -gx API_KEY §",
+        "CREATE ROLE shop LOGIN PASSWORD '§';",
+        "create user shop with password '§';",
+        "ALTER USER 'a'@'%' IDENTIFIED WITH caching_sha2_password BY '§';",
+        "getenv('DB_PASSWORD', '§')",
+        r#"env("API_KEY", default="§")"#,
+        "const key = process.env.API_KEY ?? '§';",
+        r#"os.environ.get("DB_PASSWORD") or "§""#,
+        "run ${DB_PASSWORD:-§}",
+        "const clientSecret =\n    '§';",
+        "password: >-\n  §\nport: 1",
+        "machine example.com\n  login me\n  password §",
+        "shop:§@tcp(db:3306)/shop",
+        "echo '§' | docker login -u me --password-stdin",
+        "DB_PW=§",
+        "GITHUB_PAT=§",
+        "config/.env.local:3:MAILER=§",
+        "Пароль: §",
+        "mot de passe : §",
+        "Passwort: §",
+        "パスワード：§。",
+    ];
+    for secret in ["tr0ub4dor", &fake(40)] {
+        check_hidden(secret, &templates);
+    }
+    check_hidden("swordfish", &["    12→  password: §\n", "     7\tpassword: §", "ENV DB_PASSWORD §"]);
+    check_hidden("abcd efgh ijkl mnop", &["SMTP_PASS=\"§\""]);
+    check_hidden(&"0a1b2c3d".repeat(4), &["API key: §", "the secret key is §.", "API_KEY= §", "use token § here"]);
+}
+
+#[test]
+fn a_password_may_hold_any_symbol() {
+    for secret in ["[x9Kq2w", "{x9Kq2w", "<x9Kq2w", "Größe", "пароль1", "$x9Kq2w7"] {
+        check_hidden(secret, &["DB_PASSWORD='§' run"]);
+    }
+    check_hidden("Größe42", &["PASSWORD=§ run"]);
+    for secret in ["a-b/c9d", "12/x9K", "$x9K!", "{x9K", "*x9K"] {
+        check_hidden(secret, &["postgres://app:§@db:5432/shop"]);
+    }
+}
+
+#[test]
+fn files_are_secret_by_name() {
+    use super::files::{is_secret_file, may_name_secret_file};
+    let secret = ".env a/.env.local prod.env secrets/db deploy/secrets/prod/a.yaml db_password.txt tls.key C:\\me\\.kube\\config \
+                  client_secret_1.json .aws/credentials .ssh/id_ed25519 .dev.vars";
+    for path in secret.split_whitespace() {
+        assert!(is_secret_file(path) && may_name_secret_file(path), "{path}");
+    }
+    for path in ".env.example secrets/store.go secrets.py docs/secrets.md id_rsa.pub tokens.json env.ts".split(' ') {
+        assert!(!is_secret_file(path), "{path}");
+    }
 }
 
 #[test]
@@ -178,6 +254,23 @@ fn ordinary_text_stays() {
         "the password is required",
         "error: invalid password: try again",
         "密码是必填项",
+        r#"fields = ["password", "username"]"#,
+        r#"["--token", "--verbose"]"#,
+        r#"t("password", "Password")"#,
+        "- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef: db",
+        "set the password to something long",
+        "password:\n  min_length: 12",
+        "\"password\":\n  \"minimum1\": 1",
+        "a user is identified by 'email'",
+        "echo \"$TOKEN\" | docker login --password-stdin",
+        "RELEASE_FORCE_TOKEN=gitlab",
+        "SETTING_API_KEY = \"editor.cloud.apiKey\"",
+        "  --proxy-token     proxy access token",
+        "look for `password=`, `secret=`",
+        "the signingKey is 32-byte",
+        "cd sk-learn-trials-2025-Q3-draft",
+        "file_path=src/a1.rs",
+        "http://localhost:3000/users/me@example.com",
         &mention,
     ];
     let wrong: Vec<_> = examples.iter().map(|text| redact(text)).filter(|text| matches!(text, Cow::Owned(_))).collect();
@@ -204,6 +297,14 @@ fn noise_is_redacted_once_and_for_all() {
         "\n",
         "é",
         "密码",
+        "пароль",
+        "name: ",
+        "value",
+        "ENV ",
+        "@tcp(",
+        "echo ",
+        "|",
+        "$",
         "：",
         "a://",
         "@",

@@ -1,7 +1,7 @@
 //! Credentials on their way to a server: in URLs, HTTP headers and clients' flags.
 
-use super::value::{Value, has_digit, is_generated};
-use super::{MASK, Span, is_one_of, run_end, run_start, starts_with};
+use super::value::{Value, has_digit, is_generated, is_variable};
+use super::{MASK, Span, ends_with, is_one_of, run_end, run_start, starts_with};
 
 /// What follows these in a URL is the credential.
 const WEBHOOKS: &[&str] = &[
@@ -52,19 +52,38 @@ pub(super) fn url(text: &[u8], mark: Span) -> Option<Span> {
     let in_authority = |byte: u8| byte > b' ' && !b"/\"'`<>".contains(&byte);
     let mut end = run_end(text, start, 512, in_authority);
     let port = text[start..end].rsplit(|&byte| byte == b':').next().filter(|port| port.len() < end - start);
-    // No port, so a password with a slash in it.
-    if port.is_some_and(|port| port.iter().all(u8::is_ascii_alphanumeric) && !port.iter().all(u8::is_ascii_digit)) {
-        end = run_end(text, end, 64, |byte| byte.is_ascii_alphanumeric() || b"/+=@".contains(&byte));
+    let is_web = ["http", "https", "ws", "wss", "file"].iter().any(|scheme| ends_with(&text[..mark.start], scheme));
+    // A password may hold a slash. On the web a path may hold an `@`, so there a port rules that out.
+    let may_be_password = port.is_some_and(|port| !is_web || !port.iter().all(u8::is_ascii_digit) && is_plain(port));
+    if may_be_password && !text[start..end].contains(&b'@') {
+        end = run_end(text, end, 128, |byte| byte.is_ascii_alphanumeric() || b"/+=@-_!#%*~".contains(&byte));
     }
     let at_sign = start + text[start..end].iter().rposition(|&byte| byte == b'@')?;
     match text[start..at_sign].iter().position(|&byte| byte == b':').map(|colon| start + colon + 1) {
         Some(_) if text[..at_sign].ends_with(b":x-oauth-basic") => Some(start..at_sign),
-        Some(password) => {
-            let is_reference = matches!(text[password], b'$' | b'{' | b'*') || text[password..].starts_with(b"%s@");
-            (!is_reference).then_some(password..at_sign)
-        }
+        Some(password) => (!is_reference(&text[password..at_sign])).then_some(password..at_sign),
         None => is_generated(&text[start..at_sign]).then_some(start..at_sign),
     }
+}
+
+fn is_plain(word: &[u8]) -> bool {
+    word.iter().all(|byte| byte.is_ascii_alphanumeric() || b"-_+".contains(byte))
+}
+
+fn is_reference(password: &[u8]) -> bool {
+    match password {
+        [b'$', b'{' | b'(', ..] | [b'{', .., b'}'] | [b'%', b's' | b'v'] => true,
+        [b'$', name @ ..] => is_variable(name),
+        _ => password.iter().all(|byte| *byte == b'*'),
+    }
+}
+
+/// Go's `user:password@tcp(host)`.
+pub(super) fn data_source(text: &[u8], mark: Span) -> Option<Span> {
+    let start = run_start(text, mark.start, 256, |byte| byte > b' ' && !b"\"'`".contains(&byte));
+    let user = memchr::memmem::find(&text[start..mark.start], b"://").map_or(start, |scheme| start + scheme + 3);
+    let password = user + text[user..mark.start].iter().position(|&byte| byte == b':')? + 1;
+    (!is_reference(&text[password..mark.start])).then_some(password..mark.start)
 }
 
 pub(super) fn authorization(text: &[u8], name: Span) -> Option<Span> {

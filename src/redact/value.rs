@@ -26,9 +26,15 @@ pub(super) struct Value<'a> {
 
 impl<'a> Value<'a> {
     pub fn at(text: &'a [u8], at: usize, stops: &'static [u8]) -> Option<Value<'a>> {
+        // Each level of JSON around a string adds backslashes to its quotes.
+        let escapes = run_end(text, at, 7, |byte| byte == b'\\') - at;
         let (skipped, length) = match text[at..] {
             [b'"', b'"', b'"', ..] | [b'\'', b'\'', b'\'', ..] => (2, 1),
-            [b'\\', b'"' | b'\'', ..] => (0, 2),
+            // A quote within a shell's single quotes.
+            [b'\'', b'\\', b'\'', b'\'', ..] => (3, 1),
+            [b'\'', b'"', b'\'', b'"', b'\'', ..] => (4, 1),
+            [b'$', b'\'', ..] => (1, 1),
+            [b'\\', ..] if matches!(text.get(at + escapes), Some(b'"' | b'\'')) => (0, escapes + 1),
             [b'b' | b'r', b'"' | b'\'', next, ..] if next.is_ascii_alphanumeric() => (1, 1),
             [b'"' | b'\'' | b'`', ..] => (0, 1),
             _ => (0, 0),
@@ -48,6 +54,8 @@ impl<'a> Value<'a> {
                 [b'\n' | b'\r', ..] => true,
                 _ if self.is_quoted() => text[at..].starts_with(self.quote),
                 [b'\\', b'n' | b'r' | b'"' | b'\'', ..] => true,
+                // Accented, Greek and Cyrillic letters take two bytes. Chinese, which needs no space, ends a value.
+                [0xc3..=0xdf | 0x80..=0xbf, ..] => false,
                 [byte, ..] => !byte.is_ascii_graphic() || b"\"'`".contains(&byte) || self.stops.contains(&byte),
                 [] => true,
             };
@@ -79,7 +87,10 @@ impl<'a> Value<'a> {
         let is_reference = match head {
             [b'$', b'{' | b'(', ..] => true,
             // Unlike the hash `$2b$…` or the password `$up3r!`.
-            [b'$', name @ ..] => name.iter().all(|&byte| is_in_identifier(byte) || b":/.-".contains(&byte)),
+            [b'$', name @ ..] => is_variable(name),
+            [b'<' | b'{' | b'[' | b'(', ..] if self.is_quoted() && has_digit(head) && !head.contains(&b' ') => {
+                head.len() == JUDGED_BYTES || head.iter().any(|byte| b">}])".contains(byte))
+            }
             [b'<' | b'{' | b'[' | b'(', ..] | [b'%', b's' | b'v' | b'(', ..] | [b'%', .., b'%'] => true,
             [b'#', b'{', ..] | [b'\\', b'$', ..] | [b' ', ..] => true,
             [b'/', ..] | [b'.' | b'~', b'/', ..] | [b'.', b'.', ..] => !is_generated(head),
@@ -90,7 +101,7 @@ impl<'a> Value<'a> {
         is_reference
             || is_variable_name
             || is_one_of(head, KEYWORDS)
-            || head.iter().all(u8::is_ascii_punctuation)
+            || head.iter().all(|byte| byte.is_ascii_punctuation() || *byte == b' ')
             || head == "…".as_bytes()
             || self.text[self.start..].starts_with(MASK.as_bytes())
     }
@@ -134,13 +145,24 @@ pub(super) fn has_digit(value: &[u8]) -> bool {
     value.iter().any(u8::is_ascii_digit)
 }
 
+/// Whether this, after a `$`, names a variable.
+pub(super) fn is_variable(name: &[u8]) -> bool {
+    let is_mixed = name.iter().any(u8::is_ascii_lowercase) && name.iter().any(u8::is_ascii_uppercase);
+    name.iter().all(|&byte| is_in_identifier(byte) || b":/.-".contains(&byte)) && !(is_mixed && switches(name) >= 3)
+}
+
 /// Long, and changes between letters and digits more often than a name does.
 pub(super) fn is_generated(value: &[u8]) -> bool {
+    value.len() >= 16
+        && value.iter().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-%".contains(byte))
+        && switches(value) >= 4
+}
+
+/// How often letters and digits take turns.
+pub(super) fn switches(value: &[u8]) -> usize {
     let is_switch = |pair: &&[u8]| {
         pair[0].is_ascii_digit() && pair[1].is_ascii_alphabetic()
             || pair[0].is_ascii_alphabetic() && pair[1].is_ascii_digit()
     };
-    value.len() >= 16
-        && value.iter().all(|byte| byte.is_ascii_alphanumeric() || b"+/=_-%".contains(byte))
-        && value.windows(2).filter(is_switch).count() >= 4
+    value.windows(2).filter(is_switch).count()
 }

@@ -125,6 +125,67 @@ fn a_diff_does_not_show_the_inside_of_a_block_whose_fences_did_not_change() {
 }
 
 #[test]
+fn an_edit_of_only_a_value_does_not_show_it() {
+    let random_word = random(10, 14);
+    let heard = heard_of(|session| {
+        session.edit("settings.py", "changeme", &random_word);
+        let input = json!({"file_path": "/p/shop/compose.yml", "old_string": "changeme", "new_string": "swordfish"});
+        let call = session.begin("Edit", input);
+        let patch = json!([{"lines": ["-  DB_PASSWORD: changeme", "+  DB_PASSWORD: swordfish"]}]);
+        session.end(&call, "Updated.", false, json!({"toolUseResult": {"structuredPatch": patch}}));
+    });
+    assert_nowhere(&heard, &[&random_word, "swordfish"]);
+    assert!(heard.iter().any(|heard| heard.text.contains("DB_PASSWORD: [REDACTED]")));
+}
+
+#[test]
+fn nothing_is_shown_of_a_file_that_is_secret_by_name() {
+    let acts: [fn(&mut Claude) -> &mut Claude; 10] = [
+        |session| session.edit(".env", "REGION=north", "REGION=walrus"),
+        |session| session.create("secrets/db", "walrus"),
+        |session| session.tool("Read", json!({"file_path": "/p/shop/.env.local"}), "1\tREGION=walrus", false),
+        |session| session.run("cat db_password.txt", "walrus", 0),
+        |session| session.run("grep REGION .env && make", "REGION=walrus\nbuilt", 0),
+        |session| session.run("echo 'REGION=walrus' >> .env", "", 0),
+        |session| session.run("printf walrus | tee secrets/db", "", 0),
+        |session| session.run("sed -i 's/north/walrus/' .env", "", 0),
+        |session| session.run("cat > .env <<'END'\nREGION=walrus\nEND", "", 0),
+        |session| session.run("printenv DB_PASSWORD", "walrus", 0),
+    ];
+    assert_nowhere(&heard_of(|session| acts.iter().for_each(|act| _ = act(session))), &["walrus"]);
+    for (number, act) in acts.iter().enumerate() {
+        let home = Home::new();
+        act(Claude::new(&home, "one", "/p/shop").ask("Set it up"));
+        assert_eq!(home.json(&["search", "walrus"])["matches"], json!([]), "{number}");
+        // The file is still known to have changed.
+        let changes = |flags: &[&str]| {
+            let mut changes = home.json(&[flags, &["changes", "one"]].concat());
+            ["created", "modified", "read"].map(|kind| changes[kind].take())
+        };
+        assert_eq!(changes(&[]), changes(&["--no-redact"]), "{number}");
+    }
+}
+
+#[test]
+fn the_answer_to_a_question_for_a_password_is_hidden() {
+    let heard = heard_of(|session| {
+        for (question, answer) in
+            [("What's the admin password?", "walrus"), ("How should we hash the password?", "argon2")]
+        {
+            let call = session.begin("AskUserQuestion", json!({"questions": [{"question": question}]}));
+            session.end(
+                &call,
+                &format!("Answered: {answer}"),
+                false,
+                json!({"toolUseResult": {"answers": {question: answer}}}),
+            );
+        }
+    });
+    assert_nowhere(&heard, &["walrus"]);
+    assert!(heard.iter().any(|heard| heard.text.contains("argon2")));
+}
+
+#[test]
 fn colour_codes_do_not_carry_a_secret_past_redaction() {
     let secret = random(6, 36);
     // As `grep --color=always` and `jq -C` print them.

@@ -72,6 +72,12 @@ pub struct Tasks {
     todos: Vec<Todo>,
 }
 
+impl Input<'_> {
+    fn is_within_a_line(&self) -> bool {
+        [self.old_string, self.new_string].iter().all(|text| !text.json().contains("\\n"))
+    }
+}
+
 impl OpenCall {
     /// Emits the call, unless its result only says that it goes on in the background.
     pub fn settle(&mut self, result: &Block, record: &Record, place: &Place, tasks: &mut Tasks, out: &mut Out) {
@@ -104,6 +110,12 @@ impl OpenCall {
                     } else if detail.structured_patch.is_present() {
                         change.diff = Diff::hunks(detail.structured_patch);
                     }
+                }
+            }
+            // The patch has the whole line, and with it the name that shows a value to be secret.
+            Action::Edit if input.is_within_a_line() && !detail.structured_patch.items().is_empty() => {
+                for change in &mut call.changes {
+                    change.diff = Diff::hunks(detail.structured_patch);
                 }
             }
             _ => {}
