@@ -2,14 +2,17 @@
 
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, VecDeque};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use git2::{ErrorCode, IndexEntryExtendedFlag, ObjectType, Oid, RepositoryOpenFlags, Status, StatusOptions, Tree};
+use git2::{
+    AttrCheckFlags, ErrorCode, Index, IndexEntryExtendedFlag, IndexEntryFlag, ObjectType, Oid, RepositoryOpenFlags,
+    Status, StatusOptions, Tree,
+};
 use rustc_hash::FxHashMap;
 
 use super::mailmap::Mailmap;
 use super::refs::{self, Tip, TipKind};
-use super::working_copy::{Comparison, normalize, read_text};
+use super::working_copy::{Comparison, normalize, read, read_text};
 use super::{Commit, Location, MAX_UNPUSHED, Reader, SKEW_COMMITS, lossy, timestamp};
 
 /// A few objects can describe an astronomically large tree.
@@ -62,6 +65,7 @@ impl Library {
             email,
             authored: timestamp(signature.when().seconds()),
             committed: timestamp(commit.time().seconds()),
+            copies: Vec::new(),
         })
     }
 
@@ -81,6 +85,37 @@ impl Library {
             Err(error) if error.code() == ErrorCode::UnbornBranch => Ok(None),
             head => head.and_then(|head| head.peel_to_tree()).map(Some).map_err(message),
         }
+    }
+
+    fn on_disk(&self, path: &str) -> PathBuf {
+        self.repository.workdir().unwrap_or(self.repository.path()).join(path)
+    }
+
+    /// Only its filter could tell whether such a file has changed, unless its size has.
+    fn needs_filter(&self, index: &Index, path: &str) -> bool {
+        let filter = self.repository.get_attr_bytes(Path::new(path), "filter", AttrCheckFlags::default());
+        let size = self.on_disk(path).metadata().map(|metadata| metadata.len());
+        let staged_size = index.get_path(Path::new(path), 0).map(|entry| u64::from(entry.file_size));
+        matches!(filter, Ok(Some(_))) && size.ok() == staged_size
+    }
+
+    /// `--skip-worktree` and `--assume-unchanged` hide an edit from the status.
+    fn is_overlooked_edit(&self, index: &Index, path: &str) -> bool {
+        let Some(entry) = index.get_path(Path::new(path), 0) else { return false };
+        let is_overlooked = IndexEntryExtendedFlag::from_bits_truncate(entry.flags_extended).is_skip_worktree()
+            || IndexEntryFlag::from_bits_truncate(entry.flags).is_valid();
+        is_overlooked
+            && read(&self.on_disk(path))
+                .is_ok_and(|content| Oid::hash_object(ObjectType::Blob, &content) != Ok(entry.id))
+    }
+
+    /// libgit2 drops a `!name` whose rule is in a folder above.
+    fn may_be_wrongly_ignored(&self, path: &str) -> bool {
+        let has_negation = |folder: &str| {
+            let rules = read_text(&self.on_disk(folder).join(".gitignore")).unwrap_or_default();
+            rules.lines().any(|rule| rule.starts_with('!'))
+        };
+        self.on_disk(path).exists() && path.match_indices('/').any(|(end, _)| has_negation(&path[..end]))
     }
 
     /// Names only, so it reads no blobs; unlike libgit2's diff, it never enters a subtree that is unchanged.
@@ -116,10 +151,8 @@ impl Library {
 }
 
 impl Reader for Library {
-    fn user_email(&self) -> Result<Option<String>, String> {
-        let config = self.repository.config().map_err(message)?;
-        let email = config.get_string("user.email").ok().filter(|email| !email.is_empty());
-        Ok(email.map(|email| self.mailmap().resolve(config.get_string("user.name").unwrap_or_default(), email).1))
+    fn mapped_address(&self, name: &str, address: &str) -> Result<String, String> {
+        Ok(self.mailmap().resolve(name.to_owned(), address.to_owned()).1)
     }
 
     fn tips(&self) -> Result<Vec<Tip>, String> {
@@ -218,7 +251,15 @@ impl Reader for Library {
             let path = lossy(entry.path_bytes());
             let is_plain = normalize(&path).as_ref() == Some(&path);
             if !(entry.status() == Status::WT_DELETED && is_plain && is_left_out(&path)) {
-                comparison.changed.insert(path);
+                comparison.changed.insert(path.clone());
+            }
+            if entry.status() == Status::WT_MODIFIED && is_plain && self.needs_filter(&index, &path) {
+                comparison.unknown.insert(path);
+            }
+        }
+        for &path in paths {
+            if self.is_overlooked_edit(&index, path) {
+                comparison.unknown.insert(path.to_owned());
             }
         }
         if let Some(tree) = self.head_tree()? {
@@ -227,6 +268,10 @@ impl Reader for Library {
                     comparison.in_head.insert(path.to_owned());
                 }
             }
+        }
+        let is_unlisted = |path: &&&str| !comparison.in_head.contains(**path) && !comparison.changed.contains(**path);
+        if paths.iter().filter(is_unlisted).any(|path| self.may_be_wrongly_ignored(path)) {
+            return Err("a nested .gitignore undoes a rule".to_owned());
         }
         Ok(comparison)
     }

@@ -1,5 +1,6 @@
 //! Finds the repository of a folder from a few stats, because every project in the history is looked up.
 
+use std::io::ErrorKind;
 use std::path::{Component, Path, PathBuf};
 
 use super::working_copy::read_text;
@@ -30,10 +31,23 @@ pub fn locate(folder: &Path) -> Option<Location> {
 }
 
 fn checkout_at(top: &Path) -> Option<Location> {
-    let git_dir = git_dir_of(top)?;
-    let shared = read_text(&git_dir.join("commondir")).and_then(|target| follow(&git_dir, &target));
-    let root = shared.map_or_else(|| top.to_owned(), main_checkout);
+    let git_dir = git_dir_of(top).or_else(|| forbidden_git_dir(top))?;
+    let shared = shared_git_dir(&git_dir);
+    let root = if shared == git_dir { top.to_owned() } else { main_checkout(shared) };
     Some(Location { root, worktree: top.to_owned(), git_dir })
+}
+
+/// The git folder that all of a repository's worktrees have in common.
+pub(super) fn shared_git_dir(git_dir: &Path) -> PathBuf {
+    let shared = read_text(&git_dir.join("commondir")).and_then(|target| follow(git_dir, &target));
+    shared.unwrap_or_else(|| git_dir.to_owned())
+}
+
+/// A folder that may not be entered could be a repository. Taking it for one gives a warning, and not "0 commits".
+fn forbidden_git_dir(top: &Path) -> Option<PathBuf> {
+    let git_dir = top.join(".git");
+    let error = git_dir.join("HEAD").symlink_metadata().err()?;
+    (error.kind() == ErrorKind::PermissionDenied).then_some(git_dir)
 }
 
 fn bare_at(top: &Path) -> Option<Location> {

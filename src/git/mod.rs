@@ -3,6 +3,8 @@
 //! libgit2 answers first (`library`). What it cannot read, such as reftable, SHA-256 or a sparse index, goes to the
 //! `git` program (`program`).
 
+mod copies;
+mod identity;
 mod library;
 mod locate;
 mod mailmap;
@@ -17,6 +19,7 @@ use std::path::PathBuf;
 
 use jiff::Timestamp;
 
+pub use identity::Identity;
 use library::Library;
 pub use locate::{Location, locate};
 use program::Program;
@@ -38,6 +41,8 @@ pub struct Commit {
     pub email: String,
     pub authored: Timestamp,
     pub committed: Timestamp,
+    /// The hashes of its earlier copies, which [`Repository::commits`] leaves out.
+    pub copies: Vec<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -51,11 +56,13 @@ pub enum FileState {
     /// Neither in HEAD nor on disk.
     Absent,
     Ignored,
+    /// It cannot be compared: a filter would have to run, git is told to overlook it, or it may not be read.
+    Unknown,
 }
 
 /// What libgit2 and the `git` program both answer. Revisions and paths have been checked by the caller.
 trait Reader {
-    fn user_email(&self) -> Result<Option<String>, String>;
+    fn mapped_address(&self, name: &str, address: &str) -> Result<String, String>;
     fn tips(&self) -> Result<Vec<Tip>, String>;
     /// At least the commits made after `horizon` (Unix seconds), each once.
     fn history(&self, tips: &[Tip], horizon: Option<i64>) -> Result<Vec<Commit>, String>;
@@ -71,12 +78,16 @@ trait Reader {
 /// Not `Sync`: open one per thread.
 pub struct Repository {
     worktree: PathBuf,
+    git_dir: PathBuf,
     library: Option<Library>,
     program: Program,
 }
 
 impl Repository {
     pub fn open(location: &Location) -> Result<Repository, String> {
+        if let Err(error) = location.git_dir.join("HEAD").symlink_metadata() {
+            return Err(error.to_string());
+        }
         let program = Program::new(location);
         let library = match Library::open(location) {
             Ok(library) => Some(library),
@@ -89,12 +100,14 @@ impl Repository {
                 None
             }
         };
-        Ok(Repository { worktree: location.worktree.clone(), library, program })
+        Ok(Repository { worktree: location.worktree.clone(), git_dir: location.git_dir.clone(), library, program })
     }
 
-    /// `user.email`, after mailmap.
-    pub fn user_email(&self) -> Option<String> {
-        self.read(|reader| reader.user_email()).ok().flatten()
+    pub fn identity(&self) -> Identity {
+        let configured = identity::configured(&self.git_dir, &locate::shared_git_dir(&self.git_dir));
+        let mapped =
+            |address: String| self.read(|reader| reader.mapped_address(&configured.name, &address)).unwrap_or(address);
+        Identity(configured.addresses.into_iter().map(mapped).collect())
     }
 
     /// The commits authored in `since..until`, newest first, from branches, remote branches, tags and detached heads.
@@ -105,7 +118,7 @@ impl Repository {
             since.is_none_or(|since| commit.authored >= since) && until.is_none_or(|until| commit.authored < until)
         });
         commits.sort_by_key(|commit| std::cmp::Reverse((commit.authored, commit.committed)));
-        Ok(commits)
+        Ok(copies::fold(commits))
     }
 
     /// The paths that a commit changed, sorted. A merge has none, and a rename gives both names.
@@ -137,7 +150,8 @@ impl Repository {
 
     /// One state for each path, which is relative to the worktree. A path that leads out of it is `Absent`.
     pub fn file_states(&self, paths: &[String]) -> Result<Vec<FileState>, String> {
-        let paths: Vec<_> = paths.iter().map(|path| working_copy::normalize(path)).collect();
+        let on_disk = |path: &String| Some(working_copy::as_spelled(&self.worktree, working_copy::normalize(path)?));
+        let paths: Vec<_> = paths.iter().map(on_disk).collect();
         let inside: Vec<_> = paths.iter().flatten().map(String::as_str).collect();
         // An empty pathspec would select every file.
         let comparison =

@@ -75,6 +75,7 @@ impl Program {
                     email: email.to_owned(),
                     authored: time(authored),
                     committed: time(committed),
+                    copies: Vec::new(),
                 };
                 Logged { commit, parents: parents.split_whitespace().map(str::to_owned).collect() }
             });
@@ -99,6 +100,24 @@ impl Program {
         let keys = String::from_utf8(keys).ok().filter(|keys| !keys.contains('='));
         let keys = keys.ok_or("a filter in the git config has a name that cannot be switched off")?;
         Ok(keys.split_terminator('\0').flat_map(|key| ["-c".to_owned(), format!("{key}=")]).collect())
+    }
+
+    /// The paths that a filter would have to be run on.
+    fn filtered(&self, paths: &[&str]) -> Result<Vec<String>, String> {
+        if paths.is_empty() {
+            return Ok(Vec::new());
+        }
+        let listing = output(self.git().args(["check-attr", "-z", "--stdin", "filter"]), paths.join("\0") + "\0")?;
+        let fields: Vec<&str> = listing.split('\0').collect();
+        let filtered = fields.as_chunks().0.iter().filter(|[_, _, filter]| !["unspecified", "unset"].contains(filter));
+        Ok(filtered.map(|[path, ..]| (*path).to_owned()).collect())
+    }
+
+    /// The paths whose edits `--skip-worktree` or `--assume-unchanged` hides. This reads the index.
+    fn overlooked(&self, paths: &[&str]) -> Result<Vec<String>, String> {
+        let listing = output(git_in(&self.worktree).args(["ls-files", "-z", "-v", "--"]).args(paths), String::new())?;
+        let entries = listing.split('\0').filter_map(|entry| entry.split_once(' '));
+        Ok(entries.filter(|(tag, _)| ["S", "s", "h"].contains(tag)).map(|(_, path)| path.to_owned()).collect())
     }
 
     fn is_sparse(&self) -> bool {
@@ -136,12 +155,10 @@ impl Program {
 }
 
 impl Reader for Program {
-    fn user_email(&self) -> Result<Option<String>, String> {
-        let Some(email) = self.optional_line(&["config", "user.email"])? else { return Ok(None) };
-        let name = self.optional_line(&["config", "user.name"])?.unwrap_or_default();
-        let mapped = output(self.git().args(["check-mailmap", "--stdin"]), format!("{name} <{email}>\n"))?;
-        let address = mapped.split_once('<').and_then(|(_, rest)| rest.split_once('>'));
-        Ok(Some(address.map_or(email, |(address, _)| address.to_owned())))
+    fn mapped_address(&self, name: &str, address: &str) -> Result<String, String> {
+        let mapped = output(self.git().args(["check-mailmap", "--stdin"]), format!("{name} <{address}>\n"))?;
+        let mapped = mapped.split_once('<').and_then(|(_, rest)| rest.split_once('>'));
+        Ok(mapped.map_or(address, |(address, _)| address).to_owned())
     }
 
     fn tips(&self) -> Result<Vec<Tip>, String> {
@@ -205,6 +222,10 @@ impl Reader for Program {
             let status = output(command.args(&options).args(STATUS).args(paths), String::new())?;
             let listed = status.split('\0').filter_map(|entry| entry.split_at_checked(3));
             if may_read_index {
+                let edited: Vec<&str> =
+                    listed.clone().filter(|(code, _)| *code == " M ").map(|(_, path)| path).collect();
+                comparison.unknown.extend(self.filtered(&edited)?);
+                comparison.unknown.extend(self.overlooked(paths)?);
                 comparison.changed.extend(listed.map(|(_, path)| path.to_owned()));
             } else {
                 // Against an empty index, each file of HEAD is listed as deleted, and each on disk as untracked.
@@ -212,7 +233,9 @@ impl Reader for Program {
                 let tracked: FxHashSet<_> = tracked.into_iter().map(|(_, path)| path).collect();
                 let untracked = on_disk.into_iter().map(|(_, path)| path).filter(|path| !tracked.contains(path));
                 comparison.changed.extend(untracked.map(str::to_owned));
-                comparison.changed.extend(self.changed_on_disk(&head, &options)?);
+                let changed = self.changed_on_disk(&head, &options)?;
+                comparison.unknown.extend(self.filtered(&changed.iter().map(String::as_str).collect::<Vec<_>>())?);
+                comparison.changed.extend(changed);
             }
             comparison.in_head.extend(head.into_keys());
         }

@@ -5,6 +5,7 @@ use std::path::{Component, Path};
 
 use git2::{DiffOptions, Patch};
 use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
 
 use super::{FileState, lossy};
 
@@ -16,11 +17,17 @@ pub(super) struct Comparison {
     pub in_head: FxHashSet<String>,
     /// What `git status` would list: modified, staged, deleted and untracked files, but no ignored ones.
     pub changed: FxHashSet<String>,
+    /// Files of which the other two may be wrong.
+    pub unknown: FxHashSet<String>,
 }
 
 impl Comparison {
     pub fn state(&self, worktree: &Path, path: &str) -> FileState {
-        let on_disk = worktree.join(path).symlink_metadata().is_ok();
+        let on_disk = match worktree.join(path).symlink_metadata() {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => return FileState::Unknown,
+            Ok(_) if self.unknown.contains(path) => return FileState::Unknown,
+            found => found.is_ok(),
+        };
         let is_below = |file: &String| file.strip_prefix(path).is_some_and(|rest| rest.starts_with('/'));
         let changed = self.changed.contains(path) || self.changed.iter().any(is_below);
         match (self.in_head.contains(path), on_disk, changed) {
@@ -45,6 +52,15 @@ pub(super) fn normalize(path: &str) -> Option<String> {
         }
     }
     (!names.is_empty() && !path.contains('\0')).then(|| names.join("/"))
+}
+
+/// Recorded paths have their accents composed, and Linux takes the other spelling for another name.
+pub(super) fn as_spelled(worktree: &Path, path: String) -> String {
+    if path.is_ascii() || worktree.join(&path).exists() {
+        return path;
+    }
+    let decomposed: String = path.nfd().collect();
+    if worktree.join(&decomposed).exists() { decomposed } else { path }
 }
 
 /// Reads only regular files of a sane size: a pipe or a device would never end.

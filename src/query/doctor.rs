@@ -5,7 +5,6 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use jiff::tz::TimeZone;
 use providers::{Focus, Installation, Tally};
 
 use super::{Caller, Reply, warnings};
@@ -46,7 +45,8 @@ fn findings(source: &Source, settings: &Arc<Settings>, caller: &Caller) -> Findi
     let tally = history.tally();
     let installation = provider.installation(&settings.homes[0], &source.roots, &|name| settings.variable(name));
     let advice = advice(source, &sessions, &tally, &installation);
-    let time = |at: Timestamp| format!("{:.0}", at.display_with_offset(TimeZone::system().to_offset(at)));
+    let time =
+        |at: Timestamp| format!("{:.0}", at.display_with_offset(crate::history::time::system_zone().to_offset(at)));
     let roots = source.roots.iter().map(|root| Root { path: root.display().to_string(), exists: root.exists() });
     Findings {
         source: provider.name().to_owned(),

@@ -23,7 +23,8 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
         let holder = holder(group[0].0);
         let inside: Vec<String> =
             group.iter().map(|(path, _)| paths::below(&holder.checkout, path).unwrap_or(path).to_owned()).collect();
-        let is_ours = holder.root == project.root && holder.is_checked_out();
+        let is_nested = paths::below(&project.checkout, &holder.checkout).is_some();
+        let is_ours = (holder.root == project.root || is_nested) && holder.is_checked_out();
         let mut states = Vec::new();
         if is_ours {
             states = context.ask_git(&holder, |repository| repository.file_states(&inside)).unwrap_or_default();
@@ -33,10 +34,10 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
                 !project.path.starts_with("//")
                     && Path::new(&project.path).is_dir()
                     && !path.starts_with("//")
-                    && !Path::new(path).exists()
+                    && Path::new(path).try_exists().is_ok_and(|exists| !exists)
             };
             let state = match (states.get(place), change) {
-                (Some(FileState::Clean), Net::Deleted) | (Some(FileState::Ignored), _) => None,
+                (Some(FileState::Clean), Net::Deleted) | (Some(FileState::Ignored | FileState::Unknown), _) => None,
                 (Some(FileState::Clean), _) | (Some(FileState::Absent), Net::Deleted) => Some(ChangeState::Committed),
                 (Some(FileState::Dirty), _) | (Some(FileState::Removed), Net::Deleted) => {
                     Some(ChangeState::Uncommitted)

@@ -83,16 +83,14 @@ fn own_commits(
         return Ok(Default::default());
     }
     let made = witnesses.attribute(&all, &project.root);
-    let identity = repository.user_email();
+    let identity = repository.identity();
     let author = context.arguments.get(&keys::AUTHOR);
     let mut entries = Vec::new();
     for commit in all.iter().rev() {
         let session = made.get(&*commit.hash).map(|(witness, _)| SessionId::new(&witness.session.id));
         let is_wanted = match &author {
             Some(author) => commits::is_by(commit, author),
-            None => {
-                session.is_some() || identity.as_ref().is_none_or(|email| email.eq_ignore_ascii_case(&commit.email))
-            }
+            None => session.is_some() || identity.owns(commit),
         };
         if is_wanted {
             entries.push(Commit {
