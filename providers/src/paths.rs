@@ -4,6 +4,9 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// One spelling for a path: forward slashes, a capital drive letter, composed accents, and no `.` or `..`.
 pub fn normalize(path: &str) -> String {
+    if let Some(share) = path.strip_prefix(r"\\?\UNC\") {
+        return normalize(&format!(r"\\{share}"));
+    }
     let path = path.strip_prefix(r"\\?\").unwrap_or(path);
     let is_windows = has_drive(path) || path.starts_with(r"\\");
     let mut parts: Vec<&str> = Vec::new();
@@ -34,14 +37,55 @@ pub fn resolve(folder: &str, path: &str) -> String {
     if is_absolute(path) || folder.is_empty() { normalize(path) } else { normalize(&format!("{folder}/{path}")) }
 }
 
-/// The part of a normalized path below a normalized folder: empty for the folder itself.
+/// The part of a normalized path below a normalized folder: empty for the folder itself. On a Windows drive, letter
+/// case does not matter, nor whether it is seen from WSL.
 pub fn below<'p>(folder: &str, path: &'p str) -> Option<&'p str> {
-    let (start, rest) = path.split_at_checked(folder.trim_end_matches('/').len())?;
-    let is_same = folder.starts_with(start) || (has_drive(folder) && start.eq_ignore_ascii_case(folder));
-    if !is_same || folder.is_empty() {
+    if folder.is_empty() {
         return None;
     }
+    let rest = match (on_drive(folder), on_drive(path)) {
+        (Some((drive, folder)), Some((own_drive, path))) => {
+            let folder = folder.trim_end_matches('/');
+            let (start, rest) = path.split_at_checked(folder.len())?;
+            let is_same = start.eq_ignore_ascii_case(folder)
+                || !start.is_ascii() && start.to_lowercase() == folder.to_lowercase();
+            if drive != own_drive || !is_same {
+                return None;
+            }
+            rest
+        }
+        _ => {
+            let folder = folder.trim_end_matches('/');
+            path.strip_prefix(folder).or_else(|| in_distribution(path).strip_prefix(in_distribution(folder)))?
+        }
+    };
     if rest.is_empty() { Some("") } else { rest.strip_prefix('/') }
+}
+
+/// A normalized path of Windows as WSL sees it, or the reverse.
+pub fn other_view(path: &str) -> Option<String> {
+    match on_drive(path) {
+        Some((drive, rest)) if has_drive(path) => Some(format!("/mnt/{drive}{rest}")),
+        Some((drive, rest)) => Some(format!("{}:{rest}", drive.to_ascii_uppercase())),
+        None => Some(in_distribution(path)).filter(|inside| *inside != path).map(str::to_owned),
+    }
+}
+
+/// The drive's small letter and the rest, of `D:/app` or `/mnt/d/app`.
+fn on_drive(path: &str) -> Option<(char, &str)> {
+    match path.as_bytes() {
+        [letter, ..] if has_drive(path) => Some((letter.to_ascii_lowercase().into(), &path[2..])),
+        [b'/', b'm', b'n', b't', b'/', letter @ b'a'..=b'z', rest @ ..] if matches!(rest, [] | [b'/', ..]) => {
+            Some(((*letter).into(), &path[6..]))
+        }
+        _ => None,
+    }
+}
+
+/// `//wsl.localhost/Ubuntu/home/me` is `/home/me`. Any other path stays.
+fn in_distribution(path: &str) -> &str {
+    let shared = ["//wsl.localhost/", "//wsl$/"].iter().find_map(|share| path.strip_prefix(share));
+    shared.and_then(|rest| Some(&rest[rest.find('/')?..])).unwrap_or(path)
 }
 
 /// The last part of a normalized path.
@@ -81,5 +125,9 @@ mod tests {
         assert_eq!(below("/p/a", "/p/a-b"), None);
         assert_eq!(below("/", "/p"), Some("p"));
         assert_eq!(below("C:/Work", "C:/work/a"), Some("a"));
+        assert_eq!(below("C:/Работа", "/mnt/c/работа/a"), Some("a"));
+        assert_eq!(below("/mnt/c/work", "D:/work/a"), None);
+        assert_eq!(below("/mnt/data", "/mnt/Data/a"), None);
+        assert_eq!(below("/home/me", "//wsl$/Debian/home/me/a"), Some("a"));
     }
 }

@@ -49,6 +49,10 @@ pub trait Transcript: Send + Sync {
     }
     /// What the head says. `None` for a file that holds no session.
     fn outline(&self) -> Option<&Outline>;
+    /// The folder to which the agent moved the session for good, if that is not below the one where it started.
+    fn moved_to(&self) -> Option<&str> {
+        None
+    }
     /// The newest time in the tail.
     fn last_active(&self) -> Option<Timestamp>;
     /// When the file system says that it was last written: never proof that it is old.

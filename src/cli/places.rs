@@ -8,7 +8,7 @@ use clap::ArgMatches;
 use providers::{REGISTRY, paths};
 
 use crate::demo::Demo;
-use crate::history::{ProjectFilter, Settings, Source};
+use crate::history::{Exclusion, ProjectFilter, Settings, Source};
 use crate::prices::Prices;
 use crate::text::Redactor;
 
@@ -53,7 +53,7 @@ fn absolute(paths: Vec<PathBuf>) -> Vec<PathBuf> {
 
 impl Places {
     pub fn resolve(matches: &ArgMatches) -> Result<Self, String> {
-        let demo = is_on(matches, "demo").then(start_demo).transpose()?;
+        let demo = is_on(matches, "demo").then(|| Demo::create(&jiff::ZonedDateTime::now())).transpose()?;
         let named = demo.as_ref().map(|demo| vec![demo.home().to_owned()]).or_else(|| flagged(matches, "home"));
         // A flag beats every variable, or a test's `--home` could be undone by its surroundings.
         let reads_own_variables = named.is_none();
@@ -86,8 +86,7 @@ impl Places {
         let patterns = flagged(matches, "exclude").into_iter().chain(listed("exclude")).flatten();
         let exclusions: Vec<String> = patterns.flat_map(|pattern| split_patterns(&pattern, &settings)).collect();
         for pattern in &exclusions {
-            settings.exclusions.push(ProjectFilter::glob(pattern).map_err(|problem| format!("--exclude: {problem}."))?);
-            settings.exclusions.extend(paths::is_absolute(pattern).then(|| ProjectFilter::below(pattern)));
+            settings.exclusions.push(Exclusion::new(pattern).map_err(|problem| format!("--exclude: {problem}."))?);
         }
         Ok(Self { settings: Arc::new(settings), exclusions, demo })
     }
@@ -115,15 +114,4 @@ fn split_patterns(patterns: &Path, settings: &Settings) -> Vec<String> {
         _ => paths::normalize(part),
     };
     parts.map(resolved).collect()
-}
-
-fn start_demo() -> Result<Demo, String> {
-    let demo = Demo::create(&jiff::ZonedDateTime::now())?;
-    let home = demo.home().to_owned();
-    // Clients end a server with a signal, which would leave the folder behind.
-    let _ = ctrlc::set_handler(move || {
-        let _ = std::fs::remove_dir_all(&home);
-        std::process::exit(130);
-    });
-    Ok(demo)
 }

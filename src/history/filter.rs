@@ -32,7 +32,7 @@ impl ProjectFilter {
         let is_path = Self::is_path(text);
         let is_folder = || Path::new(&path).is_dir();
         if text.contains(['*', '?', '[', '{']) && !(is_path && is_folder()) {
-            return Self::glob(if is_path { &path } else { text });
+            return glob(if is_path { &path } else { text }).map(Self::Glob);
         }
         if !(is_path || (text.contains('/') && is_folder())) {
             return Ok(Self::Name(paths::normalize(text).to_lowercase()));
@@ -47,21 +47,6 @@ impl ProjectFilter {
         paths::is_absolute(text)
             || matches!(text, "." | "..")
             || ["./", "../", ".\\", "~"].iter().any(|start| text.starts_with(start))
-    }
-
-    /// A normalized folder and everything below it.
-    pub fn below(path: &str) -> Self {
-        Self::Path { spellings: spellings(path), repository: None }
-    }
-
-    pub fn glob(pattern: &str) -> Result<Self, String> {
-        let glob = GlobBuilder::new(&pattern.replace('\\', "/"))
-            .case_insensitive(true)
-            .build()
-            .map_err(|error| error.to_string())?;
-        // A set reports a pattern that is too large, where a single matcher would panic.
-        globset::GlobSetBuilder::new().add(glob.clone()).build().map_err(|error| error.to_string())?;
-        Ok(Self::Glob(glob.compile_matcher()))
     }
 
     pub fn matches(&self, project: &Project) -> bool {
@@ -90,8 +75,18 @@ impl ProjectFilter {
     }
 }
 
+pub(super) fn glob(pattern: &str) -> Result<GlobMatcher, String> {
+    let glob = GlobBuilder::new(&pattern.replace('\\', "/"))
+        .case_insensitive(true)
+        .build()
+        .map_err(|error| error.to_string())?;
+    // A set reports a pattern that is too large, where a single matcher would panic.
+    globset::GlobSetBuilder::new().add(glob.clone()).build().map_err(|error| error.to_string())?;
+    Ok(glob.compile_matcher())
+}
+
 /// Agents record a folder with its links resolved.
-fn spellings(path: &str) -> Vec<String> {
+pub(super) fn spellings(path: &str) -> Vec<String> {
     let mut spellings = vec![path.to_owned()];
     if !path.starts_with("//")
         && let Ok(resolved) = std::fs::canonicalize(path)

@@ -1,6 +1,7 @@
 //! Which sessions there are, and which of them need to be read.
 
 mod calendar;
+mod exclusion;
 mod filter;
 mod lookup;
 mod progress;
@@ -9,6 +10,7 @@ mod scan;
 mod session;
 mod settings;
 pub mod time;
+mod worktrees;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -17,6 +19,7 @@ use std::sync::{Arc, OnceLock};
 use providers::{Provider, Scan, Tally};
 use rayon::prelude::*;
 
+pub use exclusion::Exclusion;
 pub use filter::{Filter, ProjectFilter};
 pub use progress::Progress;
 pub use project::Project;
@@ -109,7 +112,7 @@ impl History {
     }
 
     pub fn project_at(&self, folder: &str) -> Arc<Project> {
-        self.projects.at(folder)
+        self.projects.at(folder, || self.folders())
     }
 
     /// Every project that has a session, once however many folders it has, by path.
@@ -152,8 +155,16 @@ impl History {
     }
 
     fn every_folder(&self) -> Vec<Arc<Project>> {
-        let folders: HashSet<&str> = self.listed().map(Session::folder).filter(|folder| !folder.is_empty()).collect();
-        folders.into_par_iter().map(|folder| self.project_at(folder)).collect()
+        self.folders().into_par_iter().map(|folder| self.project_at(folder)).collect()
+    }
+
+    fn folders(&self) -> HashSet<&str> {
+        self.listed().flat_map_iter(Session::folders).filter(|folder| !folder.is_empty()).collect()
+    }
+
+    /// More than one if the session moved.
+    fn projects_of(&self, session: &Session) -> impl Iterator<Item = Arc<Project>> {
+        session.folders().map(|folder| self.project_at(folder))
     }
 
     fn listed(&self) -> impl ParallelIterator<Item = &Session> {
@@ -182,14 +193,16 @@ impl History {
 
     fn is_visible(&self, session: &Session) -> bool {
         // A subagent may work elsewhere, but it is part of its session's work.
-        let is_hidden =
-            || [session, &self.root_of(session)].iter().any(|member| self.settings.excludes(&self.project_of(member)));
+        let is_hidden = || {
+            let root = self.root_of(session);
+            self.projects_of(session).chain(self.projects_of(&root)).any(|project| self.settings.excludes(&project))
+        };
         session.opened().is_some() && !(self.settings.has_exclusions() && is_hidden())
     }
 
     fn is_in_project(&self, session: &Session, filter: &Filter) -> bool {
-        self.is_visible(session)
-            && filter.project.as_ref().is_none_or(|wanted| wanted.matches(&self.project_of(session)))
+        let is_in = |wanted: &ProjectFilter| self.projects_of(session).any(|project| wanted.matches(&project));
+        self.is_visible(session) && filter.project.as_ref().is_none_or(is_in)
     }
 }
 

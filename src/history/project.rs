@@ -1,15 +1,14 @@
 //! From the folder that a session recorded to its project: a repository, with its worktrees folded in.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use providers::paths;
+use rayon::prelude::*;
 
+use super::worktrees::{self, Repository, Worktree};
 use crate::git::{self, Location};
-
-/// Where agents and people keep worktrees inside a repository. It still tells after the repository is gone.
-const WORKTREE_FOLDERS: &[&str] = &["/.claude/worktrees/", "/.worktrees/"];
 
 /// Paths here are normalized.
 pub struct Project {
@@ -24,43 +23,95 @@ pub struct Project {
 }
 
 #[derive(Default)]
-pub struct Projects(Mutex<HashMap<String, Arc<Project>>>);
+pub struct Projects {
+    by_folder: Mutex<HashMap<String, Arc<Project>>>,
+    /// One for each root of the whole history, each located on its own, in order. Few folders need these.
+    roots: OnceLock<Vec<Project>>,
+}
 
 impl Projects {
-    pub fn at(&self, folder: &str) -> Arc<Project> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+    /// `every_folder` gives those of all sessions.
+    pub fn at<'h>(&self, folder: &str, every_folder: impl Fn() -> HashSet<&'h str>) -> Arc<Project> {
+        let known = || self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(project) = known().get(folder) {
             return project.clone();
         }
-        let project = Arc::new(Project::locate(folder));
-        known().entry(folder.to_owned()).or_insert(project).clone()
+        let mut project = Project::locate(folder);
+        if project.is_known_by_name_only() {
+            let is_namesake = |other: &&Project| other.name == project.name && !other.is_known_by_name_only();
+            let namesakes: Vec<&Project> = self.roots(&every_folder).iter().filter(is_namesake).collect();
+            let repositories: Vec<&Project> =
+                namesakes.iter().copied().filter(|other| other.location.is_some()).collect();
+            if let ([other], _) | ([], [other]) = (&repositories[..], &namesakes[..]) {
+                project.join(other);
+            }
+        }
+        // Windows gives the true spelling of a folder that exists.
+        let is_respelled = cfg!(windows) && project.location.is_some();
+        if !is_respelled && paths::other_view(&project.root).is_some() {
+            let roots = self.roots(&every_folder);
+            if let Some(first) = roots.iter().find(|other| paths::below(&other.root, &project.root) == Some("")) {
+                project.join(first);
+            }
+        }
+        known().entry(folder.to_owned()).or_insert(Arc::new(project)).clone()
+    }
+
+    fn roots<'h>(&self, every_folder: &impl Fn() -> HashSet<&'h str>) -> &[Project] {
+        if let Some(roots) = self.roots.get() {
+            return roots;
+        }
+        // Worked out before the cell is locked: a thread that waits on rayon may steal work that needs the cell.
+        let mut all: Vec<Project> = every_folder().into_par_iter().map(Project::locate).collect();
+        all.sort_by(|a, b| (&a.root, a.location.is_none(), &a.path).cmp(&(&b.root, b.location.is_none(), &b.path)));
+        all.dedup_by(|a, b| a.root == b.root);
+        self.roots.get_or_init(|| all)
     }
 }
 
 impl Project {
+    /// As far as the folder itself tells.
     fn locate(folder: &str) -> Self {
         let path = paths::normalize(folder);
-        // A path from another system is not looked for here, and a network share is never contacted.
-        let is_local = Path::new(folder).is_absolute() && !path.starts_with("//");
-        let location = if is_local { git::locate(Path::new(folder)) } else { None };
-        let normalized = |path: &Path| paths::normalize(&path.to_string_lossy());
-        let (checkout, root) = match (split_worktree(&path), &location) {
-            (Some((root, worktree)), None) => (worktree.to_owned(), root.to_owned()),
-            (None, None) => (path.clone(), path.clone()),
-            // A worktree that was removed is found as a folder of the main checkout.
-            (Some((_, worktree)), Some(location)) if !Path::new(worktree).exists() => {
-                (worktree.to_owned(), normalized(&location.root))
-            }
-            (_, Some(location)) => (normalized(&location.worktree), normalized(&location.root)),
-        };
-        let name = paths::name(root.trim_end_matches("/.bare")).trim_end_matches(".git");
-        Self {
-            name: if name.is_empty() { "(unknown)".into() } else { name.to_owned() },
-            path,
-            checkout,
-            root,
-            location,
+        let mut location = repository_at(folder).or_else(|| {
+            let other_view = paths::other_view(&path).filter(|other| is_local(other) && Path::new(other).exists())?;
+            repository_at(&other_view)
+        });
+        let mut checkout = location.as_ref().map_or_else(|| path.clone(), |found| text_of(&found.worktree));
+        let mut root = path.clone();
+        let is_removed = |worktree: &str| location.is_none() || !Path::new(worktree).exists();
+        if let Some(worktree) = worktrees::holding(&path).filter(|worktree| is_removed(worktree.checkout)) {
+            checkout = worktree.checkout.to_owned();
+            (root, location) = match worktree.repository {
+                Repository::At(root) => (root.to_owned(), repository_at(root)),
+                Repository::Named { name, store } => (format!("{store}/{name}"), None),
+            };
+        } else if location.is_none()
+            && let Some((repository, worktree)) = registered_worktree(&path)
+        {
+            checkout = worktree.to_owned();
+            location = Some(repository);
         }
+        if let Some(location) = &location {
+            root = text_of(&location.root);
+            // One repository can be reached through several links. A mapped drive would resolve to its share.
+            let resolved = location.root.canonicalize().map(|resolved| text_of(&resolved));
+            root = resolved.ok().filter(|resolved| is_local(resolved)).unwrap_or(root);
+        }
+        let name = paths::name(root.trim_end_matches("/.bare")).trim_end_matches(".git");
+        let name = if name.is_empty() { "(unknown)" } else { name };
+        Self { name: name.to_owned(), path, checkout, root, location }
+    }
+
+    fn is_known_by_name_only(&self) -> bool {
+        self.location.is_none()
+            && matches!(worktrees::holding(&self.path), Some(Worktree { repository: Repository::Named { .. }, .. }))
+    }
+
+    fn join(&mut self, other: &Self) {
+        self.root.clone_from(&other.root);
+        self.name.clone_from(&other.name);
+        self.location = self.location.take().or_else(|| other.location.clone());
     }
 
     /// False without a repository, and for a worktree that has been removed.
@@ -75,15 +126,36 @@ impl Project {
 
     /// The path relative to the repository if it is in one of its checkouts, else as it is.
     pub fn in_repository<'p>(&self, path: &'p str) -> &'p str {
-        let worktree = split_worktree(path).filter(|(root, _)| *root == self.root).map(|(_, worktree)| worktree);
+        let is_own = |worktree: &Worktree| match worktree.repository {
+            Repository::At(root) => root == self.root,
+            Repository::Named { name, .. } => name == self.name,
+        };
+        let worktree = worktrees::holding(path).filter(is_own).map(|worktree| worktree.checkout);
         let mut checkouts = worktree.into_iter().chain([&*self.checkout, &self.root]);
         checkouts.find_map(|checkout| paths::below(checkout, path)).filter(|rest| !rest.is_empty()).unwrap_or(path)
     }
 }
 
-/// The repository and the worktree, for a path in a worktree that is kept inside its repository.
-fn split_worktree(path: &str) -> Option<(&str, &str)> {
-    let (root, rest) = WORKTREE_FOLDERS.iter().find_map(|folder| path.split_once(folder))?;
-    let inside = rest.find('/').map_or(0, |start| rest.len() - start);
-    Some((root, &path[..path.len() - inside]))
+/// A path from another system is not looked for here, and a network share is never contacted.
+fn is_local(path: &str) -> bool {
+    Path::new(path).is_absolute() && !path.starts_with("//") && !paths::normalize(path).starts_with("//")
+}
+
+fn repository_at(folder: &str) -> Option<Location> {
+    if is_local(folder) { git::locate(Path::new(folder)) } else { None }
+}
+
+/// A worktree that was deleted by hand is still listed in its repository, which is looked for beside it.
+fn registered_worktree(path: &str) -> Option<(Location, &str)> {
+    if !is_local(path) || Path::new(path).exists() {
+        return None;
+    }
+    worktrees::namesakes(path).find_map(|(repository, worktree)| {
+        let entry = Path::new(repository).join(".git/worktrees").join(paths::name(worktree));
+        if entry.is_dir() { Some((repository_at(repository)?, worktree)) } else { None }
+    })
+}
+
+fn text_of(path: &Path) -> String {
+    paths::normalize(&path.to_string_lossy())
 }

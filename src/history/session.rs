@@ -92,8 +92,14 @@ impl Session {
         self.transcript.size()
     }
 
+    /// Where it started, unless the agent moved it out of there.
     pub fn folder(&self) -> &str {
-        self.transcript.outline().map_or("", |outline| &outline.folder)
+        self.folders().last().unwrap_or("")
+    }
+
+    pub(super) fn folders(&self) -> impl Iterator<Item = &str> {
+        let first = self.transcript.outline().map_or("", |outline| &outline.folder);
+        [first].into_iter().chain(self.transcript.moved_to())
     }
 
     /// `None` for a file that holds no session.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use providers::{Provider, paths};
 
-use super::{Project, ProjectFilter};
+use super::{Exclusion, Project};
 use crate::prices::Prices;
 use crate::text::Redactor;
 
@@ -16,7 +16,7 @@ pub struct Settings {
     /// False when homes were named, as the variables then describe another machine.
     pub reads_variables: bool,
     pub working_folder: PathBuf,
-    pub exclusions: Vec<ProjectFilter>,
+    pub exclusions: Vec<Exclusion>,
     pub redactor: Redactor,
     pub prices: Prices,
 }
@@ -47,7 +47,7 @@ impl Settings {
     }
 
     pub fn excludes(&self, project: &Project) -> bool {
-        self.exclusions.iter().any(|exclusion| exclusion.matches(project))
+        self.exclusions.iter().any(|exclusion| exclusion.hides(project))
     }
 
     /// The folders in which we look.

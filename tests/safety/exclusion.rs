@@ -62,7 +62,17 @@ fn every_way_to_name_a_project_hides_its_folders_and_worktrees() {
     repository.write("src/a.py", "").commit("Start", MORNING.parse().unwrap());
     repository.git(&["worktree", "add", &worktree.folder]);
     let folder = &repository.folder;
-    let places = [folder, &format!("{folder}/src"), &format!("{folder}/.claude/worktrees/gone"), &worktree.folder];
+    let nested = Repository::new(&home, &format!("{NAME}/vendor/lib"));
+    let places = [
+        folder,
+        &worktree.folder,
+        &nested.folder,
+        &format!("{folder}/src"),
+        &format!("{folder}/.claude/worktrees/gone"),
+        &format!("{folder}-gone/src"),
+        &format!("/me/.codex/worktrees/77aa/{NAME}"),
+        &format!("/me/conductor/workspaces/{NAME}/oslo"),
+    ];
     for (number, place) in places.iter().enumerate() {
         Claude::new(&home, &format!("hidden{number}"), place).ask(TEXT);
     }
@@ -75,6 +85,19 @@ fn every_way_to_name_a_project_hides_its_folders_and_worktrees() {
         }
         assert_eq!(home.json(&["--exclude", pattern, "git-log", "--since", DAY]), json!([]), "{pattern}");
     }
+}
+
+#[test]
+fn a_project_is_hidden_when_only_its_subfolders_or_removed_worktrees_have_sessions() {
+    let home = Home::new();
+    visible(&home);
+    Claude::new(&home, "worktree", &format!("/me/.codex/worktrees/77aa/{NAME}/src")).ask(TEXT);
+    Repository::new(&home, NAME);
+    for pattern in [NAME, "~/work/skunkworks", "~/work", "~/work/*"] {
+        assert_eq!(column(&home.json(&["--exclude", pattern, "list"])["sessions"], "sessionId"), ["open"], "{pattern}");
+    }
+    Claude::new(&home, "synced", &format!("/Users/me/{NAME}/backend")).ask(TEXT);
+    assert_eq!(column(&home.json(&["--exclude", NAME, "list"])["sessions"], "sessionId"), ["open"]);
 }
 
 #[test]

@@ -145,6 +145,9 @@ pub trait LoggedSession: Send + Sync {
     fn agent_kind(&self) -> Option<String> {
         None
     }
+    fn moved_to(&self) -> Option<&str> {
+        None
+    }
     /// Marks the needles in whatever the session keeps outside its log.
     fn mark_elsewhere(&self, _needles: &[&Needle], _found: &mut [bool]) {}
 }
@@ -172,6 +175,10 @@ impl<S: LoggedSession> Transcript for S {
 
     fn outline(&self) -> Option<&Outline> {
         LoggedSession::outline(self)
+    }
+
+    fn moved_to(&self) -> Option<&str> {
+        LoggedSession::moved_to(self)
     }
 
     fn last_active(&self) -> Option<Timestamp> {

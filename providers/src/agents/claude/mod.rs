@@ -3,6 +3,7 @@
 mod client;
 mod copies;
 mod head;
+mod moves;
 mod record;
 mod store;
 mod titles;

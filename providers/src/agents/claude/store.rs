@@ -11,9 +11,9 @@ use rustc_hash::FxHashMap;
 use super::copies::{self, Inheritance};
 use super::head::Head;
 use super::record::Record;
-use super::titles;
 use super::trace::Trace;
 use super::translate::Translator;
+use super::{moves, titles};
 use crate::kit::files;
 use crate::kit::json::{self, record};
 use crate::kit::log::{Log, LoggedSession};
@@ -63,6 +63,7 @@ pub struct SessionFile {
     /// The folder of the same name, which may hold subagents.
     companion: Option<PathBuf>,
     head: OnceLock<Head>,
+    moved_to: OnceLock<Option<String>>,
     pub inheritance: OnceLock<Inheritance>,
     pub first_response: OnceLock<String>,
     pub trace: OnceLock<Trace>,
@@ -103,6 +104,7 @@ impl SessionFile {
             folder,
             companion: None,
             head: OnceLock::new(),
+            moved_to: OnceLock::new(),
             inheritance: OnceLock::new(),
             first_response: OnceLock::new(),
             trace: OnceLock::new(),
@@ -208,6 +210,11 @@ impl LoggedSession for ClaudeSession {
 
     fn outline(&self) -> Option<&Outline> {
         self.session.head().outline.as_ref()
+    }
+
+    fn moved_to(&self) -> Option<&str> {
+        let stored_under = &self.store.folders[self.session.folder].slug;
+        self.session.moved_to.get_or_init(|| moves::destination(&self.session, stored_under)).as_deref()
     }
 
     fn details(&self) -> Details {
