@@ -18,6 +18,12 @@ mod sentences;
 mod shell;
 mod text;
 
+const WANTED_DESCRIPTORS: u64 = 16_384;
+
 fn main() -> std::process::ExitCode {
-    cli::run()
+    // libgit2 keeps every pack open, and macOS starts a process with 256 descriptors.
+    _ = rlimit::increase_nofile_limit(WANTED_DESCRIPTORS);
+    let code = cli::run();
+    providers::Scratch::remove_all();
+    code
 }

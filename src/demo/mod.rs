@@ -17,8 +17,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use jiff::ZonedDateTime;
+use providers::Scratch;
 use serde_json::Value;
-use tempfile::TempDir;
 
 use project::Project;
 use schedule::Schedule;
@@ -33,7 +33,7 @@ const MAIN_PROJECT: &str = "storefront";
 /// A temporary home, removed on drop.
 pub struct Demo {
     home: PathBuf,
-    _folder: TempDir,
+    _folder: Scratch,
 }
 
 impl Demo {
@@ -42,13 +42,16 @@ impl Demo {
     }
 
     fn build(now: &ZonedDateTime) -> Outcome<Demo> {
-        let folder = tempfile::Builder::new().prefix("insight-demo-").tempdir()?;
-        // Agents record resolved paths, and macOS keeps temporary folders behind a link. On Windows the resolved
-        // form has a `\\?\` prefix that no agent writes.
-        let home = if cfg!(windows) { folder.path().to_owned() } else { folder.path().canonicalize()? };
-        act_out(&Story::built_in()?, &home, now)?;
-        #[cfg(windows)]
-        make_removable(&home)?;
+        let mut home = PathBuf::new();
+        let folder = Scratch::new(|folder| -> Outcome {
+            // Agents record resolved paths, and macOS keeps temporary folders behind a link. On Windows the resolved
+            // form has a `\\?\` prefix that no agent writes.
+            home = if cfg!(windows) { folder.to_owned() } else { folder.canonicalize()? };
+            act_out(&Story::built_in()?, &home, now)?;
+            #[cfg(windows)]
+            make_removable(&home)?;
+            Ok(())
+        })?;
         Ok(Demo { home, _folder: folder })
     }
 

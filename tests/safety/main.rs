@@ -11,6 +11,8 @@ mod story;
 mod damage;
 mod exclusion;
 mod foreign_text;
+#[cfg(unix)]
+mod interruptions;
 mod limits;
 #[cfg(target_os = "linux")]
 mod load;

@@ -77,8 +77,7 @@ fn leaves_no_trace(side_files: &[&str]) {
     let folder = stopped_with(&home, side_files);
     ask_everything(&home, &folder, &|arguments| {
         let mut command = home.command(arguments);
-        // A hook that runs out of time on a slow machine cannot tidy up.
-        command.envs((arguments[0] != "hook").then_some(("TMPDIR", &temporary.path)));
+        command.env("TMPDIR", &temporary.path);
         command
     });
     assert_eq!(fs::read_dir(&temporary.path).unwrap().count(), 0, "a private copy was left behind");
