@@ -102,7 +102,8 @@ pub fn resource_call(uri: &str) -> Option<(&'static str, JsonObject)> {
     if uri == SESSIONS_URI {
         return Some(("list_sessions", JsonObject::new()));
     }
-    let id = uri.strip_prefix(SUMMARY_URI.0)?.strip_suffix(SUMMARY_URI.1)?.replace("%3A", ":");
+    let id = uri.strip_prefix(SUMMARY_URI.0)?.strip_suffix(SUMMARY_URI.1)?;
+    let id = percent_encoding::percent_decode_str(id).decode_utf8_lossy();
     Some(("get_session_summary", JsonObject::from_iter([("session_id".to_owned(), id.into())])))
 }
 
