@@ -39,7 +39,7 @@ pub struct HookPayload {
 }
 
 pub enum HookEvent {
-    /// `is_fresh` unless the session is resumed or has just been compacted.
+    /// `is_fresh` unless the session is resumed or forked, or has just been compacted.
     SessionStart {
         is_fresh: bool,
     },
@@ -57,9 +57,29 @@ pub struct Launch {
     pub flags: Vec<String>,
     /// The program and its flags, quoted for a shell.
     pub shell_line: String,
+    /// The agent's folder, if a flag or a variable has moved it.
+    pub moved_root: Option<PathBuf>,
+    /// `XDG_CONFIG_HOME`, if it is set.
+    pub config_home: Option<PathBuf>,
 }
 
 impl Launch {
+    /// Neither PowerShell nor `cmd` runs `shell_line` then, as it begins with a quoted word.
+    pub(crate) fn is_on_windows(&self) -> bool {
+        self.program.contains('\\')
+    }
+
+    /// The program and its flags for PowerShell.
+    pub(crate) fn powershell_line(&self) -> String {
+        let words = [&self.program].into_iter().chain(&self.flags);
+        words.fold("&".to_owned(), |line, word| format!("{line} '{}'", word.replace('\'', "''")))
+    }
+
+    /// Where the agent reads its settings, for one that keeps them beside its history.
+    pub(crate) fn root_or(&self, usual: &str) -> String {
+        self.moved_root.as_ref().map_or_else(|| usual.to_owned(), |root| root.display().to_string())
+    }
+
     /// The arguments that start the server.
     pub(crate) fn arguments(&self) -> Vec<&str> {
         self.flags.iter().map(String::as_str).chain(["serve"]).collect()

@@ -1,11 +1,13 @@
 //! `setup`: the settings with which an agent starts us as we are started now.
 
+use std::io;
 use std::path::PathBuf;
 
 use clap::ArgMatches;
 use providers::Launch;
 
 use super::places::Places;
+use crate::history::{Settings, Source};
 use crate::shell;
 
 pub fn settings_for(matches: &ArgMatches, places: &Places) -> Result<String, String> {
@@ -13,10 +15,35 @@ pub fn settings_for(matches: &ArgMatches, places: &Places) -> Result<String, Str
     let known: Vec<&str> = providers::REGISTRY.iter().map(|provider| provider.name()).collect();
     let provider = providers::named(agent)
         .ok_or_else(|| format!("agent: expected one of {}, not {agent:?}.", known.join(", ")))?;
-    let program = std::env::current_exe().map_err(|error| format!("Cannot tell where this program is: {error}."))?;
-    let (program, flags) = (program.display().to_string(), flags(places));
+    let program = lasting_path().map_err(|error| format!("Cannot tell where this program is: {error}."))?;
+    let program = program.display().to_string();
+    let flags = flags(places);
     let shell_line = [&program].into_iter().chain(&flags).map(|word| shell::quote(word)).collect::<Vec<_>>().join(" ");
-    Ok(provider.setup(&Launch { program, flags, shell_line }))
+    let settings = &*places.settings;
+    let source = settings.sources.iter().find(|source| source.provider.name() == provider.name());
+    let moved_root =
+        source.filter(|source| is_moved(source, settings)).and_then(|source| source.roots.first().cloned());
+    let config_home = settings.variable("XDG_CONFIG_HOME").map(PathBuf::from);
+    Ok(provider.setup(&Launch { program, flags, shell_line, moved_root, config_home }))
+}
+
+/// The path by which we were started. Package managers keep that link, and remove the versioned file behind it.
+fn lasting_path() -> io::Result<PathBuf> {
+    let program = std::env::current_exe()?;
+    let typed = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+    let candidates = if typed.components().count() > 1 {
+        vec![std::path::absolute(&typed)?]
+    } else {
+        std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).map(|folder| folder.join(&typed)).collect()
+    };
+    let file = program.canonicalize()?;
+    let leads_here = |path: &PathBuf| path.is_absolute() && path.canonicalize().is_ok_and(|target| target == file);
+    Ok(candidates.into_iter().find(leads_here).unwrap_or(program))
+}
+
+fn is_moved(source: &Source, settings: &Settings) -> bool {
+    let usual: Vec<PathBuf> = settings.homes.iter().flat_map(|home| source.provider.roots(home, &|_| None)).collect();
+    source.roots != usual
 }
 
 /// Agents do not pass their own variables on to servers, so whatever those decide here becomes a flag.
@@ -28,10 +55,8 @@ fn flags(places: &Places) -> Vec<String> {
     };
     if places.demo.is_none() {
         add("home", if settings.reads_variables { &[] } else { &settings.homes });
-        for source in &settings.sources {
-            let plain: Vec<PathBuf> =
-                settings.homes.iter().flat_map(|home| source.provider.roots(home, &|_| None)).collect();
-            add(&format!("{}-dir", source.provider.name()), if source.roots == plain { &[] } else { &source.roots });
+        for source in settings.sources.iter().filter(|source| is_moved(source, settings)) {
+            add(&format!("{}-dir", source.provider.name()), &source.roots);
         }
     }
     add("prices", settings.prices.file.as_slice());

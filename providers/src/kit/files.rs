@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use regex::Regex;
 use walkdir::WalkDir;
 
 use crate::Scan;
@@ -70,13 +71,36 @@ pub fn read_small(path: &Path) -> io::Result<String> {
     Ok(decode(&bytes).into_owned())
 }
 
-/// Whether a settings file holds every one of the words.
-pub fn holds(path: &Path, words: &[&str]) -> bool {
-    read_small(path).is_ok_and(|text| words.iter().all(|word| text.contains(word)))
-}
-
 /// Whether JSON or TOML settings name our binary as a server's command. A project with our name does not count.
 pub fn registers_us(path: &Path) -> bool {
-    let command = regex::Regex::new(r#"command"?\s*[:=][\s\[]*["'][^"'\n]*session-insight(\.exe)?["']"#);
-    read_small(path).is_ok_and(|text| command.is_ok_and(|command| command.is_match(&text)))
+    has_live_entry(path, r#"command"?\s*[:=][\s\[]*["'][^"'\n]*session-insight(\.exe)?["']"#)
+}
+
+/// In one command line, or as a program and its arguments.
+pub fn runs_our_hook(path: &Path, agent: &str) -> bool {
+    let arguments = format!(r#"hook[\s",]+{agent}"#);
+    has_live_entry(path, &format!("session-insight[^}}]*{arguments}|{arguments}[^}}]*session-insight"))
+}
+
+pub fn enables_our_plugin(path: &Path) -> bool {
+    has_live_entry(path, r#""session-insight@[^"]+"(\s*:\s*true|\])"#)
+}
+
+/// Whether the pattern matches in an object or a table that is not switched off.
+fn has_live_entry(path: &Path, pattern: &str) -> bool {
+    let Ok(entry) = Regex::new(pattern) else { return false };
+    let Ok(switch) = Regex::new(r#"\benabled"?\s*[:=]\s*false|\bdisabled"?\s*[:=]\s*true"#) else { return false };
+    let text = settings_text(path);
+    entry.find_iter(&text).any(|found| {
+        let start = ["{", "\n["].iter().filter_map(|mark| text[..found.start()].rfind(mark)).max().unwrap_or(0);
+        let length = ["}", "\n["].iter().filter_map(|mark| text[found.end()..].find(mark)).min();
+        !switch.is_match(&text[start..length.map_or(text.len(), |length| found.end() + length)])
+    })
+}
+
+/// Without the lines that are comments. A file that cannot be read sets nothing.
+fn settings_text(path: &Path) -> String {
+    let text = read_small(path).unwrap_or_default();
+    let is_comment = |line: &str| ["#", "//"].iter().any(|mark| line.trim_start().starts_with(mark));
+    text.split_inclusive('\n').filter(|line| !is_comment(line)).collect()
 }

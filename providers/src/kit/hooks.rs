@@ -25,11 +25,11 @@ impl Hooks for CommonHooks {
         let text = decode(stdin);
         let payload: Payload = json::object(&text)?;
         let name = payload.hook_event_name.str().into_owned();
-        let is_shell = payload.tool_name.str() == "Bash" && !payload.is_interrupt.is_true();
+        let is_shell = matches!(&*payload.tool_name.str(), "Bash" | "PowerShell") && !payload.is_interrupt.is_true();
         let command = payload.tool_input.command.str().into_owned();
         let event = match name.as_str() {
             "SessionStart" => {
-                HookEvent::SessionStart { is_fresh: !matches!(&*payload.source.str(), "resume" | "compact") }
+                HookEvent::SessionStart { is_fresh: !matches!(&*payload.source.str(), "resume" | "compact" | "fork") }
             }
             "PostToolUse" if is_shell => ended(command, payload.tool_response)?,
             "PostToolUseFailure" if is_shell => failed(command, &payload.error.str()),
@@ -66,12 +66,16 @@ fn failed(command: String, error: &str) -> HookEvent {
     HookEvent::CommandEnded { command, output: output.into(), outcome }
 }
 
-/// The settings that run `hook AGENT` at session start and on the agent's events that follow a command.
-pub fn settings(launch: &Launch, agent: &str, command_events: &[&str]) -> String {
-    let hooks = json!([{"type": "command", "command": format!("{} hook {agent}", launch.shell_line), "timeout": TIMEOUT_SECONDS}]);
-    let mut events = json!({"SessionStart": [{"hooks": hooks}]});
+/// Runs `hook AGENT` through a POSIX shell.
+pub fn shell_hook(launch: &Launch, agent: &str) -> Value {
+    json!({"type": "command", "command": format!("{} hook {agent}", launch.shell_line), "timeout": TIMEOUT_SECONDS})
+}
+
+/// The settings that run `hook` at session start, and on the `command_events` of the tools that `shells` matches.
+pub fn settings(hook: Value, shells: &str, command_events: &[&str]) -> String {
+    let mut events = json!({"SessionStart": [{"hooks": [hook]}]});
     for event in command_events {
-        events[event] = json!([{"matcher": "Bash", "hooks": hooks}]);
+        events[event] = json!([{"matcher": shells, "hooks": [hook]}]);
     }
     format!("{:#}", Value::from_iter([("hooks", events)]))
 }

@@ -20,15 +20,24 @@ impl Client for Claude {
     }
 
     fn is_client(&self, name: &str) -> bool {
-        name.to_ascii_lowercase().contains("claude")
+        // Claude Desktop is `claude-ai`, and keeps no transcript that we can read.
+        let name = name.to_ascii_lowercase();
+        name.contains("claude") && !name.starts_with("claude-ai")
     }
 
     fn setup(&self, launch: &Launch) -> String {
+        let mut hook = hooks::shell_hook(launch, "claude");
+        if launch.is_on_windows() {
+            // With `args` no shell is involved.
+            hook["command"] = launch.program.as_str().into();
+            hook["args"] = launch.flags.iter().map(String::as_str).chain(["hook", "claude"]).collect();
+        }
         format!(
             "# Register the server by running:\nclaude mcp add --scope user session-insight -- {} serve\n\n\
-             # For hints at session start and after a failed command, merge this into ~/.claude/settings.json:\n{}\n",
+             # For hints at session start and after a failed command, merge this into {}/settings.json:\n{}\n",
             launch.shell_line,
-            hooks::settings(launch, "claude", &["PostToolUse", "PostToolUseFailure"])
+            launch.root_or("~/.claude"),
+            hooks::settings(hook, "Bash|PowerShell", &["PostToolUse", "PostToolUseFailure"])
         )
     }
 
@@ -38,9 +47,10 @@ impl Client for Claude {
         let kept_days = |path| json::object::<Settings>(&files::read_small(path).ok()?)?.cleanup_period_days.number();
         let days: u64 = settings.iter().map(PathBuf::as_path).find_map(kept_days).unwrap_or(DEFAULT_KEPT_DAYS);
         let advice = Advice::DeletesTranscripts { days, setting: "cleanupPeriodDays" };
+        let has_plugin = settings.iter().any(|path| files::enables_our_plugin(path));
         Installation {
-            is_registered: registries.any(|path| files::registers_us(&path)),
-            has_hooks: Some(settings.iter().any(|path| files::holds(path, &["session-insight", "hook claude"]))),
+            is_registered: has_plugin || registries.any(|path| files::registers_us(&path)),
+            has_hooks: Some(has_plugin || settings.iter().any(|path| files::runs_our_hook(path, "claude"))),
             advice: if days < 365 { vec![advice] } else { Vec::new() },
         }
     }

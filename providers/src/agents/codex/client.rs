@@ -22,19 +22,27 @@ impl Client for Codex {
     fn setup(&self, launch: &Launch) -> String {
         // A JSON string or list of strings is also a TOML one.
         let arguments: serde_json::Value = launch.arguments().into();
+        let root = launch.root_or("~/.codex");
+        let mut hook = hooks::shell_hook(launch, "codex");
+        if launch.is_on_windows() {
+            hook["commandWindows"] = format!("{} hook codex", launch.powershell_line()).into();
+        }
         format!(
-            "# Add this to ~/.codex/config.toml:\n[mcp_servers.session-insight]\ncommand = {}\nargs = {arguments}\n\n\
-             # For hints at session start and after a failed command, merge this into ~/.codex/hooks.json.\n\
+            "# Add this to {root}/config.toml:\n[mcp_servers.session-insight]\ncommand = {}\nargs = {arguments}\n\n\
+             # For hints at session start and after a failed command, merge this into {root}/hooks.json.\n\
              # Codex runs new hooks only after you have trusted them.\n{}\n",
             serde_json::Value::from(launch.program.as_str()),
-            hooks::settings(launch, "codex", &["PostToolUse"])
+            hooks::settings(hook, "Bash", &["PostToolUse"])
         )
     }
 
     fn installation(&self, _: &Path, roots: &[PathBuf], _: Variables) -> Installation {
-        let has_hooks = |root: &PathBuf| files::holds(&root.join("hooks.json"), &["session-insight", "hook codex"]);
+        let has_hooks = |root: &PathBuf| {
+            ["hooks.json", "config.toml"].iter().any(|name| files::runs_our_hook(&root.join(name), "codex"))
+        };
+        let is_registered = |config: PathBuf| files::registers_us(&config) || files::enables_our_plugin(&config);
         Installation {
-            is_registered: roots.iter().any(|root| files::registers_us(&root.join("config.toml"))),
+            is_registered: roots.iter().map(|root| root.join("config.toml")).any(is_registered),
             has_hooks: Some(roots.iter().any(has_hooks)),
             advice: Vec::new(),
         }
