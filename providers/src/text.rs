@@ -1,6 +1,7 @@
 //! Text that is decoded only if a reader asks for it. Most tool output never is.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use crate::kit::json::Raw;
 
@@ -13,6 +14,8 @@ enum Form<'a> {
     Json(Raw<'a>),
     /// A tool's output, to which agents append reminders for the model.
     Output(Raw<'a>),
+    /// In a file of its own. The transcript's part of it stands in once that is gone.
+    Saved(PathBuf, Box<Text<'a>>),
 }
 
 impl<'a> Text<'a> {
@@ -28,11 +31,16 @@ impl<'a> Text<'a> {
         Self(Form::Output(raw))
     }
 
+    pub(crate) fn saved(file: PathBuf, opening: Self) -> Self {
+        Self(Form::Saved(file, Box::new(opening)))
+    }
+
     pub fn get(&self) -> Cow<'_, str> {
         match &self.0 {
             Form::Plain(text) => Cow::Borrowed(text),
             Form::Json(raw) => raw.text(),
             Form::Output(raw) => without_element(raw.text(), "system-reminder"),
+            Form::Saved(file, opening) => crate::read_small(file).map_or_else(|_| opening.get(), Cow::Owned),
         }
     }
 }

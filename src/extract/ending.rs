@@ -122,5 +122,11 @@ fn closing_question(message: &str) -> Option<String> {
 
 fn question_in(arguments: &str) -> String {
     let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
-    arguments.pointer("/questions/0/question").and_then(Value::as_str).unwrap_or("Do you approve the plan?").to_owned()
+    let first = &arguments["questions"][0];
+    first
+        .get("question")
+        .or(first.get("title"))
+        .and_then(Value::as_str)
+        .unwrap_or("Do you approve the plan?")
+        .to_owned()
 }

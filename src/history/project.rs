@@ -49,8 +49,8 @@ impl Projects {
         // Windows gives the true spelling of a folder that exists.
         let is_respelled = cfg!(windows) && project.location.is_some();
         if !is_respelled && paths::other_view(&project.root).is_some() {
-            let roots = self.roots(&every_folder);
-            if let Some(first) = roots.iter().find(|other| paths::below(&other.root, &project.root) == Some("")) {
+            let mut roots = self.roots(&every_folder).iter().filter(|other| !other.root.starts_with("//"));
+            if let Some(first) = roots.find(|other| paths::below(&other.root, &project.root) == Some("")) {
                 project.join(first);
             }
         }

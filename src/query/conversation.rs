@@ -22,7 +22,8 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     let page = context.page(if context.wants_document() { usize::MAX } else { 50 });
     let mut all = messages(context, &session);
     let total = all.len();
-    let around = context.arguments.get(&keys::AROUND);
+    // An offset comes from an earlier page, and leads on from it.
+    let around = if page.offset > 0 { None } else { context.arguments.get(&keys::AROUND) };
     let centre = around.map(|around| all.partition_point(|message| message.index < around as u64));
     let end = match centre {
         Some(centre) => centre.saturating_sub(page.limit / 2).saturating_add(page.limit).min(total),

@@ -168,6 +168,9 @@ impl Context<'_> {
         let hidden = history.excluded();
         let mut lessons: Vec<Lesson> =
             projects.par_iter().flat_map_iter(|project| imported::of_project(history, project, &hidden)).collect();
+        // An agent can keep one memory for all projects.
+        let mut seen = HashSet::new();
+        lessons.retain(|lesson| seen.insert((lesson.at, lesson.title.clone(), lesson.body.clone())));
 
         lessons.extend(imported::of_user(history).into_iter().filter(|lesson| match &lesson.project {
             Some(name) if hidden.iter().any(|hidden| hidden.name.eq_ignore_ascii_case(name)) => false,

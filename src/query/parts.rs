@@ -30,7 +30,14 @@ pub fn changes(context: &Context) -> Result<Draft, String> {
     let mut all: Vec<_> = changes.net().collect();
     all.sort_by_key(|(_, net, _)| *net as u8);
     let is_empty = all.is_empty();
+    // The files that were read follow the changed ones, so that paging reaches them too.
+    let read_offset = page.offset.saturating_sub(all.len());
     let (shown, next_offset) = page.cut(all);
+    let lists: &[&str] = if next_offset.is_some() {
+        &["created", "modified", "deleted"]
+    } else {
+        &["created", "modified", "deleted", "read"]
+    };
     // Lines that were added to a new file and removed again were never there.
     let counts = |net, (added, removed): (u32, u32)| match net {
         Net::Created => LineCounts { added: added.saturating_sub(removed), removed: 0 },
@@ -38,17 +45,13 @@ pub fn changes(context: &Context) -> Result<Draft, String> {
     };
     let changed = ChangedFiles {
         files: shown.iter().map(|(path, net, _)| (*path, *net)).collect(),
-        read: changes.read.iter().cloned().collect(),
+        read: changes.read.iter().skip(read_offset).cloned().collect(),
         lines: shown
             .iter()
             .filter_map(|(path, net, file)| Some((path.to_string(), counts(*net, file.lines?))))
             .collect(),
     };
-    let paging = Paging {
-        keyed: Some("lines"),
-        readable_level: 3.0,
-        ..Paging::of(&["created", "modified", "deleted"], page.offset)
-    };
+    let paging = Paging { keyed: Some("lines"), readable_level: 3.0, ..Paging::of(lists, page.offset) };
     Ok(Draft::new(Answer::Changes(changed)).paged(paging, next_offset).hint_if(is_empty, || Empty::Changes))
 }
 

@@ -105,3 +105,32 @@ fn lists_have_their_default_limits() {
     assert_like(&home.json(&["search", "test"]), json!({"nextOffset": 10}));
     assert_like(&home.json(&["list", "--offset", "500"]), json!({"sessions": [], "nextOffset": null}));
 }
+
+#[test]
+fn paging_leads_on_from_a_hit_and_through_the_files_that_were_read() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", "/p/shop");
+    for number in 0..200 {
+        session.ask(&format!("Read part {number}"));
+        session.tool("Read", json!({"file_path": format!("/p/shop/a/long/way/down/part{number}.py")}), "", false);
+    }
+    session.edit("a.py", "a", "b");
+    let mut server = Server::start(&home);
+    let mut all_pages = |tool: &str, list: &str, mut arguments: Value| {
+        let mut items = Vec::new();
+        for _ in 0..20 {
+            let page = server.call(tool, arguments.clone());
+            items.extend(page[list].as_array().unwrap().iter().map(Value::to_string));
+            if page["nextOffset"].is_null() {
+                break;
+            }
+            arguments["offset"] = page["nextOffset"].clone();
+        }
+        assert_eq!(items.iter().collect::<std::collections::HashSet<_>>().len(), items.len(), "{tool} repeats");
+        items
+    };
+    assert_eq!(all_pages("get_session_changes", "read", json!({"session_id": "s", "max_bytes": 2_000})).len(), 200);
+    let messages =
+        all_pages("get_session_conversation", "messages", json!({"session_id": "s", "around": 60, "limit": 6}));
+    assert_mentions(messages.concat(), &["Read part 0"]);
+}

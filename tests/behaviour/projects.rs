@@ -81,7 +81,7 @@ fn a_session_that_moved_belongs_where_it_went_and_is_found_and_hidden_by_both() 
     session.common["cwd"] = json!("/p/api");
     session.ask("Round it").edit("tax.py", "a", "b").say("Rounded.");
     assert_eq!(projects(&home), [("api".into(), 1)]);
-    assert_mentions(summary(&home, "s"), &["cd /p/api && "]);
+    assert_mentions(home.json(&["show", "s"]), &["cd /p/api && "]);
     for project in ["shop", "api"] {
         assert_eq!(listed(&home, &["--project", project]), ["s"]);
         assert!(listed(&home, &["--exclude", project]).is_empty());

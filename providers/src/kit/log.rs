@@ -7,7 +7,7 @@ use std::sync::Arc;
 use jiff::Timestamp;
 
 use super::files;
-use super::jsonl::{Extent, Gate, JsonlFile, Line, Marks};
+use super::jsonl::{Extent, Gate, JsonlFile, Line, Marks, torn};
 use super::out::Out;
 use crate::text::decode;
 use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript};
@@ -106,7 +106,10 @@ impl Log {
                     out.clock = out.clock.max(gate.passed_time.take().unwrap_or(out.clock));
                 }
                 let text = decode(line.bytes);
-                let taken = F::parse(&text).ok_or(Damaged).and_then(|record| format.take(&record, out));
+                let taken = match F::parse(&text) {
+                    Some(record) => format.take(&record, out),
+                    None => take_torn(&mut format, &text, out),
+                };
                 damaged += u64::from(taken.is_err() && line.is_ended);
                 if out.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
             });
@@ -128,6 +131,13 @@ impl Log {
         let _ = lines.try_for_each(visit);
         0
     }
+}
+
+/// Takes the whole records of a line that holds more than one.
+fn take_torn<F: Format>(format: &mut F, line: &str, out: &mut Out) -> Result<(), Damaged> {
+    let (first, last) = torn::split(line).ok_or(Damaged)?;
+    let [first, last] = [first, last].map(|text| format.take(&F::parse(text).ok_or(Damaged)?, out));
+    first.and(last)
 }
 
 /// What is left of a [`Transcript`] for an agent to say once it has a [`Log`].

@@ -30,7 +30,7 @@ fn origin(fixture: &Fixture, options: &str) -> String {
         fixture.write(&format!("origin/{name}"), "one\n");
     }
     fixture.write("origin/.gitignore", "out/\n");
-    fixture.write("origin/.gitattributes", "* filter=spy diff=spy\n");
+    fixture.write("origin/.gitattributes", "* diff=spy\nclean filter=spy\n");
     fixture.commit("origin", "first");
     fixture.write("origin/src/clean", "one\ntwo\n");
     fixture.commit("origin", "second")

@@ -5,7 +5,6 @@ use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, span};
 use crate::answer::handoff::{Earlier, File, Handoff};
 use crate::render::figures::moment;
-use crate::render::foreign::one_line;
 
 pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     let words = screen.words;
@@ -39,7 +38,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.gap();
     earlier_sessions(screen, &handoff.earlier);
     screen.gap();
-    copyable(screen, words.resume, &one_line(&handoff.resume_command));
+    copyable(screen, words.resume, &handoff.resume_command);
 }
 
 fn earlier_sessions(screen: &mut Screen, sessions: &[Earlier]) {

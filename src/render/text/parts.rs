@@ -81,7 +81,7 @@ pub fn unpriced(screen: &mut Screen, models: &Table<Tokens>) {
 }
 
 pub fn copyable(screen: &mut Screen, label: &str, line: &str) {
-    screen.field(label, Keep, [vec![span(CYAN, line)]]);
+    screen.field(label, Keep, [vec![span(CYAN, line.replace(['\n', '\t'], " "))]]);
 }
 
 pub fn tests(screen: &mut Screen, tests: &Tests, clock: Clock) {

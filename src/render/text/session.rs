@@ -25,7 +25,7 @@ pub fn show(screen: &mut Screen, overview: &Overview) {
     parts::spending(screen, overview.tokens, &overview.cost, &overview.unpriced);
     screen.list_field(words.subagents, &overview.subagents);
     screen.field(words.stored_in, Keep, [vec![span(PLAIN, &overview.path)]]);
-    copyable(screen, words.resume, &one_line(&overview.resume_command));
+    copyable(screen, words.resume, &overview.resume_command);
 }
 
 pub fn summary(screen: &mut Screen, summary: &Summary) {

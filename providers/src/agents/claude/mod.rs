@@ -5,7 +5,9 @@ mod copies;
 mod head;
 mod moves;
 mod record;
+mod settings;
 mod store;
+mod tasks;
 mod titles;
 mod tools;
 mod trace;
@@ -52,6 +54,8 @@ impl Provider for Claude {
 
     fn memory_files(&self, roots: &[PathBuf], repository: &str) -> Vec<PathBuf> {
         let slug = store::slug(repository);
-        roots.iter().map(|root| root.join("projects").join(&slug).join("memory").join("MEMORY.md")).collect()
+        let usual = |root: &Path| root.join("projects").join(&slug).join("memory");
+        let folders = roots.iter().map(|root| settings::memory_folder(root, repository).unwrap_or_else(|| usual(root)));
+        folders.map(|folder| folder.join("MEMORY.md")).collect()
     }
 }

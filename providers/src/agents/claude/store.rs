@@ -11,14 +11,16 @@ use rustc_hash::FxHashMap;
 use super::copies::{self, Inheritance};
 use super::head::Head;
 use super::record::Record;
+use super::tools::Surroundings;
 use super::trace::Trace;
 use super::translate::Translator;
-use super::{moves, titles};
+use super::{moves, settings, titles};
 use crate::kit::files;
 use crate::kit::json::{self, record};
+use crate::kit::jsonl::JsonlFile;
 use crate::kit::log::{Log, LoggedSession};
 use crate::kit::out::Out;
-use crate::{Details, Focus, Outline, Scan, Transcript};
+use crate::{Details, Focus, Needle, Outline, Scan, Transcript};
 
 /// Deep enough for `subagents/workflows/ID/agent-ID.jsonl`.
 const SUBAGENT_DEPTH: usize = 4;
@@ -36,6 +38,7 @@ pub struct Folder {
     pub by_opening: OnceLock<FxHashMap<String, Vec<usize>>>,
     /// Generated titles of old versions, by the `uuid` of a line in the session that they name.
     pub summaries: OnceLock<FxHashMap<String, String>>,
+    plans: OnceLock<Option<String>>,
 }
 
 impl Store {
@@ -151,6 +154,7 @@ pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>
         sessions: all.iter().filter(|session| !session.is_subagent()).cloned().collect(),
         by_opening: OnceLock::new(),
         summaries: OnceLock::new(),
+        plans: OnceLock::new(),
     };
     let store = Arc::new(Store { folders: listed.iter().map(folder).collect() });
     listed.into_iter().flat_map(|(_, all)| all).map(|session| ClaudeSession::boxed(&store, session)).collect()
@@ -183,6 +187,16 @@ struct ClaudeSession {
 }
 
 impl ClaudeSession {
+    fn saved_outputs(&self) -> Option<PathBuf> {
+        Some(self.session.companion.as_ref()?.join("tool-results"))
+    }
+
+    fn plans_folder(&self) -> Option<&String> {
+        let root = self.session.log.file().path.ancestors().nth(3).filter(|_| !self.session.is_subagent())?;
+        let project = &self.session.head().outline.as_ref()?.folder;
+        self.store.folders[self.session.folder].plans.get_or_init(|| settings::plans_folder(root, project)).as_ref()
+    }
+
     fn boxed(store: &Arc<Store>, session: Arc<SessionFile>) -> Box<dyn Transcript> {
         Box::new(Self { store: store.clone(), session })
     }
@@ -230,8 +244,16 @@ impl LoggedSession for ClaudeSession {
         if self.session.is_subagent() { self.session.spawn().kind } else { None }
     }
 
+    fn mark_elsewhere(&self, needles: &[&Needle], found: &mut [bool]) {
+        let scan = &self.session.log.scan;
+        for path in self.saved_outputs().iter().flat_map(|folder| files::list_files(folder, 1, "", scan)) {
+            JsonlFile { path }.mark(needles, found, scan);
+        }
+    }
+
     fn translate(&self, focus: &Focus, out: &mut Out) {
         let inheritance = copies::inheritance(&self.store, &self.session);
-        self.session.log.read(Translator::new(inheritance.cost), inheritance.last_line, focus, out);
+        let surroundings = Surroundings { saved_outputs: self.saved_outputs(), plans: self.plans_folder().cloned() };
+        self.session.log.read(Translator::new(inheritance.cost, surroundings), inheritance.last_line, focus, out);
     }
 }

@@ -1,13 +1,15 @@
 //! Joins a tool call to its result.
 
 use std::borrow::Cow;
+use std::path::PathBuf;
 
 use super::record::{Block, Record};
+use super::tasks::Tasks;
 use super::words;
 use crate::kit::json::{self, Raw, record};
 use crate::kit::out::{Out, Place};
 use crate::text::{element, number_after};
-use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, Todo, TodoStatus, paths, todo};
+use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, paths, todo};
 
 /// Results that are flagged as errors though nothing ran.
 const REFUSALS: &[&str] = &[
@@ -65,11 +67,13 @@ pub struct OpenCall {
     pub is_in_background: bool,
 }
 
-/// The list that `TaskCreate` and `TaskUpdate` build up.
+/// What a session keeps outside its transcript.
 #[derive(Default)]
-pub struct Tasks {
-    ids: Vec<String>,
-    todos: Vec<Todo>,
+pub struct Surroundings {
+    /// The folder with the outputs that were too long to store.
+    pub saved_outputs: Option<PathBuf>,
+    /// Where the settings have moved the plans, which are no project work.
+    pub plans: Option<String>,
 }
 
 impl Input<'_> {
@@ -80,7 +84,15 @@ impl Input<'_> {
 
 impl OpenCall {
     /// Emits the call, unless its result only says that it goes on in the background.
-    pub fn settle(&mut self, result: &Block, record: &Record, place: &Place, tasks: &mut Tasks, out: &mut Out) {
+    pub fn settle(
+        &mut self,
+        result: &Block,
+        record: &Record,
+        place: &Place,
+        tasks: &mut Tasks,
+        surroundings: &Surroundings,
+        out: &mut Out,
+    ) {
         let input: Input = json::object(&self.input).unwrap_or_default();
         let detail = &*record.tool_use_result;
         if result.is_error.is_true() {
@@ -120,20 +132,28 @@ impl OpenCall {
             }
             _ => {}
         }
+        if let Some(file) = surroundings.saved_output(result) {
+            call.output = Text::saved(file, call.output);
+        }
+        if surroundings.holds_plan(&call) {
+            call.changes.clear();
+        }
         out.emit(&self.place, Kind::Call(call));
         match self.name.as_str() {
             "TodoWrite" => out.emit(&self.place, Kind::Todos(&todo::list(input.todos))),
             "TaskCreate" | "TaskUpdate" if detail.success.json() != "false" => {
-                let is_changed = if self.name == "TaskCreate" {
+                if self.name == "TaskCreate" {
                     let told = number_after::<u64>(&result.content.text(), "Task #").map(|id| id.to_string());
-                    tasks.create(&input, told.unwrap_or_else(|| detail.task.object::<Task>().id.key().into()));
-                    true
-                } else {
-                    tasks.update(&input)
-                };
-                if is_changed {
-                    out.emit(&self.place, Kind::Todos(&tasks.todos));
+                    let id = told.unwrap_or_else(|| detail.task.object::<Task>().id.key().into());
+                    tasks.create(id, input.subject.str().into());
+                } else if !tasks.update(
+                    &input.task_id.key(),
+                    input.subject.non_empty(),
+                    input.status.string().as_deref(),
+                ) {
+                    return;
                 }
+                tasks.changed(&self.place, out);
             }
             "AskUserQuestion" => {
                 for (question, answer) in detail.answers.members() {
@@ -238,26 +258,23 @@ fn shell_changes(edits: ShellEdits) -> Vec<Change> {
     edits.changed_files.items().into_iter().map(change).collect()
 }
 
-impl Tasks {
-    fn create(&mut self, input: &Input, id: String) {
-        self.ids.push(id);
-        self.todos.push(Todo { content: input.subject.str().into(), status: TodoStatus::Pending });
+impl Surroundings {
+    /// Only the file's name is taken from the record, which must not lead us to any other place.
+    fn saved_output(&self, result: &Block) -> Option<PathBuf> {
+        let folder = self.saved_outputs.as_ref()?;
+        if !result.content.json().starts_with("\"<persisted-output>") {
+            return None;
+        }
+        let notice = result.content.text();
+        let path = notice.split_once("saved to: ")?.1.lines().next()?;
+        Some(folder.join(path.rsplit(['/', '\\', ':']).next()?.trim()))
     }
 
-    /// False if there is no such task.
-    fn update(&mut self, input: &Input) -> bool {
-        let Some(place) = self.ids.iter().rposition(|id| *id == input.task_id.key()) else { return false };
-        if let Some(subject) = input.subject.non_empty() {
-            self.todos[place].content = subject;
-        }
-        match input.status.string().as_deref() {
-            Some("deleted") => {
-                self.ids.remove(place);
-                self.todos.remove(place);
-            }
-            Some(status) => self.todos[place].status = TodoStatus::named(status),
-            None => {}
-        }
-        true
+    fn holds_plan(&self, call: &Call) -> bool {
+        let is_plan = |change: &Change| {
+            change.path.ends_with(".md")
+                && change.path.rsplit_once('/').map(|(folder, _)| folder) == self.plans.as_deref()
+        };
+        self.plans.is_some() && matches!(call.action, Action::Edit) && call.changes.iter().all(is_plan)
     }
 }

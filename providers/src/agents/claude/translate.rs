@@ -7,7 +7,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::InheritedCost;
 use super::record::{BOOKKEEPING, Block, Record, WORDLESS_BLOCKS};
-use super::tools::{OpenCall, Tasks};
+use super::tasks::Tasks;
+use super::tools::{OpenCall, Surroundings};
 use super::trace::hash;
 use super::usage::Meter;
 use super::words::{self, Words};
@@ -34,6 +35,7 @@ pub struct Translator {
     meter: Meter,
     pending: Pending<OpenCall>,
     tasks: Tasks,
+    surroundings: Surroundings,
     /// Messages typed while a turn ran, not yet taken from the queue.
     queue: VecDeque<String>,
     /// Messages that were given to the running turn. The queue and an attachment may each tell of one.
@@ -87,6 +89,7 @@ impl Format for Translator {
 
     fn finish(&mut self, out: &mut Out) {
         self.meter.finish(out);
+        self.tasks.tell(out);
         while let Some(call) = self.pending.take_oldest() {
             call.end(if call.is_in_background { Outcome::Stopped } else { Outcome::Unanswered }, "", out);
         }
@@ -94,8 +97,8 @@ impl Format for Translator {
 }
 
 impl Translator {
-    pub fn new(cost: InheritedCost) -> Self {
-        Self { cost, ..Self::default() }
+    pub fn new(cost: InheritedCost, surroundings: Surroundings) -> Self {
+        Self { cost, surroundings, ..Self::default() }
     }
 
     /// The first versions keep a subagent in its parent's file, as a chain of lines that starts from nothing.
@@ -160,7 +163,7 @@ impl Translator {
     fn result(&mut self, block: &Block, record: &Record, place: &Place, out: &mut Out) {
         let id = block.tool_use_id.str();
         let Some(mut call) = self.pending.take_if(&id, |call| !call.is_in_background) else { return };
-        call.settle(block, record, place, &mut self.tasks, out);
+        call.settle(block, record, place, &mut self.tasks, &self.surroundings, out);
         if call.is_in_background {
             self.wait_for(&id, call, out);
         }

@@ -6,7 +6,7 @@ use std::ops::ControlFlow;
 use jiff::SignedDuration;
 use rustc_hash::FxBuildHasher;
 
-use super::head::Head;
+use super::head::{Head, IMPORTED_TURN};
 use super::record::Envelope;
 use super::store::{Store, Thread};
 use super::words;
@@ -26,6 +26,12 @@ pub fn inheritance<'t>(store: &Store, thread: &'t Thread) -> &'t Inheritance {
         let head = thread.head();
         if !head.has_envelope {
             return of_bare_resume(store, thread, head);
+        }
+        if head.is_imported {
+            let is_own = |record: &Envelope| {
+                record.payload.turn_id.string().is_some_and(|turn| !turn.starts_with(IMPORTED_TURN))
+            };
+            return Inheritance { last_line: line_before(thread, is_own), origin: None };
         }
         let by_comparison = || {
             let origin = store.threads.iter().find(|other| Some(&other.id) == head.copied_from.as_ref());

@@ -14,6 +14,7 @@ use crate::{Outline, paths};
 /// Where there is no `cwd` in the header, one of the first messages has it.
 const MAX_HEAD_RECORDS: u64 = 12;
 const SHORT_HEAD_BYTES: u64 = 2 << 10;
+pub const IMPORTED_TURN: &str = "external-import-turn-";
 
 #[derive(Default)]
 pub struct Head {
@@ -22,6 +23,8 @@ pub struct Head {
     parent_id: Option<String>,
     pub is_subagent: bool,
     pub agent_kind: Option<String>,
+    /// It begins with another agent's session, which counts where it was held.
+    pub is_imported: bool,
     pub task_name: Option<String>,
     pub branch: Option<String>,
     pub forked_from: Option<String>,
@@ -52,6 +55,7 @@ impl Head {
                 head.folder = head.folder.take().or_else(|| payload.cwd.non_empty()).or_else(context);
                 head.opened = head.opened.or(record.timestamp.time());
                 head.has_envelope |= !record.is_bare;
+                head.is_imported |= payload.turn_id.str().starts_with(IMPORTED_TURN);
             } else if !has_header {
                 has_header = true;
                 head = Self::from_header(record);
@@ -82,6 +86,7 @@ impl Head {
             branch: header.git.object::<Git>().branch.non_empty(),
             forked_from: header.forked_from_id.non_empty(),
             copied_from: None,
+            is_imported: false,
             own_start_ordinal: header.subagent_history_start_ordinal.number(),
             has_envelope: !record.is_bare,
             is_paginated: header.history_mode.str() == "paginated",

@@ -5,6 +5,7 @@ mod client;
 mod copies;
 mod head;
 mod output;
+mod questions;
 mod record;
 mod script;
 mod store;

@@ -4,6 +4,7 @@ use memchr::memmem;
 
 use super::calls::Calls;
 use super::head::Head;
+use super::questions::{self, OpenQuestion};
 use super::record::{BOOKKEEPING, Document, EndEvent, Envelope, Item, Payload};
 use super::tools::{Finished, ToolCall};
 use super::usage::Meter;
@@ -57,6 +58,7 @@ pub struct Translator {
     is_in_review: bool,
     goal: String,
     proposed_plan: Option<String>,
+    question: OpenQuestion,
 }
 
 impl Format for Translator {
@@ -146,6 +148,8 @@ impl Format for Translator {
     fn finish(&mut self, out: &mut Out) {
         self.release(out);
         self.calls.finish(out);
+        let end = out.place("".into(), None);
+        self.question.close(Outcome::Unanswered, &end, out);
     }
 }
 
@@ -184,6 +188,9 @@ impl Translator {
             ("message" | "agent_message", _) => {}
             ("reasoning", _) if payload.summary.json().len() <= "[ ]".len() => {}
             ("reasoning", _) => out.emit(place, Kind::Reasoning(Text::stored(payload.summary))),
+            ("function_call", _) if payload.name.str() == questions::TOOL => {
+                self.question.ask(payload.arguments.key().into_owned(), place, out);
+            }
             ("function_call" | "custom_tool_call" | "local_shell_call", _) => {
                 self.release(out);
                 let name = payload.name.non_empty().unwrap_or_else(|| "local_shell".into());
@@ -247,6 +254,9 @@ impl Translator {
     fn user_event(&mut self, content: Raw, place: &Place, out: &mut Out) {
         self.person = Speaker { has_events: true, held: None };
         self.release(out);
+        if self.question.take_reply(content, place, out) {
+            return;
+        }
         if let Some(text) = words::typed(content) {
             self.request(&text, place, out);
         }
@@ -255,7 +265,8 @@ impl Translator {
     fn assistant_event(&mut self, content: Raw, phase: Raw, place: &Place, out: &mut Out) {
         self.assistant = Speaker { has_events: true, held: None };
         self.release(out);
-        out.emit(place, Kind::Message { text: Text::stored(content), interim: phase.str() == "commentary" });
+        let interim = matches!(&*phase.str(), "commentary" | "partial_answer");
+        out.emit(place, Kind::Message { text: Text::stored(content), interim });
     }
 
     fn request(&mut self, text: &str, place: &Place, out: &mut Out) {
@@ -271,6 +282,7 @@ impl Translator {
     fn end_turn(&mut self, payload: &Payload, place: &Place, out: &mut Out) {
         self.release(out);
         self.is_in_review = false;
+        self.question.close(Outcome::Unanswered, place, out);
         if payload.error.is_present() {
             self.fail(payload.error.object::<Cause>().message, place, out);
         } else {

@@ -3,6 +3,7 @@
 use crate::kit::json::{Object, record};
 
 record!(Session { #[serde(rename = "parentID")] parent_id, directory, title, version, revert, time: Object<Time<'a>> });
+record!(Project { worktree });
 record!(Revert {
     #[serde(rename = "messageID")]
     message_id

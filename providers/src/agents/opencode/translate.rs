@@ -153,7 +153,11 @@ impl<'s> Translator<'s> {
             "text" if frame.is_user => frame.typed.extend(part.text.non_empty().map(|text| as_typed(&text))),
             "text" => self.out.emit(place, Kind::Message { text: Text::stored(part.text), interim: frame.is_interim }),
             "reasoning" => self.out.emit(place, Kind::Reasoning(Text::stored(part.text))),
-            "tool" => tools::emit(part, &self.header.directory, place, &mut self.out),
+            "tool" => {
+                // Some models finish with `stop` after a call, and OpenCode goes on all the same.
+                frame.closing.take_if(|closing| matches!(closing, Closing::TurnEnd));
+                tools::emit(part, &self.header.directory, place, &mut self.out);
+            }
             "subtask" => frame.typed.extend(part.command.non_empty().map(|command| format!("/{command}"))),
             "compaction" => self.out.emit(place, Kind::Compaction),
             kind => self.out.pass_over(kind, BOOKKEEPING),

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use super::record::{Message, Revert, Session};
+use super::record::{Message, Project, Revert, Session};
 use super::store::{Header, Layout, ListedMessage};
 use crate::Scan;
 use crate::kit::{files, json};
@@ -31,7 +31,7 @@ pub fn headers(storage: &Path, scan: &Scan) -> Vec<Header> {
         Some(Header {
             id: id_of(&path),
             parent_id: session.parent_id.non_empty(),
-            directory: session.directory.str().into(),
+            directory: session.directory.non_empty().or_else(|| project_folder(storage, &path)).unwrap_or_default(),
             title: session.title.non_empty(),
             version: session.version.str().into(),
             reverted_from: session.revert.object::<Revert>().message_id.non_empty(),
@@ -41,6 +41,12 @@ pub fn headers(storage: &Path, scan: &Scan) -> Vec<Header> {
         })
     };
     json_files(&storage.join("session"), 2, scan).into_iter().filter_map(header).collect()
+}
+
+/// The earliest sessions name no folder, but are filed under their project's id.
+fn project_folder(storage: &Path, session: &Path) -> Option<String> {
+    let project = storage.join("project").join(session.parent()?.file_name()?).with_added_extension("json");
+    json::object::<Project>(&files::read_small(&project).ok()?)?.worktree.non_empty().filter(|folder| folder != "/")
 }
 
 pub fn messages(storage: &Path, header: &Header, scan: &Scan) -> Vec<ListedMessage> {

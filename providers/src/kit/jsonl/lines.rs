@@ -37,16 +37,22 @@ pub fn split(mut source: Source, scan: &Scan, mut visit: impl FnMut(Line) -> Con
             source.reader.skip_until(b'\n')?;
             continue;
         }
-        let mut bytes = buffer.trim_ascii();
-        // After a power loss, the agent appends its next record straight after the padding.
-        if let Some(padding) = memchr::memrchr(0, bytes) {
-            lost += u64::from(is_ended || padding + 1 < bytes.len());
-            bytes = &bytes[padding + 1..];
-        }
-        if !bytes.is_empty() {
-            number += 1;
-            if visit(Line { bytes, number, is_ended }).is_break() {
-                break;
+        // A power loss leaves padding, with a whole record perhaps before it and the agent's next one straight after.
+        let (before, after) = match memchr::memchr(0, &buffer) {
+            Some(start) => {
+                let end = memchr::memrchr(0, &buffer).map_or(start, |last| last + 1);
+                lost += u64::from(is_ended || end < buffer.len());
+                (&buffer[..start], &buffer[end..])
+            }
+            None => (&[][..], &buffer[..]),
+        };
+        // The loss has been counted, so a torn record before the padding is passed on as one that is not yet ended.
+        for (bytes, is_ended) in [(before.trim_ascii(), false), (after.trim_ascii(), is_ended)] {
+            if !bytes.is_empty() {
+                number += 1;
+                if visit(Line { bytes, number, is_ended }).is_break() {
+                    return Ok(lost);
+                }
             }
         }
         // What the agent appends from here on is the rest of this line.

@@ -3,6 +3,7 @@
 mod gate;
 mod lines;
 mod source;
+pub mod torn;
 
 use std::collections::VecDeque;
 use std::io::Read;
