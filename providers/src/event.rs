@@ -17,6 +17,8 @@ pub struct Event<'a> {
     pub record: &'a str,
     /// Set when the event belongs to a subagent that is stored inside its parent's transcript.
     pub inline_agent: Option<&'a str>,
+    /// The git branch, as far as the store has told.
+    pub branch: Option<&'a str>,
     pub kind: Kind<'a>,
 }
 
@@ -41,6 +43,13 @@ pub enum Kind<'a> {
     },
     /// A plan that the person approved.
     Plan(&'a str),
+    /// The store ties the session to a pull request. It may say so many times.
+    PullRequest {
+        number: u32,
+        url: &'a str,
+    },
+    /// The agent's own account of the goal, the state and the next step, for a person who comes back to it.
+    Recap(&'a str),
     Compaction,
     /// The tokens of one model response.
     Usage {
@@ -59,7 +68,15 @@ pub enum Kind<'a> {
 impl Kind<'_> {
     /// False for the marks and totals that an agent can write long after the work, as when it exits.
     pub fn is_activity(&self) -> bool {
-        !matches!(self, Self::Cost(_) | Self::TurnEnd | Self::Interrupt | Self::Compaction)
+        !matches!(
+            self,
+            Self::Cost(_)
+                | Self::PullRequest { .. }
+                | Self::Recap(_)
+                | Self::TurnEnd
+                | Self::Interrupt
+                | Self::Compaction
+        )
     }
 }
 

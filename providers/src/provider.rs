@@ -64,6 +64,10 @@ pub trait Transcript: Send + Sync {
     fn agent_kind(&self) -> Option<String> {
         None
     }
+
+    fn starter(&self) -> Starter {
+        Starter::Person
+    }
     /// For each needle, whether the stored bytes may hold it. Never false for text that an event holds.
     fn mentions(&self, needles: &[&Needle]) -> Vec<bool>;
     /// Emits the session's own events: at least those in focus, and perhaps others.
@@ -76,6 +80,19 @@ pub struct Outline {
     /// Not after the session's first event, though it may be that of copied history.
     pub opened: Timestamp,
     pub parent_id: Option<String>,
+}
+
+/// Who started a session, as its records say.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
+pub enum Starter {
+    #[default]
+    Person,
+    /// A script or another agent, as with a headless run or an SDK.
+    Program,
+    /// A program, to have changes reviewed.
+    Reviewer,
+    /// The agent itself, for its own ends: to judge an approval, or to tidy its memory.
+    Upkeep,
 }
 
 #[derive(Default)]

@@ -10,7 +10,7 @@ use super::files;
 use super::jsonl::{Extent, Gate, JsonlFile, Line, Marks, torn};
 use super::out::Out;
 use crate::text::decode;
-use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript};
+use crate::{Details, Focus, Needle, Outline, Scan, Sink, Starter, Transcript};
 
 /// Enough of a file's end to hold its last turn's closing records.
 const ENDING_BYTES: u64 = 256 << 10;
@@ -149,6 +149,9 @@ pub trait LoggedSession: Send + Sync {
     fn details(&self) -> Details;
     fn translate(&self, focus: &Focus, out: &mut Out);
 
+    fn starter(&self) -> Starter {
+        Starter::Person
+    }
     fn nested(&self) -> Vec<Box<dyn Transcript>> {
         Vec::new()
     }
@@ -205,6 +208,10 @@ impl<S: LoggedSession> Transcript for S {
 
     fn agent_kind(&self) -> Option<String> {
         LoggedSession::agent_kind(self)
+    }
+
+    fn starter(&self) -> Starter {
+        LoggedSession::starter(self)
     }
 
     fn mentions(&self, needles: &[&Needle]) -> Vec<bool> {

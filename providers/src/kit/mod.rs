@@ -9,3 +9,4 @@ pub mod out;
 pub mod patch;
 pub mod pending;
 pub mod sqlite;
+pub mod wrappers;

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use jiff::Timestamp;
 
+use super::wrappers;
 use crate::{Event, Kind, Outline, Scan, Sink};
 
 /// Where an event stands. A call keeps its place while it waits for a result.
@@ -33,6 +34,8 @@ pub struct Out<'s> {
     pub clock: Timestamp,
     /// Where the agent is working now.
     pub folder: String,
+    /// The git branch that it is on; empty if the store does not say.
+    pub branch: String,
     pub is_subagent: bool,
     /// A translator may then leave out all other events.
     pub wants_only_usage: bool,
@@ -47,6 +50,7 @@ impl<'s> Out<'s> {
             index: 0,
             clock: outline.opened,
             folder: outline.folder.clone(),
+            branch: String::new(),
             is_subagent: outline.parent_id.is_some(),
             wants_only_usage: false,
         }
@@ -72,7 +76,8 @@ impl<'s> Out<'s> {
     pub fn emit(&mut self, place: &Place, kind: Kind) {
         if !self.is_done {
             let inline_agent = place.inline_agent.as_deref();
-            let event = Event { index: place.index, at: place.at, record: &place.record, inline_agent, kind };
+            let branch = Some(self.branch.as_str()).filter(|branch| !branch.is_empty());
+            let event = Event { index: place.index, at: place.at, record: &place.record, inline_agent, branch, kind };
             self.is_done = (self.sink)(&event).is_break();
         }
     }
@@ -80,7 +85,10 @@ impl<'s> Out<'s> {
     /// Words in the user's role: the person's request, or a subagent's brief.
     pub fn ask(&mut self, place: &Place, text: &str) {
         let is_brief = self.is_subagent || place.inline_agent.is_some();
-        self.emit(place, if is_brief { Kind::Brief(text) } else { Kind::Request(text) });
+        let text = wrappers::unwrapped(text);
+        if !text.is_empty() {
+            self.emit(place, if is_brief { Kind::Brief(&text) } else { Kind::Request(&text) });
+        }
     }
 
     /// A kind of record that gives no event. Unless it is among the `known`, `doctor` shows it as drift.

@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::record::Record;
 use super::store::{Role, SessionFile};
-use crate::Outline;
+use crate::{Outline, Starter};
 
 /// Briefs of helpers that the agent starts for its own ends. They do no one's work.
 const HELPER_BRIEFS: &[&str] = &["Your task is to create a detailed summary", "[SUGGESTION MODE"];
@@ -15,6 +15,7 @@ const HELPER_BRIEFS: &[&str] = &["Your task is to create a detailed summary", "[
 pub struct Head {
     pub outline: Option<Outline>,
     pub branch: Option<String>,
+    pub starter: Starter,
     /// The `uuid` of the first line of conversation.
     pub opening: String,
     /// The session that this line names: for a subagent, the one that it serves.
@@ -44,6 +45,8 @@ impl Head {
                 if !has_conversation {
                     head.opening = record.uuid.str().into();
                     head.session_id = record.session_id.str().into();
+                    let is_headless = record.entrypoint.str().starts_with("sdk-") && !session.is_subagent();
+                    head.starter = if is_headless { Starter::Program } else { Starter::Person };
                     is_helper = session.is_subagent() && is_helper_brief(record);
                 }
                 has_conversation = true;

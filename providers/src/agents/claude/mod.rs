@@ -4,6 +4,7 @@ mod client;
 mod copies;
 mod head;
 mod moves;
+mod progress;
 mod record;
 mod settings;
 mod store;

@@ -17,7 +17,19 @@ record!(#[serde(rename_all = "camelCase")] Record {
     custom_title, ai_title, summary, leaf_uuid,
     #[serde(rename = "totalCostUSD")] total_cost_usd,
     start_time,
+    entrypoint, pr_number, pr_url,
+    data: Object<Progress<'a>>,
 });
+
+record!(
+    #[serde(rename_all = "camelCase")]
+    Progress {
+        #[serde(rename = "type")]
+        kind,
+        agent_id,
+        message
+    }
+);
 
 record!(Message { id, model, stop_reason, content: StringOrList<'a, Block<'a>>, usage: Object<Usage<'a>> });
 record!(
@@ -93,8 +105,6 @@ pub const BOOKKEEPING: &[&str] = &[
     "last-prompt",
     "mode",
     "permission-mode",
-    "pr-link",
-    "progress",
     "relocated",
     "summary",
     "tag",

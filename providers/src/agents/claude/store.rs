@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::{self, Inheritance};
 use super::head::Head;
@@ -20,13 +20,15 @@ use crate::kit::json::{self, record};
 use crate::kit::jsonl::JsonlFile;
 use crate::kit::log::{Log, LoggedSession};
 use crate::kit::out::Out;
-use crate::{Details, Focus, Needle, Outline, Scan, Transcript};
+use crate::{Details, Focus, Needle, Outline, Scan, Starter, Transcript};
 
 /// Deep enough for `subagents/workflows/ID/agent-ID.jsonl`.
 const SUBAGENT_DEPTH: usize = 4;
 
 pub struct Store {
     pub folders: Vec<Folder>,
+    /// By their session, the ids of the subagents whose files do not lie beside it.
+    strays: FxHashMap<String, Vec<String>>,
 }
 
 /// One folder under `projects/`.
@@ -156,7 +158,13 @@ pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>
         summaries: OnceLock::new(),
         plans: OnceLock::new(),
     };
-    let store = Arc::new(Store { folders: listed.iter().map(folder).collect() });
+    let mut strays: FxHashMap<String, Vec<String>> = FxHashMap::default();
+    for subagent in listed.iter().flat_map(|(_, all)| all) {
+        if let Role::Subagent(owner) = &subagent.role {
+            strays.entry(owner.clone().unwrap_or_default()).or_default().push(subagent.id.clone());
+        }
+    }
+    let store = Arc::new(Store { folders: listed.iter().map(folder).collect(), strays });
     listed.into_iter().flat_map(|(_, all)| all).map(|session| ClaudeSession::boxed(&store, session)).collect()
 }
 
@@ -200,6 +208,18 @@ impl ClaudeSession {
     fn boxed(store: &Arc<Store>, session: Arc<SessionFile>) -> Box<dyn Transcript> {
         Box::new(Self { store: store.clone(), session })
     }
+
+    fn subagents_beside(&self) -> Vec<SessionFile> {
+        let session = &*self.session;
+        let Some(companion) = &session.companion else { return Vec::new() };
+        subagents_in(companion, session.folder, &session.id, &session.log.scan)
+    }
+
+    /// The ids of the subagents that may be its own and have a file. The oldest layout does not tell whose one is.
+    fn filed_subagents(&self) -> FxHashSet<String> {
+        let strays = [self.session.id.as_str(), ""].into_iter().filter_map(|owner| self.store.strays.get(owner));
+        self.subagents_beside().into_iter().map(|subagent| subagent.id).chain(strays.flatten().cloned()).collect()
+    }
 }
 
 impl LoggedSession for ClaudeSession {
@@ -216,10 +236,7 @@ impl LoggedSession for ClaudeSession {
     }
 
     fn nested(&self) -> Vec<Box<dyn Transcript>> {
-        let session = &*self.session;
-        let Some(companion) = &session.companion else { return Vec::new() };
-        let subagents = subagents_in(companion, session.folder, &session.id, &session.log.scan);
-        subagents.into_iter().map(|subagent| Self::boxed(&self.store, Arc::new(subagent))).collect()
+        self.subagents_beside().into_iter().map(|subagent| Self::boxed(&self.store, Arc::new(subagent))).collect()
     }
 
     fn outline(&self) -> Option<&Outline> {
@@ -251,9 +268,14 @@ impl LoggedSession for ClaudeSession {
         }
     }
 
+    fn starter(&self) -> Starter {
+        self.session.head().starter
+    }
+
     fn translate(&self, focus: &Focus, out: &mut Out) {
         let inheritance = copies::inheritance(&self.store, &self.session);
         let surroundings = Surroundings { saved_outputs: self.saved_outputs(), plans: self.plans_folder().cloned() };
-        self.session.log.read(Translator::new(inheritance.cost, surroundings), inheritance.last_line, focus, out);
+        let translator = Translator::new(inheritance.cost, surroundings, Box::new(|| self.filed_subagents()));
+        self.session.log.read(translator, inheritance.last_line, focus, out);
     }
 }

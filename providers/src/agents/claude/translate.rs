@@ -1,11 +1,13 @@
 //! Turns the lines of one file into events.
 
 use std::borrow::Cow;
+use std::cell::LazyCell;
 use std::collections::VecDeque;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::InheritedCost;
+use super::progress;
 use super::record::{BOOKKEEPING, Block, Record, WORDLESS_BLOCKS};
 use super::tasks::Tasks;
 use super::tools::{OpenCall, Surroundings};
@@ -27,10 +29,13 @@ static MARKS: Marks = Marks {
     result: &["\"tool_use_id\""],
     request_in_result: &["the user said:", "\"userFeedback\""],
 };
+const RECAP_FOOTER: &str = "(disable recaps in /config)";
 const NO_MODEL: &str = "<synthetic>";
 
+type FindSubagents<'s> = Box<dyn Fn() -> FxHashSet<String> + 's>;
+
 #[derive(Default)]
-pub struct Translator {
+pub struct Translator<'s> {
     seen_lines: FxHashSet<u64>,
     meter: Meter,
     pending: Pending<OpenCall>,
@@ -44,9 +49,11 @@ pub struct Translator {
     /// For each line of an inline subagent, the subagent.
     inline_agents: FxHashMap<u64, String>,
     cost: InheritedCost,
+    /// The subagents that have a file. Few sessions need to know, and it takes a listing of their folder.
+    filed_subagents: Option<LazyCell<FxHashSet<String>, FindSubagents<'s>>>,
 }
 
-impl Format for Translator {
+impl Format for Translator<'_> {
     type Record<'a> = Record<'a>;
 
     const MARKS: Option<&'static Marks> = Some(&MARKS);
@@ -71,6 +78,9 @@ impl Format for Translator {
             return Ok(());
         }
         out.move_to(&record.cwd.str());
+        if let Some(branch) = record.git_branch.string().filter(|branch| *branch != out.branch) {
+            out.branch = branch.into_owned();
+        }
         if record.is_sidechain.is_true() && !out.is_subagent {
             place.inline_agent = Some(self.inline_agent(record, &uuid));
         }
@@ -78,7 +88,16 @@ impl Format for Translator {
             ("user", _) => self.user(record, &place, out),
             ("assistant", _) => self.assistant(record, &place, out),
             ("system", "compact_boundary") => out.emit(&place, Kind::Compaction),
+            ("system", "away_summary") => {
+                out.emit(&place, Kind::Recap(record.content.str().trim_end_matches(RECAP_FOOTER).trim()));
+            }
             ("system", _) => {}
+            ("pr-link", _) => {
+                if let Some(number) = record.pr_number.number() {
+                    out.emit(&place, Kind::PullRequest { number, url: &record.pr_url.str() });
+                }
+            }
+            ("progress", _) => self.progress(record, place, out),
             ("attachment", _) => self.attachment(record, &place, out),
             ("queue-operation", _) => self.queue_operation(record, &place, out),
             ("cost-state", _) => self.cost_state(record, &place, out),
@@ -96,9 +115,24 @@ impl Format for Translator {
     }
 }
 
-impl Translator {
-    pub fn new(cost: InheritedCost, surroundings: Surroundings) -> Self {
-        Self { cost, surroundings, ..Self::default() }
+impl<'s> Translator<'s> {
+    pub fn new(cost: InheritedCost, surroundings: Surroundings, filed_subagents: FindSubagents<'s>) -> Self {
+        Self { cost, surroundings, filed_subagents: Some(LazyCell::new(filed_subagents)), ..Self::default() }
+    }
+
+    fn progress(&mut self, record: &Record, mut place: Place, out: &mut Out) {
+        let Some(filed) = self.filed_subagents.as_ref().filter(|_| !out.is_subagent) else { return };
+        let Some((agent, own)) = progress::stand_in(record, filed) else { return };
+        let uuid = own.uuid.str();
+        if !uuid.is_empty() && !self.seen_lines.insert(hash(&uuid)) {
+            return;
+        }
+        place.inline_agent = Some(agent);
+        match &*own.kind.str() {
+            "user" => self.user(&own, &place, out),
+            "assistant" => self.assistant(&own, &place, out),
+            _ => {}
+        }
     }
 
     /// The first versions keep a subagent in its parent's file, as a chain of lines that starts from nothing.

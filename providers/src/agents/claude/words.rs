@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use crate::kit::json::{self, record};
 use crate::text::{element, without_element};
 
 /// Openings of text that Claude Code, a hook or an editor wrote.
@@ -35,6 +36,8 @@ const CONTEXT_ELEMENTS: &[&str] = &["system-reminder", "ide_opened_file", "ide_s
 const PLAN_OPENING: &str = "Implement the following plan";
 const PLAN_FOOTER: &str = "If you need specific details from before exiting plan mode";
 
+record!(Task { task_id, task_type });
+
 pub enum Words {
     Typed(String),
     /// A slash command that is a request only if a body follows it, which built-in ones lack.
@@ -52,11 +55,16 @@ pub fn classify(text: &str) -> Words {
         Words::Interrupt
     } else if text.starts_with("<command-message>") {
         command(text).map_or(Words::Injected, Words::Typed)
+    } else if text.starts_with("<command-name>") && sets_a_goal(text) {
+        command(text).map_or(Words::Injected, Words::Typed)
     } else if text.starts_with("<command-name>") {
         command(text).map_or(Words::Injected, Words::Command)
     } else if let Some(plan) = text.strip_prefix(PLAN_OPENING).and_then(|rest| rest.strip_prefix(":\n")) {
         Words::Plan(plan.split(PLAN_FOOTER).next().unwrap_or(plan).trim().to_owned())
-    } else if INJECTED.iter().any(|opening| text.starts_with(opening)) || INJECTED_WHOLE.contains(&text) {
+    } else if INJECTED.iter().any(|opening| text.starts_with(opening))
+        || INJECTED_WHOLE.contains(&text)
+        || is_task_record(text)
+    {
         Words::Injected
     } else {
         let typed = without_paste_marks(text);
@@ -67,6 +75,19 @@ pub fn classify(text: &str) -> Words {
 /// The request that an approved plan stands for.
 pub fn plan_request(plan: &str) -> String {
     format!("{PLAN_OPENING}: {}", plan.lines().next().unwrap_or("").trim_start_matches(['#', ' ']))
+}
+
+/// `/goal` is built in, but what follows it is a task, unless it only ends the last one.
+fn sets_a_goal(text: &str) -> bool {
+    let goal = element(text, "command-args").unwrap_or("").trim();
+    element(text, "command-name") == Some("/goal")
+        && !["", "clear", "stop", "off", "reset", "none", "cancel"].contains(&goal)
+}
+
+/// A task that starts in the background is put in the queue of the person's messages, as JSON.
+fn is_task_record(text: &str) -> bool {
+    text.starts_with('{')
+        && json::object::<Task>(text).is_some_and(|task| task.task_id.is_present() && task.task_type.is_present())
 }
 
 fn command(text: &str) -> Option<String> {

@@ -6,10 +6,10 @@ use jiff::Timestamp;
 
 use super::record::{Envelope, Payload};
 use super::store::Thread;
-use crate::kit::json::{Object, record};
+use crate::kit::json::{Object, Raw, record};
 use crate::kit::jsonl::Extent;
 use crate::text::{decode, element};
-use crate::{Outline, paths};
+use crate::{Outline, Starter, paths};
 
 /// Where there is no `cwd` in the header, one of the first messages has it.
 const MAX_HEAD_RECORDS: u64 = 12;
@@ -25,6 +25,7 @@ pub struct Head {
     pub agent_kind: Option<String>,
     /// It begins with another agent's session, which counts where it was held.
     pub is_imported: bool,
+    pub starter: Starter,
     pub task_name: Option<String>,
     pub branch: Option<String>,
     pub forked_from: Option<String>,
@@ -82,6 +83,7 @@ impl Head {
             parent_id: header.parent_thread_id.non_empty().or(spawn.parent_thread_id.non_empty()),
             is_subagent: header.source.json().contains("\"subagent\"") || header.parent_thread_id.is_present(),
             agent_kind: spawn.agent_role.non_empty().or(header.source.object::<NamedOrigin>().subagent.non_empty()),
+            starter: starter(header.source),
             task_name: spawn.agent_path.non_empty().map(|path| paths::name(&path).replace('_', " ")),
             branch: header.git.object::<Git>().branch.non_empty(),
             forked_from: header.forked_from_id.non_empty(),
@@ -100,6 +102,21 @@ impl Head {
             parent_id: self.parent_id.clone(),
         })
     }
+}
+
+/// `source` is a word, or an object that names a kind of subagent.
+fn starter(source: Raw) -> Starter {
+    const STARTERS: &[(&str, Starter)] = &[
+        ("\"thread_spawn\"", Starter::Person),
+        ("\"review\"", Starter::Reviewer),
+        ("\"guardian\"", Starter::Upkeep),
+        ("\"memory_consolidation\"", Starter::Upkeep),
+        ("\"compact\"", Starter::Upkeep),
+        ("\"internal\"", Starter::Upkeep),
+        ("\"exec\"", Starter::Program),
+        ("\"mcp\"", Starter::Program),
+    ];
+    STARTERS.iter().find(|(mark, _)| source.json().contains(mark)).map_or(Starter::Person, |(_, starter)| *starter)
 }
 
 pub fn outline(thread: &Thread) -> Option<Outline> {

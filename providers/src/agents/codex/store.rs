@@ -15,7 +15,7 @@ use crate::kit::jsonl::{Extent, JsonlFile};
 use crate::kit::log::{Log, LoggedSession};
 use crate::kit::out::Out;
 use crate::text::decode;
-use crate::{Details, Focus, Needle, Outline, Scan, Transcript};
+use crate::{Details, Focus, Needle, Outline, Scan, Starter, Transcript};
 
 /// `YYYY/MM/DD/FILE`.
 const DEPTH: usize = 4;
@@ -155,6 +155,10 @@ impl LoggedSession for CodexSession {
         self.thread().head().agent_kind.clone()
     }
 
+    fn starter(&self) -> Starter {
+        self.thread().head().starter
+    }
+
     fn mark_elsewhere(&self, needles: &[&Needle], found: &mut [bool]) {
         if let Some(name) = self.names().get(&self.thread().id) {
             Needle::mark(needles, name.as_bytes(), found);
@@ -165,6 +169,7 @@ impl LoggedSession for CodexSession {
         let thread = self.thread();
         // Not every subagent names its parent.
         out.is_subagent = thread.head().is_subagent;
+        out.branch = thread.head().branch.clone().unwrap_or_default();
         let copied_lines = copies::inheritance(&self.store, thread).last_line;
         thread.log.read(Translator::new(thread.head()), copied_lines, focus, out);
     }

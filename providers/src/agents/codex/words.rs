@@ -22,8 +22,8 @@ const INJECTED: &[&str] = &[
     "<collaboration_mode>",
     "Another language model started",
 ];
-/// An editor puts its context first, and this before the request.
-const REQUEST_HEADING: &str = "## My request for Codex:";
+/// An editor or the desktop app puts its context first, and one of these before the request.
+const REQUEST_HEADINGS: &[&str] = &["## My request for Codex:", "## My request:"];
 
 /// The person's words in a message's text or parts.
 pub fn typed(content: Raw) -> Option<String> {
@@ -31,6 +31,10 @@ pub fn typed(content: Raw) -> Option<String> {
     let own =
         parts.iter().map(|part| part.trim()).filter(|part| !INJECTED.iter().any(|opening| part.starts_with(opening)));
     let text = own.collect::<Vec<_>>().join("\n");
-    let request = text.split_once(REQUEST_HEADING).map_or(&*text, |(_, request)| request).trim();
+    let request = REQUEST_HEADINGS
+        .iter()
+        .find_map(|heading| text.split_once(heading))
+        .map_or(&*text, |(_, request)| request)
+        .trim();
     if request.is_empty() { None } else { Some(request.to_owned()) }
 }
