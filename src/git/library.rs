@@ -58,14 +58,19 @@ impl Library {
         }
         let signature = commit.author();
         let (author, email) = self.mailmap().resolve(lossy(signature.name_bytes()), lossy(signature.email_bytes()));
+        let subject = lossy(commit.summary_bytes().unwrap_or_default());
         Ok(Commit {
             hash: commit.id().to_string(),
-            subject: lossy(commit.summary_bytes().unwrap_or_default()),
             author,
             email,
             authored: timestamp(signature.when().seconds()),
             committed: timestamp(commit.time().seconds()),
             copies: Vec::new(),
+            parents: commit.parent_ids().map(|parent| parent.to_string()).collect(),
+            merge_body: lossy(
+                commit.body_bytes().filter(|_| commit.parent_count() > 1 || subject.ends_with(')')).unwrap_or_default(),
+            ),
+            subject,
         })
     }
 
@@ -75,7 +80,7 @@ impl Library {
         let linked = shared.join("worktrees").read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
         std::iter::once(shared.to_owned()).chain(linked).filter_map(|git_dir| {
             let id = Oid::from_str(read_text(&git_dir.join("HEAD"))?.trim()).ok().filter(|id| !id.is_zero())?;
-            Some(Tip { hash: id.to_string(), kind: TipKind::Local })
+            Some(Tip::detached(id.to_string()))
         })
     }
 
@@ -163,9 +168,9 @@ impl Reader for Library {
             if name.starts_with("refs/replace/") {
                 return Err("replacement refs are not supported".to_owned());
             }
-            if let (Some(kind), Some(id)) = (refs::kind_of(&name), reference.target_peel().or(reference.target())) {
-                tips.push(Tip { hash: id.to_string(), kind });
-            }
+            // A remote's `HEAD` names another ref.
+            let id = reference.target_peel().or(reference.target()).or_else(|| reference.resolve().ok()?.target());
+            tips.extend(id.and_then(|id| refs::tip(&name, id.to_string())));
         }
         Ok(tips)
     }
@@ -276,8 +281,12 @@ impl Reader for Library {
         Ok(comparison)
     }
 
-    fn content_at_head(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
-        let Some(tree) = self.head_tree()? else { return Ok(None) };
+    fn content(&self, revision: &str, path: &str) -> Result<Option<Vec<u8>>, String> {
+        let tree = match revision {
+            "HEAD" => self.head_tree()?,
+            hash => Some(self.repository.find_commit(id(hash)?).and_then(|commit| commit.tree()).map_err(message)?),
+        };
+        let Some(tree) = tree else { return Ok(None) };
         let Some(id) = entry_id(&tree, path)? else { return Ok(None) };
         Ok(Some(self.repository.find_blob(id).map_err(message)?.content().to_vec()))
     }

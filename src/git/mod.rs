@@ -11,6 +11,7 @@ mod mailmap;
 mod process;
 mod program;
 mod refs;
+mod routes;
 #[cfg(test)]
 mod tests;
 mod working_copy;
@@ -24,6 +25,7 @@ use library::Library;
 pub use locate::{Location, locate};
 use program::Program;
 use refs::{Tip, TipKind};
+pub use routes::{Route, Routes};
 use working_copy::Comparison;
 
 /// History is not ordered by time when a clock was wrong. A walk back to `since` therefore goes this much further,
@@ -43,6 +45,15 @@ pub struct Commit {
     pub committed: Timestamp,
     /// The hashes of its earlier copies, which [`Repository::commits`] leaves out.
     pub copies: Vec<String>,
+    pub parents: Vec<String>,
+    /// What follows the subject of a merge or a squash, where a forge tells of the pull request. Else empty.
+    pub merge_body: String,
+}
+
+impl Commit {
+    pub fn is_merge(&self) -> bool {
+        self.parents.len() > 1
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -70,7 +81,8 @@ trait Reader {
     fn commit(&self, revision: &str) -> Result<Option<Commit>, String>;
     fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String>;
     fn compare(&self, paths: &[&str]) -> Result<Comparison, String>;
-    fn content_at_head(&self, path: &str) -> Result<Option<Vec<u8>>, String>;
+    /// `revision` is a full hash, or `HEAD`. `None` where that commit has no such file.
+    fn content(&self, revision: &str, path: &str) -> Result<Option<Vec<u8>>, String>;
     /// The hash of the commit that wrote this line of the file at HEAD.
     fn blame(&self, path: &str, line: usize) -> Result<String, String>;
 }
@@ -129,6 +141,23 @@ impl Repository {
         self.read(|reader| reader.files(hash))
     }
 
+    /// How the commits that were made since then came to be where they are.
+    pub fn routes(&self, since: Option<Timestamp>) -> Result<Routes, String> {
+        let horizon = since.map(|since| since.as_second() - SKEW_SECONDS).filter(|&seconds| seconds > 0);
+        self.read(|reader| {
+            let tips = reader.tips()?;
+            Ok(Routes::new(&reader.history(&tips, horizon)?, &tips))
+        })
+    }
+
+    /// A file before a commit and after it; empty where it did not exist.
+    pub fn versions(&self, commit: &Commit, path: &str) -> Result<(Vec<u8>, Vec<u8>), String> {
+        self.read(|reader| {
+            let old = commit.parents.first().map(|parent| reader.content(parent, path)).transpose()?.flatten();
+            Ok((old.unwrap_or_default(), reader.content(&commit.hash, path)?.unwrap_or_default()))
+        })
+    }
+
     /// Looks up a hash, a unique prefix or a ref. The commit need not be reachable.
     pub fn commit(&self, revision: &str) -> Result<Option<Commit>, String> {
         if !refs::names_one_commit(revision) {
@@ -172,7 +201,7 @@ impl Repository {
             return Err(format!("{path} has no line {line}: it has {lines}"));
         }
         self.read(|reader| {
-            let Some(committed) = reader.content_at_head(&path)? else { return Ok(None) };
+            let Some(committed) = reader.content("HEAD", &path)? else { return Ok(None) };
             let Some(line) = working_copy::line_before_edits(&committed, &working, line)? else { return Ok(None) };
             reader.commit(&reader.blame(&path, line)?)
         })

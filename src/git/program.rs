@@ -20,11 +20,6 @@ pub(super) struct Program {
     git_dir: PathBuf,
 }
 
-struct Logged {
-    commit: Commit,
-    parents: Vec<String>,
-}
-
 impl Program {
     pub fn new(location: &Location) -> Program {
         Program { worktree: location.worktree.clone(), git_dir: location.git_dir.clone() }
@@ -59,16 +54,16 @@ impl Program {
         self.optional_line(&["rev-parse", "--verify", "--quiet", &format!("{revision}^{{commit}}")])
     }
 
-    fn log(&self, limit: Option<&str>, starts: &[String]) -> Result<Vec<Logged>, String> {
-        let format = "--format=%H%x00%P%x00%at%x00%ct%x00%aN%x00%aE%x00%s";
+    fn log(&self, limit: Option<&str>, starts: &[String]) -> Result<Vec<Commit>, String> {
+        let format = "--format=%H%x00%P%x00%at%x00%ct%x00%aN%x00%aE%x00%s%x00%b";
         let mut command = self.git();
         command.args(["log", "-z", format, "--encoding=UTF-8", "--ignore-missing"]).args(limit).arg("--stdin");
         let text = output(&mut command, starts.join("\n") + "\n")?;
         let fields: Vec<_> = text.split('\0').collect();
         let time = |seconds: &str| timestamp(seconds.parse().unwrap_or(0));
         let logged =
-            fields.as_chunks().0.iter().map(|&[hash, parents, authored, committed, author, email, subject]| {
-                let commit = Commit {
+            fields.as_chunks().0.iter().map(|&[hash, parents, authored, committed, author, email, subject, body]| {
+                Commit {
                     hash: hash.to_owned(),
                     subject: subject.to_owned(),
                     author: author.to_owned(),
@@ -76,16 +71,21 @@ impl Program {
                     authored: time(authored),
                     committed: time(committed),
                     copies: Vec::new(),
-                };
-                Logged { commit, parents: parents.split_whitespace().map(str::to_owned).collect() }
+                    parents: parents.split_whitespace().map(str::to_owned).collect(),
+                    merge_body: if parents.contains(' ') || subject.ends_with(')') {
+                        body.trim().to_owned()
+                    } else {
+                        String::new()
+                    },
+                }
             });
         Ok(logged.collect())
     }
 
-    /// The object at each of the paths that HEAD has.
-    fn head_entries(&self, paths: &[&str]) -> Result<FxHashMap<String, String>, String> {
-        let Some(head) = self.resolve("HEAD")? else { return Ok(FxHashMap::default()) };
-        let listing = output(self.git().args(["ls-tree", "-z", "-t", &head, "--"]).args(paths), String::new())?;
+    /// The object at each of the paths that a commit has.
+    fn entries(&self, revision: &str, paths: &[&str]) -> Result<FxHashMap<String, String>, String> {
+        let Some(commit) = self.resolve(revision)? else { return Ok(FxHashMap::default()) };
+        let listing = output(self.git().args(["ls-tree", "-z", "-t", &commit, "--"]).args(paths), String::new())?;
         let entries = listing.split('\0').filter_map(|entry| {
             let (details, path) = entry.split_once('\t')?;
             Some((path.to_owned(), details.rsplit(' ').next()?.to_owned()))
@@ -170,11 +170,10 @@ impl Reader for Program {
         let refs = refs.lines().filter_map(|line| {
             let hash = line.split(' ').next()?;
             let name = line.rsplit(' ').next()?;
-            Some((hash, refs::kind_of(name)?))
+            refs::tip(name, hash.to_owned())
         });
-        let tips = heads.map(|hash| (hash, TipKind::Local)).chain(refs);
-        let tips = tips.filter(|(hash, _)| hash.bytes().all(|byte| byte.is_ascii_hexdigit()));
-        Ok(tips.map(|(hash, kind)| Tip { hash: hash.to_owned(), kind }).collect())
+        let tips = heads.map(|hash| Tip::detached(hash.to_owned())).chain(refs);
+        Ok(tips.filter(|tip| tip.hash.bytes().all(|byte| byte.is_ascii_hexdigit())).collect())
     }
 
     /// `--max-age` ends a line at its first old commit, so further rounds start just behind those.
@@ -187,10 +186,10 @@ impl Reader for Program {
         let mut seen = FxHashSet::default();
         while !starts.is_empty() {
             let mut logged = self.log(limit.as_deref(), &starts)?;
-            logged.retain(|entry| seen.insert(entry.commit.hash.clone()));
-            let old_parents = logged.iter().flat_map(|entry| &entry.parents).filter(|parent| !seen.contains(*parent));
+            logged.retain(|commit| seen.insert(commit.hash.clone()));
+            let old_parents = logged.iter().flat_map(|commit| &commit.parents).filter(|parent| !seen.contains(*parent));
             starts = old_parents.flat_map(|parent| behind(parent)).collect();
-            commits.extend(logged.into_iter().map(|entry| entry.commit));
+            commits.extend(logged);
         }
         Ok(commits)
     }
@@ -203,7 +202,7 @@ impl Reader for Program {
 
     fn commit(&self, revision: &str) -> Result<Option<Commit>, String> {
         let Some(hash) = self.resolve(revision)? else { return Ok(None) };
-        Ok(self.log(Some("--max-count=1"), &[hash])?.pop().map(|entry| entry.commit))
+        Ok(self.log(Some("--max-count=1"), &[hash])?.pop())
     }
 
     fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String> {
@@ -217,7 +216,7 @@ impl Reader for Program {
         let may_read_index = !self.is_sparse() && !self.has_split_index();
         let mut comparison = Comparison::default();
         for paths in paths.chunks(PATHS_PER_CALL) {
-            let head = self.head_entries(paths)?;
+            let head = self.entries("HEAD", paths)?;
             let mut command = if may_read_index { git_in(&self.worktree) } else { self.git() };
             let status = output(command.args(&options).args(STATUS).args(paths), String::new())?;
             let listed = status.split('\0').filter_map(|entry| entry.split_at_checked(3));
@@ -242,8 +241,8 @@ impl Reader for Program {
         Ok(comparison)
     }
 
-    fn content_at_head(&self, path: &str) -> Result<Option<Vec<u8>>, String> {
-        let Some(hash) = self.head_entries(&[path])?.remove(path) else { return Ok(None) };
+    fn content(&self, revision: &str, path: &str) -> Result<Option<Vec<u8>>, String> {
+        let Some(hash) = self.entries(revision, &[path])?.remove(path) else { return Ok(None) };
         run(self.git().args(["cat-file", "blob", &hash]), String::new())?.output().map(Some)
     }
 

@@ -18,18 +18,26 @@ pub(super) enum TipKind {
 pub(super) struct Tip {
     pub hash: String,
     pub kind: TipKind,
+    /// Without its remote. A remote's default branch has a second tip, which is called `HEAD`.
+    pub branch: Option<String>,
+}
+
+impl Tip {
+    pub fn detached(hash: String) -> Self {
+        Self { hash, kind: TipKind::Local, branch: None }
+    }
 }
 
 /// `None` for stashes, notes and checkpoints.
-pub(super) fn kind_of(name: &str) -> Option<TipKind> {
+pub(super) fn tip(name: &str, hash: String) -> Option<Tip> {
     let (short, kind) = NAMESPACES.iter().find_map(|&(prefix, kind)| Some((name.strip_prefix(prefix)?, kind)))?;
     let branch = match kind {
         TipKind::Local => short,
         TipKind::Remote => short.split_once('/').map_or(short, |(_remote, branch)| branch),
-        TipKind::Tag => return Some(kind),
+        TipKind::Tag => return Some(Tip { hash, kind, branch: None }),
     };
     let is_checkpoint = |&name: &&str| if name.ends_with('/') { branch.starts_with(name) } else { branch == name };
-    (!CHECKPOINT_BRANCHES.iter().any(is_checkpoint)).then_some(kind)
+    (!CHECKPOINT_BRANCHES.iter().any(is_checkpoint)).then(|| Tip { hash, kind, branch: Some(branch.to_owned()) })
 }
 
 /// Refuses options, ranges, searches and paths.

@@ -1,0 +1,227 @@
+//! By which branch or pull request each commit came.
+
+use std::sync::LazyLock;
+
+use jiff::Timestamp;
+use regex::Regex;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Commit;
+use super::refs::{Tip, TipKind};
+
+/// Branches that work is merged into, besides the remote's default one.
+const TRUNKS: &[&str] = &["main", "master", "trunk", "develop", "development", "dev", "HEAD"];
+
+/// A branch, from its first commit to its merge.
+#[derive(Default)]
+pub struct Route {
+    pub branch: Option<String>,
+    pub pull_request: Option<u32>,
+    /// The pull request's.
+    pub title: Option<String>,
+    pub merged: Option<Timestamp>,
+    /// Before its merge. For a squash, that is the squash itself.
+    pub last_commit: Option<Commit>,
+}
+
+#[derive(Default)]
+pub struct Routes {
+    pub all: Vec<Route>,
+    by_commit: FxHashMap<String, usize>,
+    by_number: FxHashMap<u32, usize>,
+    /// The squash that lists a subject. `None` for a subject that several list.
+    by_squashed_subject: FxHashMap<String, Option<usize>>,
+    /// One commit for each name and address.
+    pub people: Vec<Commit>,
+    default_branches: Vec<String>,
+    pub has_remote: bool,
+}
+
+impl Routes {
+    /// `commits` are all that were made since some time. A commit made straight on a trunk has no route.
+    pub(super) fn new(commits: &[Commit], tips: &[Tip]) -> Self {
+        let remote = || tips.iter().filter(|tip| tip.kind == TipKind::Remote);
+        let heads: Vec<&str> =
+            remote().filter(|tip| tip.branch.as_deref() == Some("HEAD")).map(|tip| tip.hash.as_str()).collect();
+        let at_heads = remote().filter(|tip| heads.contains(&tip.hash.as_str())).filter_map(|tip| tip.branch.clone());
+        let mut default_branches: Vec<String> = at_heads.filter(|branch| branch != "HEAD").collect();
+        // A new branch can stand at the same commit as the default one.
+        if default_branches.iter().any(|branch| TRUNKS.contains(&branch.as_str())) {
+            default_branches.clear();
+        }
+        let mut walk = Walk {
+            commits: commits.iter().map(|commit| (commit.hash.as_str(), commit)).collect(),
+            seen: FxHashSet::default(),
+            routes: Self { default_branches, has_remote: remote().next().is_some(), ..Self::default() },
+        };
+        let mut branches: Vec<(&Commit, &str)> =
+            tips.iter().filter_map(|tip| Some((*walk.commits.get(&*tip.hash)?, tip.branch.as_deref()?))).collect();
+        // Of branches that are stacked, the lower is the older, and keeps its own commits.
+        branches.sort_by_key(|(tip, branch)| (tip.committed, *branch));
+        let trunks = branches.extract_if(.., |(_, branch)| walk.routes.is_trunk(branch)).map(|(tip, _)| tip).collect();
+        for commit in walk.trunk(trunks) {
+            walk.merged_by(commit);
+        }
+        for (tip, branch) in branches {
+            walk.unmerged(tip, branch);
+        }
+        let mut known = FxHashSet::default();
+        walk.routes.people =
+            commits.iter().filter(|commit| known.insert((&commit.author, &commit.email))).cloned().collect();
+        walk.routes
+    }
+
+    /// A place in [`Self::all`].
+    pub fn of(&self, commit: &Commit) -> Option<usize> {
+        let of = |hash: &String| self.by_commit.get(hash).copied();
+        // A copy that was picked onto another branch is not how the commit was merged.
+        let merged_copy = commit.copies.iter().filter_map(of).find(|place| self.all[*place].merged.is_some());
+        of(&commit.hash).map(|own| if self.all[own].merged.is_some() { own } else { merged_copy.unwrap_or(own) })
+    }
+
+    pub fn numbered(&self, pull_request: u32) -> Option<&Route> {
+        self.by_number.get(&pull_request).map(|place| &self.all[*place])
+    }
+
+    /// The route of the squash that took in a commit with this subject, which was made at that time.
+    pub fn squash_of(&self, subject: &str, made: Timestamp) -> Option<usize> {
+        self.by_squashed_subject.get(subject).copied().flatten().filter(|place| self.all[*place].merged >= Some(made))
+    }
+
+    pub fn is_trunk(&self, branch: &str) -> bool {
+        TRUNKS.contains(&branch) || self.default_branches.iter().any(|default| default == branch)
+    }
+}
+
+struct Walk<'c> {
+    commits: FxHashMap<&'c str, &'c Commit>,
+    seen: FxHashSet<&'c str>,
+    routes: Routes,
+}
+
+impl<'c> Walk<'c> {
+    /// The commits that lie on the trunks themselves, oldest first.
+    fn trunk(&mut self, mut pending: Vec<&'c Commit>) -> Vec<&'c Commit> {
+        let mut found = Vec::new();
+        while let Some(commit) = pending.pop() {
+            if self.seen.insert(&commit.hash) {
+                // After `git pull`, or a merge of one trunk into another, both parents are on a trunk.
+                let brings_a_branch = announced(commit).branch.is_none_or(|branch| !self.routes.is_trunk(&branch));
+                let parents = commit.parents.iter().take(if brings_a_branch { 1 } else { usize::MAX });
+                pending.extend(parents.filter_map(|parent| self.commits.get(parent.as_str())));
+                found.push(commit);
+            }
+        }
+        found.reverse();
+        found.sort_by_key(|commit| commit.committed);
+        found
+    }
+
+    /// Gives a merge or a squash, and the commits that it brought, their route.
+    fn merged_by(&mut self, commit: &'c Commit) {
+        let mut route = announced(commit);
+        let is_between_trunks = route.branch.as_ref().is_some_and(|branch| self.routes.is_trunk(branch));
+        if is_between_trunks || (route.pull_request.is_none() && !commit.is_merge()) {
+            return;
+        }
+        let tip = commit.parents.get(1).map_or(&commit.hash, |tip| tip);
+        route.merged = Some(commit.committed);
+        route.last_commit = self.commits.get(tip.as_str()).map(|tip| (*tip).clone());
+        self.routes.by_commit.insert(commit.hash.clone(), self.routes.all.len());
+        let place = self.routes.all.len();
+        if !commit.is_merge() {
+            let listed = commit.merge_body.lines().filter_map(|line| line.strip_prefix("* "));
+            for subject in listed.chain(route.title.as_deref()) {
+                let known = self.routes.by_squashed_subject.entry(subject.to_owned()).or_insert(Some(place));
+                *known = known.filter(|known| *known == place);
+            }
+        }
+        for brought in self.unseen_from(tip) {
+            self.routes.by_commit.insert(brought.hash.clone(), place);
+        }
+        self.routes.by_number.extend(route.pull_request.map(|number| (number, place)));
+        self.routes.all.push(route);
+    }
+
+    /// A branch that was squashed looks unmerged, but the squash lists its commits.
+    fn unmerged(&mut self, tip: &'c Commit, branch: &str) {
+        let own = self.unseen_from(&tip.hash);
+        let routes = &mut self.routes;
+        let squashes: Vec<Option<usize>> =
+            own.iter().map(|commit| routes.squash_of(&commit.subject, commit.authored)).collect();
+        let mut is_still_open = false;
+        for (commit, squash) in own.iter().zip(&squashes) {
+            // One subject alone may be another branch's "fix lint".
+            let is_sure = |squash: &usize| {
+                own.len() <= 2 || squashes.iter().filter(|other| **other == Some(*squash)).nth(1).is_some()
+            };
+            match squash.filter(is_sure).or(squashes[0].filter(is_sure)) {
+                Some(place) => {
+                    let route = &mut routes.all[place];
+                    if route.branch.is_none() {
+                        route.branch = Some(branch.to_owned());
+                        route.last_commit = Some((*commit).clone());
+                    }
+                    routes.by_commit.insert(commit.hash.clone(), place);
+                }
+                None => {
+                    is_still_open = true;
+                    routes.by_commit.insert(commit.hash.clone(), routes.all.len());
+                }
+            }
+        }
+        if is_still_open {
+            routes.all.push(Route { branch: Some(branch.to_owned()), ..Route::default() });
+        }
+    }
+
+    /// The commits that a tip reaches and nothing reached before, with the tip first.
+    fn unseen_from(&mut self, tip: &str) -> Vec<&'c Commit> {
+        let mut found = Vec::new();
+        let mut pending: Vec<&Commit> = self.commits.get(tip).copied().into_iter().collect();
+        while let Some(commit) = pending.pop() {
+            if self.seen.insert(&commit.hash) {
+                pending.extend(commit.parents.iter().filter_map(|parent| self.commits.get(parent.as_str())));
+                found.push(commit);
+            }
+        }
+        found
+    }
+}
+
+/// How git and the forges word a merge or a squash.
+const ANNOUNCEMENTS: &[&str] = &[
+    r"^Merge pull request #(?<number>[0-9]+) from [^/ ]+/(?<branch>[^ ]+)",
+    r"^Merge pull request '(?<title>.+)' \(#(?<number>[0-9]+)\) from (?<branch>[^ ]+)",
+    r"^Merged in (?<branch>[^ ]+) \(pull request #(?<number>[0-9]+)\)",
+    r"^Merged PR (?<number>[0-9]+): (?<title>.+)",
+    r"^Merge remote-tracking branch '[^/']+/(?<branch>[^']+)'",
+    r"^Merge branch '(?<branch>[^']+)'",
+    r"^(?<title>.+) \([#!](?<number>[0-9]+)\)$",
+];
+
+fn announced(commit: &Commit) -> Route {
+    static PATTERNS: LazyLock<Vec<Regex>> =
+        LazyLock::new(|| ANNOUNCEMENTS.iter().map(|source| Regex::new(source).expect("it is a constant")).collect());
+    if !commit.subject.starts_with("Merge") && !commit.subject.ends_with(')') {
+        return Route::default();
+    }
+    let Some(found) = PATTERNS.iter().find_map(|pattern| pattern.captures(&commit.subject)) else {
+        return Route::default();
+    };
+    let part = |name| found.name(name).map(|part| part.as_str().to_owned());
+    // GitLab puts the number at the end of the body.
+    let in_body = || commit.merge_body.rsplit_once("See merge request ")?.1.trim().rsplit_once('!')?.1.parse().ok();
+    let pull_request = part("number").and_then(|number| number.parse().ok()).or_else(in_body);
+    let first_line = commit
+        .merge_body
+        .lines()
+        .next()
+        .filter(|line| pull_request.is_some() && commit.is_merge() && !line.starts_with("See "));
+    Route {
+        branch: part("branch"),
+        pull_request,
+        title: part("title").or(first_line.map(str::to_owned)),
+        ..Route::default()
+    }
+}
