@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::trace::Evidence;
 use super::{Remainder, SessionId};
 
 /// One project's commits.
@@ -27,4 +28,6 @@ pub struct Commit {
     pub files: Vec<String>,
     #[serde(flatten)]
     pub session: Option<SessionId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
 }

@@ -23,7 +23,22 @@ pub struct Handoff {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<Tests>,
     pub files: Vec<File>,
+    /// How many a renderer has left out.
+    #[serde(skip)]
+    pub more_files: usize,
+    /// The first few that touch its files.
     pub commits_since: Vec<Commit>,
+    /// Of all the project's later commits.
+    pub commits_since_count: usize,
+    /// Of the branch that it ended on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pull_request: Option<u32>,
+    /// When that branch was merged.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged_at: Option<String>,
+    /// The session that took over its plan.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub continued_in: Option<String>,
     pub earlier: Vec<Earlier>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub phase: Option<String>,

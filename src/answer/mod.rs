@@ -18,6 +18,7 @@ mod shared;
 mod table;
 pub mod trace;
 pub mod usage;
+pub mod work;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};

@@ -4,6 +4,8 @@ use jiff::Timestamp;
 use providers::Tokens;
 use serde::{Deserialize, Serialize};
 
+use super::trace::Evidence;
+use super::work::Piece;
 use super::{OpenItem, SessionId, Table, Tests};
 use crate::extract::changes::ByKind;
 use crate::extract::ending::Status;
@@ -15,6 +17,9 @@ pub struct Report {
     pub until: String,
     pub timezone: String,
     pub totals: Totals,
+    /// For a document about a week or a month: the one before it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub previous: Option<Totals>,
     /// For a window of more than one day.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days: Option<Vec<Day>>,
@@ -29,6 +34,8 @@ pub struct Totals {
     pub sessions: usize,
     pub requests: usize,
     pub commits: usize,
+    /// Pull requests of the person's.
+    pub merged: usize,
     pub files_changed: usize,
     pub active_minutes: u64,
     #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
@@ -56,9 +63,14 @@ pub struct ProjectReport {
     pub active_minutes: u64,
     #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
     pub tokens: Tokens,
+    /// The most significant first.
+    pub work: Vec<Piece>,
     pub sessions: Vec<SessionLine>,
     pub files: ByKind,
     pub commits: Vec<Commit>,
+    /// How many commits in the window were left out as other people's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other_commits: Option<usize>,
     pub decisions: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub tests: Option<Tests>,
@@ -84,6 +96,13 @@ pub struct SessionLine {
     pub requests: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub automated: bool,
+    /// The session whose plan it carries out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub continues: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pull_requests: Vec<u32>,
     /// For a document: the start and the end of each active stretch. A budget may cut these as it does any list.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub spans: Vec<Vec<String>>,
@@ -104,6 +123,8 @@ pub struct Commit {
     pub date: String,
     #[serde(flatten)]
     pub session: Option<SessionId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
     #[serde(skip)]
     pub authored: Timestamp,
 }

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Table;
 use crate::extract::fixes::Fix;
+use crate::extract::stage::Stage;
 
 /// What is said about an answer. On the command line it goes to stderr.
 #[derive(Default, Serialize, Deserialize)]
@@ -69,6 +70,9 @@ pub struct SessionInfo {
     pub parent_id: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub forked_from: Option<String>,
+    /// A program started it, or fed it a template.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub automated: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,6 +116,9 @@ pub enum TestResult {
 pub struct OpenItem {
     pub kind: OpenKind,
     pub text: String,
+    /// For an error: what failed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stage: Option<Stage>,
     /// How many paths or commits the text stands for, as it may be cut.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub count: Option<usize>,

@@ -23,6 +23,14 @@ pub struct Match {
     pub file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
+    /// The commit's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub subject: Option<String>,
+    /// Of the commit's pull request, else of the session.
+    pub title: String,
+    /// What the agent said just before the edit.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub said: Option<String>,
     pub evidence: Evidence,
 }
 

@@ -10,6 +10,7 @@ use crate::query::{EXPORT_PARAMETERS, Parameter, Shape, TOOLS, Tool, keys};
 use crate::render::{self, Format};
 
 pub const ERROR_FILE: &str = "error-file";
+pub const FULL: &str = "full";
 pub const FORMATS: &[(&str, Format)] =
     &[("text", Format::Text), ("markdown", Format::Markdown), ("html", Format::Html)];
 
@@ -142,10 +143,12 @@ fn of_tool(tool: &Tool, name: &'static str) -> Command {
     };
     let error_file =
         Arg::new(ERROR_FILE).long(ERROR_FILE).value_name("FILE").help("Read the output from a file, or - for stdin");
+    let full = Arg::new(FULL).long(FULL).action(ArgAction::SetTrue).help("Show everything, not the short form");
     subcommand(name)
         .args(tool.parameters.iter().filter(|parameter| parameter.is_main).map(positional))
         .args(tool.parameters.iter().map(flag))
         .args(takes_error_file(tool).then_some(error_file))
+        .args(matches!(name, "report" | "handoff").then_some(full))
         .args(output_flags(name))
 }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::definition::FORMATS;
+use super::definition::{FORMATS, FULL};
 use crate::history::Progress;
 use crate::query::{Caller, Purpose, Reply};
 use crate::render::{self, Format, Style};
@@ -24,6 +24,7 @@ pub struct Output {
     /// `None` for JSON.
     format: Option<Format>,
     language: Language,
+    is_full: bool,
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -42,6 +43,7 @@ impl Output {
             .cloned()
             .or_else(|| LOCALE_VARIABLES.iter().find_map(|name| variable(name)));
         Self {
+            is_full: matches!(matches.try_get_one::<bool>(FULL), Ok(Some(true))),
             format: FORMATS.iter().find(|(known, _)| *known == name).map(|(_, format)| *format),
             language: if locale.is_some_and(|locale| locale.starts_with("zh")) {
                 Language::Chinese
@@ -81,10 +83,11 @@ impl Output {
 
     fn style(&self) -> Style {
         if !io::stdout().is_terminal() {
-            return Style { language: self.language, width: None, colour: false };
+            return Style { language: self.language, width: None, colour: false, is_full: self.is_full };
         }
         Style {
             language: self.language,
+            is_full: self.is_full,
             width: terminal_size::terminal_size().map(|(width, _)| usize::from(width.0)),
             colour: variable("NO_COLOR").is_none() && variable("TERM").as_deref() != Some("dumb"),
         }

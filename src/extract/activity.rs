@@ -27,6 +27,17 @@ impl Activity {
         self.stretches.extend(&other.stretches);
     }
 
+    /// The part from one moment up to another.
+    pub fn between(&self, since: Timestamp, until: Option<Timestamp>) -> Self {
+        let overlapping =
+            self.stretches.iter().filter(|(start, end)| *end >= since && until.is_none_or(|until| *start < until));
+        Self {
+            stretches: overlapping
+                .map(|(start, end)| (since.max(*start), until.map_or(*end, |until| until.min(*end))))
+                .collect(),
+        }
+    }
+
     /// The first and the last event.
     pub fn bounds(&self) -> Option<(Timestamp, Timestamp)> {
         self.stretches.iter().copied().reduce(|all, (start, end)| (all.0.min(start), all.1.max(end)))

@@ -35,3 +35,10 @@ fn announced(line: &str) -> Option<Claim> {
         subject: Some(subject.trim().to_owned()).filter(|subject| !subject.is_empty()),
     })
 }
+
+/// The branch that git last said it committed on.
+pub fn announced_branch(output: &str) -> Option<String> {
+    let line = output.lines().rfind(|line| announced(line).is_some())?;
+    let branch = line.trim().strip_prefix('[')?.split(' ').next()?;
+    (branch != "detached").then(|| branch.to_owned())
+}

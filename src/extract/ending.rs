@@ -31,6 +31,8 @@ pub struct Ending {
     pub is_calling_us: bool,
     /// The command or tool that was under way.
     pub unfinished_call: Option<String>,
+    /// It ends on a plan that was put to the person at this time, and not approved here.
+    pub plan_refused_at: Option<Timestamp>,
 }
 
 #[derive(Default, PartialEq)]
@@ -82,6 +84,7 @@ impl Ending {
             _ => return,
         };
         self.index = event.index;
+        self.plan_refused_at = is_refused_plan(&event.kind).then_some(event.at);
         self.is_calling_us = unfinished.is_some_and(|call| call.outcome == Outcome::Unanswered && own::is_call(call));
         self.unfinished_call = unfinished.map(|call| one_line(&redactor.apply(call_name(call)), 200));
     }
@@ -106,6 +109,11 @@ impl Ending {
     pub fn is_known(&self) -> bool {
         self.index > 0
     }
+}
+
+fn is_refused_plan(kind: &Kind) -> bool {
+    let Kind::Call(Call { action: Action::Question { arguments }, outcome, .. }) = kind else { return false };
+    matches!(outcome, Outcome::Refused | Outcome::Stopped) && !arguments.contains("\"questions\"")
 }
 
 fn call_name<'c>(call: &'c Call) -> &'c str {

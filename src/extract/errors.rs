@@ -34,11 +34,6 @@ impl ErrorHistory<'_> {
             _ => &self.streak,
         }
     }
-
-    /// Only an unresolved build, test or run failure is work that is left.
-    pub fn is_open(&self) -> bool {
-        !self.is_resolved && self.last.run().is_some_and(Run::is_check)
-    }
 }
 
 /// In the order in which they first came.

@@ -8,12 +8,17 @@ pub mod diagnosis;
 pub mod ending;
 pub mod errors;
 pub mod fixes;
+pub mod landmarks;
 pub mod ledger;
+pub mod marks;
 pub mod notes;
 pub mod own;
+pub mod prose;
 pub mod requests;
 pub mod spend;
+pub mod stage;
 pub mod steps;
+pub mod stints;
 pub mod test_status;
 mod work;
 

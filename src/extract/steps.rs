@@ -8,6 +8,8 @@ use providers::{Action, Call, Change, ChangeKind, Outcome, paths};
 
 use super::commits::{self, Claim};
 use super::diagnosis::{self, Diagnosis, Exit};
+use super::marks::{self, Mark};
+use super::stage::{self, Stage};
 use super::{Wants, own};
 use crate::shell::{Category, Effect, RunKey, Script};
 use crate::text::{Redactor, clip};
@@ -20,6 +22,8 @@ const LOSSY_FILTERS: &[&str] = &["grep", "rg", "head", "wc", "awk", "sed"];
 #[derive(Clone, Copy)]
 pub enum Diffs<'a> {
     None,
+    /// Line counts, and the marks by which each edit is found in a commit.
+    Marks,
     /// Line counts, and the opening of each diff.
     Brief,
     /// Whole, for the files with this name.
@@ -53,6 +57,11 @@ pub struct Run {
     pub key: RunKey,
     pub changes_git: bool,
     pub commits: Vec<Claim>,
+    pub stage: Option<Stage>,
+    /// Where it ran, if it has a stage and the line tells.
+    pub folder: Option<Box<str>>,
+    /// It is a commit whose hook ran the tests, and they passed.
+    pub hook_passed_tests: bool,
 }
 
 pub enum Verdict {
@@ -68,6 +77,7 @@ pub struct Touch {
     pub diff: Option<Box<str>>,
     /// Added and removed.
     pub lines: Option<(u32, u32)>,
+    pub marks: Box<[Mark]>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -115,6 +125,7 @@ impl Step {
 
 impl Run {
     /// A build, a test or the program itself: when one fails, there is work left.
+    #[allow(dead_code)]
     pub fn is_check(&self) -> bool {
         matches!(self.category, Category::Build | Category::Test | Category::Run)
     }
@@ -185,6 +196,7 @@ fn of_command(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<Ste
     let category = script.category();
     let verdict = match diagnose(&script, &output, call.outcome, wants.redactor).filter(|_| !is_silent) {
         Some(diagnosis) => Verdict::Failed(Box::new(diagnosis)),
+        None if category == Category::Test && stage::ran_no_tests(&output) => Verdict::Unknown,
         None if has_exited_well && !(category == Category::Test && may_have_lost_its_summary(&script)) => {
             Verdict::Passed
         }
@@ -197,7 +209,14 @@ fn of_command(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<Ste
     };
     let has_failed = matches!(verdict, Verdict::Failed(_));
     let changes_git = script.changes_git();
+    // A run that never ended leaves the one before it as the last word.
+    let has_ended = !matches!(call.outcome, Outcome::Unanswered | Outcome::Stopped);
+    let stage = Stage::of(&script, &output, &verdict).filter(|stage| has_ended || *stage >= Stage::Commit);
+    let is_placed = stage.is_some() || changes_git;
     let run = Run {
+        stage,
+        folder: script.main_folder().filter(|_| is_placed).map(|inner| paths::resolve(folder, &inner).into()),
+        hook_passed_tests: !has_failed && script.runs_git_commit() && stage::shows_passing_tests(&output),
         tool: if has_failed { call.tool.into() } else { Box::default() },
         command: clip(&wants.redactor.apply(command), MAX_COMMAND_CHARS).into_owned(),
         category,
@@ -256,7 +275,15 @@ fn recorded(change: &Change, wants: Wants) -> StepKind {
 type View<'v> = &'v dyn Fn(&str) -> Cow<str>;
 
 fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>, wants: Wants) -> StepKind {
-    let (diff, lines) = match wants.diffs {
+    let stored = || diff(&|text| text.into());
+    let mut touch = Touch { path, kind, diff: None, lines: None, marks: Box::default() };
+    match wants.diffs {
+        Diffs::Marks => {
+            if let Some(diff) = stored() {
+                touch.lines = Some(line_counts(&diff));
+                touch.marks = marks::of_edit(&diff);
+            }
+        }
         Diffs::Brief => {
             let has_secret = Cell::new(false);
             let hidden = diff(&|text| {
@@ -265,15 +292,20 @@ fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>,
                 shown
             });
             // Hiding joins lines, so those are counted as they are stored.
-            let stored = if has_secret.get() { diff(&|text| text.into()) } else { None };
-            let count = |diff: &String, sign| diff.lines().filter(|line| line.starts_with(sign)).count() as u32;
-            let lines = stored.as_ref().or(hidden.as_ref()).map(|diff| (count(diff, '+'), count(diff, '-')));
+            let unhidden = if has_secret.get() { stored() } else { None };
+            touch.lines = unhidden.as_deref().or(hidden.as_deref()).map(line_counts);
             let hidden = if wants.redactor.is_on { hidden.map(crate::redact::lone_values) } else { hidden };
-            (hidden.map(|diff| clip(diff.trim_end(), MAX_BRIEF_DIFF_CHARS).into()), lines)
+            touch.diff = hidden.map(|diff| clip(diff.trim_end(), MAX_BRIEF_DIFF_CHARS).into());
         }
         // These are compared and never shown.
-        Diffs::Of(name) if paths::name(&path) == name => (diff(&|text| text.into()).map(String::into_boxed_str), None),
-        _ => (None, None),
-    };
-    StepKind::Touched(Touch { path, kind, diff, lines })
+        Diffs::Of(name) if paths::name(&touch.path) == name => touch.diff = stored().map(String::into_boxed_str),
+        Diffs::Of(_) | Diffs::None => {}
+    }
+    StepKind::Touched(touch)
+}
+
+/// Added and removed.
+fn line_counts(diff: &str) -> (u32, u32) {
+    let count = |sign| diff.lines().filter(|line| line.starts_with(sign)).count() as u32;
+    (count('+'), count('-'))
 }

@@ -2,31 +2,42 @@
 
 use jiff::Timestamp;
 
+use super::stage::{self, Stage};
 use super::steps::{Step, Verdict};
-use crate::shell::Category;
+use crate::shell::is_among;
+
+/// Editing a file with any other ending, such as a document, a picture or a setting, does not call for tests.
+const SOURCE_ENDINGS: &str = "astro bash c cc cjs clj cpp cs cts cu cxx dart elm erl ex exs fs go groovy h hpp hs java jl js jsx \
+    kt kts lua m mjs ml mm mts nim php pl proto ps1 py r rb rs scala sh sol sql svelte swift ts tsx vue zig";
 
 pub struct TestStatus<'s> {
     pub command: &'s str,
     pub has_passed: bool,
     pub at: Timestamp,
-    /// Each file once.
+    /// Each source file once.
     pub edited_since: Vec<&'s str>,
 }
 
 /// A run whose result is unknown is no evidence either way.
 pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
     let is_test = |step: &&Step| {
-        step.run().is_some_and(|run| run.category == Category::Test && !matches!(run.verdict, Verdict::Unknown))
+        step.run().is_some_and(|run| {
+            run.hook_passed_tests
+                || (run.stage == Some(Stage::Test) && !matches!(run.verdict, Verdict::Unknown) && !stage::is_slip(run))
+        })
     };
     let place = steps.iter().rposition(is_test)?;
     let run = steps[place].run()?;
     let mut edited_since: Vec<&str> =
         steps[place..].iter().filter_map(|step| step.touch()).map(|touch| touch.path.as_str()).collect();
+    edited_since.retain(|path| {
+        path.rsplit_once('.').is_some_and(|(_, ending)| is_among(&ending.to_lowercase(), SOURCE_ENDINGS))
+    });
     edited_since.sort_unstable();
     edited_since.dedup();
     Some(TestStatus {
         command: &run.command,
-        has_passed: matches!(run.verdict, Verdict::Passed),
+        has_passed: run.hook_passed_tests || matches!(run.verdict, Verdict::Passed),
         at: steps[place].at,
         edited_since,
     })

@@ -7,10 +7,11 @@ use providers::{Call, Event, Kind, Outcome, Todo};
 
 use super::activity::Activity;
 use super::ending::Ending;
+use super::landmarks::Landmarks;
 use super::ledger::Ledger;
 use super::notes::Note;
 use super::steps::{self, Diffs, Step, StepKind};
-use super::{cues, own, requests};
+use super::{cues, own, prose, requests};
 use crate::sentences::{Decision, Sentence};
 use crate::text::{Redactor, clip, one_line};
 
@@ -54,6 +55,7 @@ pub struct Work {
     pub message_count: usize,
     pub activity: Activity,
     pub ending: Ending,
+    pub landmarks: Landmarks,
 }
 
 impl Work {
@@ -75,6 +77,7 @@ impl Work {
         }
         self.message_count += more.message_count;
         self.activity.join(&more.activity);
+        self.landmarks.append(more.landmarks);
         if more.ending.is_known() {
             self.ending = more.ending;
         }
@@ -92,9 +95,11 @@ impl Work {
         self.todos.last().map_or(&[], |(_, todos)| todos)
     }
 
-    /// The request that was being worked on.
+    /// The request that was being worked on: the nearest that names something, not "commit this" or "1".
     pub fn request_at(&self, at: Timestamp) -> Option<&str> {
-        self.requests.iter().rfind(|request| request.at <= at).map(|request| &*request.text).or(self.brief.as_deref())
+        let mut earlier = self.requests.iter().rev().filter(|request| request.at <= at).map(|request| &*request.text);
+        let nearest = earlier.clone().next();
+        earlier.find(|text| prose::request::has_content(text)).or(nearest).or(self.brief.as_deref())
     }
 
     /// Each decision once, with when it was first made.
@@ -133,7 +138,10 @@ impl<'a> Gatherer<'a> {
         }
         if worker == Worker::Session {
             self.work.ending.take(event, self.wants.redactor);
+            self.work.landmarks.take(event, self.wants.redactor);
             self.converse(event);
+        } else {
+            self.work.landmarks.take_delegated(event, self.wants.redactor);
         }
         match &event.kind {
             Kind::Message { text, .. } | Kind::Reasoning(text) => self.find_decisions(&text.get(), event),
@@ -153,6 +161,7 @@ impl<'a> Gatherer<'a> {
     /// Calls arrive as they settle, and times step back, so the steps are put in order by their places.
     pub fn finish(mut self) -> Work {
         self.close_turn();
+        self.work.landmarks.sort();
         self.work.steps.sort_by_key(|step| step.index);
         let mut latest = Timestamp::MIN;
         for step in &mut self.work.steps {

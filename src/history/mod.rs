@@ -16,7 +16,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use providers::{Provider, Scan, Tally};
+use providers::{Provider, Scan, Starter, Tally};
 use rayon::prelude::*;
 
 pub use exclusion::Exclusion;
@@ -25,7 +25,7 @@ pub use progress::Progress;
 pub use project::Project;
 use project::Projects;
 pub use scan::recency;
-pub use session::Session;
+pub use session::{Facts, Session};
 pub use settings::{Settings, Source};
 
 /// A damaged store can name parents in a circle.
@@ -71,7 +71,7 @@ impl History {
         distinct.into_par_iter().filter(|session| self.is_in_project(session, filter)).collect()
     }
 
-    /// As [`Self::select`], last active first. Heads are read only as far as the caller goes.
+    /// As [`Self::select`], last active first, and without an agent's own upkeep. Heads are read only as far as the caller goes.
     pub fn newest_first(&self, filter: &Filter) -> impl Iterator<Item = Session> {
         let is_narrow = filter.project.is_some() || !filter.window.is_open();
         let mut sessions = if is_narrow { self.select(filter) } else { self.listed().cloned().collect() };
@@ -80,6 +80,7 @@ impl History {
         sessions
             .into_iter()
             .filter(move |session| is_narrow || (self.parent_of(session).is_none() && self.is_visible(session)))
+            .filter(|session| session.starter() != Starter::Upkeep)
     }
 
     /// The session, and then its subagents at every depth.

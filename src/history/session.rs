@@ -6,7 +6,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use jiff::{SignedDuration, Timestamp};
-use providers::{Details, Event, Focus, Kind, Needle, Provider, Transcript, Window};
+use providers::{Details, Event, Focus, Kind, Needle, Provider, Starter, Transcript, Window};
 
 use crate::redact;
 use crate::text::Redactor;
@@ -103,8 +103,12 @@ impl Session {
     }
 
     /// `None` for a file that holds no session.
-    pub(super) fn opened(&self) -> Option<Timestamp> {
+    pub fn opened(&self) -> Option<Timestamp> {
         self.transcript.outline().map(|outline| outline.opened)
+    }
+
+    pub fn starter(&self) -> Starter {
+        self.transcript.starter()
     }
 
     pub fn parent_id(&self) -> Option<&String> {

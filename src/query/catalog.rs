@@ -60,15 +60,18 @@ pub static TOOLS: &[Tool] = &[
         budget: 12_000,
         ..Tool::new(
             ("get_activity_report", "report"),
-            "What did I do today or this week? Daily or weekly report over all agents and git, by project: requests, outcomes, files, commits, tests, open items.",
+            "What did I do today, this week or month? Over all agents and git. Write from each project's `work`: its pull requests, branches and tasks, most significant first, with state, next and blocker.",
             &[
-                keys::DATE.with_help("today (default), yesterday, this week, last week, 2026-12-25").main(),
+                keys::DATE
+                    .with_help("today (default), yesterday, last workday, this/last week or month, 2026-06, 2026-12-25")
+                    .main(),
                 SINCE,
                 UNTIL,
                 PROJECT,
                 SOURCE,
                 keys::AUTHOR.with_help("default: the user; * for all"),
                 ZONE,
+                OFFSET,
                 BYTES,
             ],
             report::answer,

@@ -8,6 +8,7 @@ use jiff::{SignedDuration, Timestamp};
 use providers::{Focus, Needle, Wanted, Window};
 
 use super::Context;
+use super::edit_evidence::{Edits, Unclaimed};
 use crate::answer::trace::Evidence;
 use crate::extract::commits::Claim;
 use crate::extract::steps::{Diffs, Step};
@@ -21,10 +22,24 @@ const SHORT_HASH_CHARS: usize = 7;
 /// One of these is in every command that makes a commit.
 const COMMITTING_WORDS: [&str; 5] = ["commit", "merge", "cherry-pick", "revert", "rebase"];
 
-/// A command of a session that says it made a commit.
-pub struct Witness {
+/// The session that made a commit, and when it did its last part.
+#[derive(Clone)]
+pub struct Author {
     pub session: Session,
     pub at: Timestamp,
+    pub evidence: Evidence,
+}
+
+pub struct Authored {
+    pub commit: Commit,
+    pub author: Option<Author>,
+}
+
+/// A command of a session that says it made a commit.
+struct Witness {
+    session: Session,
+    at: Timestamp,
+    /// The project in which the command ran.
     project: Arc<Project>,
     claim: Claim,
 }
@@ -33,16 +48,14 @@ pub struct Witness {
 pub struct Witnesses(Vec<Witness>);
 
 impl Witnesses {
-    pub fn of(session: &Session, project: &Arc<Project>, steps: &[Step]) -> Self {
+    pub fn of(context: &Context, session: &Session, steps: &[Step]) -> Self {
         let mut witnesses = Vec::new();
-        for step in steps {
-            for claim in step.run().map_or(&[][..], |run| &run.commits) {
-                witnesses.push(Witness {
-                    session: session.clone(),
-                    at: step.at,
-                    project: project.clone(),
-                    claim: claim.clone(),
-                });
+        for (step, run) in steps.iter().filter_map(|step| Some((step, step.run()?))) {
+            for claim in &run.commits {
+                let elsewhere = run.folder.as_deref().map(|folder| context.history().project_at(folder));
+                let project = elsewhere.filter(|project| project.location.is_some());
+                let project = project.unwrap_or_else(|| context.history().project_of(session));
+                witnesses.push(Witness { session: session.clone(), at: step.at, project, claim: claim.clone() });
             }
         }
         Self(witnesses)
@@ -53,52 +66,65 @@ impl Witnesses {
         let history = context.history();
         let window = window.widened(MAX_DELAY);
         let needle = Needle::any_of(COMMITTING_WORDS);
-        let focus = Focus { window, only: Some(Wanted { requests: false, calls: Some(&needle) }), ..Focus::default() };
+        let focus =
+            Focus { window, only: Some(Wanted { calls: Some(&needle), ..Wanted::default() }), ..Focus::default() };
         let witnesses = |session: &Session| {
-            let work = context.family_work(session, &focus, Diffs::None);
-            Some(Self::of(session, &history.project_of(session), &work.steps))
+            Some(Self::of(context, session, &context.family_work(session, &focus, Diffs::None).steps))
         };
         history.map(history.select(&Filter { project: None, window }), witnesses).into_iter().collect()
     }
 
-    /// By the hash of each commit of a repository that a session made.
-    pub fn attribute<'c>(&self, commits: &'c [Commit], root: &str) -> HashMap<&'c str, (&Witness, Evidence)> {
-        let by_start: HashMap<&str, &Commit> =
-            commits.iter().filter_map(|commit| Some((commit.hash.get(..SHORT_HASH_CHARS)?, commit))).collect();
-        let mut made = HashMap::new();
+    /// The projects in which the commands ran, perhaps more than once.
+    pub fn projects(&self) -> impl Iterator<Item = &Arc<Project>> {
+        self.0.iter().map(|witness| &witness.project)
+    }
+
+    /// Each commit of a repository, with the session whose command made it.
+    pub fn attribute(&self, commits: Vec<Commit>, root: &str) -> Vec<Authored> {
+        let mut by_start: HashMap<String, (usize, String)> = HashMap::new();
+        let mut by_subject: HashMap<String, Vec<usize>> = HashMap::new();
+        for (place, commit) in commits.iter().enumerate() {
+            for hash in commit.copies.iter().chain([&commit.hash]) {
+                by_start.extend(hash.get(..SHORT_HASH_CHARS).map(|start| (start.to_owned(), (place, hash.clone()))));
+            }
+            by_subject.entry(commit.subject.clone()).or_default().push(place);
+        }
+        let mut all: Vec<Authored> = commits.into_iter().map(|commit| Authored { commit, author: None }).collect();
         let mut unproven = Vec::new();
         for witness in &self.0 {
             let hash = witness.claim.hash.as_deref().unwrap_or("");
-            let commit = hash.get(..SHORT_HASH_CHARS).and_then(|start| by_start.get(start));
-            if let Some(commit) = commit.filter(|commit| commit.hash.starts_with(hash)) {
-                made.entry(commit.hash.as_str()).or_insert((witness, Evidence::Hash));
-            } else if witness.project.root == root {
-                unproven.push(witness);
+            let place = hash.get(..SHORT_HASH_CHARS).and_then(|start| by_start.get(start));
+            match place.filter(|(_, whole)| whole.starts_with(hash)) {
+                Some((place, _)) => {
+                    all[*place].author.get_or_insert_with(|| witness.author(Evidence::Hash));
+                }
+                None if witness.project.root == root => unproven.push(witness),
+                None => {}
             }
         }
         // An amended or rebased commit has a new hash, but keeps its message and author date. One command made one commit.
         for witness in unproven {
-            let delay = |commit: &Commit| {
-                let delays = [commit.authored, commit.committed].map(|at| at.duration_since(witness.at));
-                delays
-                    .into_iter()
-                    .filter(|delay| (-CLOCK_SLACK..=MAX_DELAY).contains(delay))
-                    .map(SignedDuration::abs)
-                    .min()
-            };
-            let is_free = |commit: &&Commit| {
-                witness.claim.subject.as_ref() == Some(&commit.subject) && !made.contains_key(&*commit.hash)
-            };
-            if let Some((_, commit)) = commits
-                .iter()
-                .filter(is_free)
-                .filter_map(|commit| Some((delay(commit)?, commit)))
-                .min_by_key(|(delay, _)| *delay)
+            let named =
+                witness.claim.subject.as_ref().and_then(|subject| by_subject.get(subject)).into_iter().flatten();
+            let free = named.filter(|place| all[**place].author.is_none());
+            if let Some((_, place)) = free.filter_map(|place| Some((witness.delay(&all[*place].commit)?, *place))).min()
             {
-                made.insert(commit.hash.as_str(), (witness, Evidence::Message));
+                all[place].author = Some(witness.author(Evidence::Message));
             }
         }
-        made
+        all
+    }
+}
+
+impl Witness {
+    fn author(&self, evidence: Evidence) -> Author {
+        Author { session: self.session.clone(), at: self.at, evidence }
+    }
+
+    /// `None` if the command cannot have made the commit.
+    fn delay(&self, commit: &Commit) -> Option<SignedDuration> {
+        let delays = [commit.authored, commit.committed].map(|at| at.duration_since(self.at));
+        delays.into_iter().filter(|delay| (-CLOCK_SLACK..=MAX_DELAY).contains(delay)).map(SignedDuration::abs).min()
     }
 }
 
@@ -115,6 +141,51 @@ impl Context<'_> {
     pub fn ask_git<T>(&self, project: &Project, question: impl FnOnce(&Repository) -> Result<T, String>) -> Option<T> {
         let answer = Repository::open(project.location.as_ref()?).and_then(|repository| question(&repository));
         answer.map_err(|cause| self.history().scan.unreadable(Path::new(&project.root), format!("git: {cause}"))).ok()
+    }
+
+    /// For a repository that a session worked in, but did not start in.
+    pub fn may_show(&self, project: &Project, filter: &Filter) -> bool {
+        !self.settings.excludes(project) && filter.project.as_ref().is_none_or(|wanted| wanted.matches(project))
+    }
+
+    /// Gives the commits that no command made to the sessions whose edits are in their diffs.
+    ///
+    /// `known` are edits that were read already, with the time from which they are complete.
+    pub fn attribute_by_edits(
+        &self,
+        project: &Project,
+        repository: &Repository,
+        commits: &mut [Authored],
+        known: Option<(&Edits, Timestamp)>,
+    ) {
+        let identity = repository.identity();
+        let mut places = Vec::new();
+        let mut unclaimed = Vec::new();
+        for (place, Authored { commit, author }) in commits.iter().enumerate() {
+            let is_users = identity.owns(commit);
+            let is_hopeless = !is_users && known.is_some_and(|(edits, _)| edits.is_empty());
+            if author.is_none() && !commit.is_merge() && !is_hopeless && !self.history().scan.is_stopped() {
+                places.push(place);
+                unclaimed.push(Unclaimed {
+                    commit,
+                    files: repository.files(&commit.hash).unwrap_or_default(),
+                    is_users,
+                });
+            }
+        }
+        let author_in = |edits: &Edits, commit: &Unclaimed| edits.author(self, project, repository, commit);
+        let mut authors: Vec<Option<Author>> = unclaimed.iter().map(|commit| author_in(known?.0, commit)).collect();
+        // Other people's commits are many, and rarely hold an edit from before the window.
+        let is_sought = |place: &usize| authors[*place].is_none() && (known.is_none() || unclaimed[*place].is_users);
+        let sought: Vec<usize> = (0..unclaimed.len()).filter(is_sought).collect();
+        let commits_sought: Vec<&Unclaimed> = sought.iter().map(|place| &unclaimed[*place]).collect();
+        let earlier = Edits::find(self, project, &commits_sought, known.map(|(_, since)| since));
+        for place in sought {
+            authors[place] = author_in(&earlier, &unclaimed[place]);
+        }
+        for (place, author) in places.into_iter().zip(authors) {
+            commits[place].author = author;
+        }
     }
 }
 

@@ -62,6 +62,9 @@ impl Draft {
             json.value["warnings"] = warnings.into();
         }
         reply::redact_all(&mut json.value, context.settings.redactor);
+        if let Some(offset) = self.paging.pieces_from {
+            json.value = reply::fit_report(json.value, offset, context.budget);
+        }
         if let Some(budget) = context.budget {
             json.value = reply::fit(json.value, self.paging, budget);
         }

@@ -56,7 +56,7 @@ impl Context<'_> {
             ControlFlow::Continue(())
         });
         let mut work = gatherer.finish();
-        work.steps.retain(|step| self.counts(session, &step.kind));
+        self.keep_work(session, &mut work);
         work
     }
 
@@ -81,8 +81,24 @@ impl Context<'_> {
         for subagent in subagents.iter().filter(|subagent| subagent.may_overlap(focus.window)) {
             work.append(read(subagent, Worker::Subagent));
         }
-        work.steps.retain(|step| self.counts(session, &step.kind));
+        self.keep_work(session, &mut work);
         work
+    }
+
+    /// Drops the files that are no one's work, and takes the stage from what was run in a scratch folder.
+    fn keep_work(&self, session: &Session, work: &mut Work) {
+        work.steps.retain(|step| self.counts(session, &step.kind));
+        let project = self.history().project_of(session);
+        let is_scratch =
+            |folder: &str| !changes::is_work(&format!("{folder}/."), [&project.checkout, &project.root], &[]);
+        for step in &mut work.steps {
+            if let StepKind::Ran(run) = &mut step.kind
+                && run.folder.as_deref().is_some_and(is_scratch)
+                && self.history().project_at(run.folder.as_deref().unwrap_or("")).root != project.root
+            {
+                run.stage = None;
+            }
+        }
     }
 
     /// False for a file that is no one's work.
@@ -98,11 +114,15 @@ impl Context<'_> {
 
     /// The status of the whole session, also when `ending` saw only the part in a window.
     pub fn status(&self, session: &Session, ending: &Ending, window: Window) -> Status {
+        let status = |ending: &Ending| match self.successor(session, ending) {
+            Some(_) => Status::Completed,
+            None => ending.status(self.last_written(session, ending), self.now),
+        };
         if ending.is_known() && session.ends_within(window, self.now) {
-            return ending.status(self.last_written(session, ending), self.now);
+            status(ending)
+        } else {
+            status(&self.ending_of(session))
         }
-        let ending = self.ending_of(session);
-        ending.status(self.last_written(session, &ending), self.now)
     }
 
     /// A session that waits for a subagent writes nothing itself.

@@ -74,7 +74,7 @@ fn day(time: &str) -> &str {
 
 fn where_it_left_off(context: &Context, here: ProjectFilter) -> Option<Vec<String>> {
     let filter = Filter { project: Some(here), window: Window::default() };
-    let session = handoff::latest(context, &filter).next()?;
+    let session = handoff::latest(context, &filter)?;
     let handoff = handoff::of(context, &session, Reach::Hint).ok()?;
     // A session that was read only in part would seem to have stopped where the reading did.
     if context.history().scan.is_stopped() {

@@ -1,64 +1,154 @@
-//! What is still open after a piece of work.
+//! What a session left open, and whether it still is.
+
+use jiff::Timestamp;
+use providers::TodoStatus;
 
 use crate::answer::{OpenItem, OpenKind, SessionId, Tests};
 use crate::extract::Work;
 use crate::extract::ending::Status;
-use crate::extract::errors::ErrorHistory;
+use crate::extract::prose::{next, outcome, plain, request, subject};
+use crate::extract::stage::{self, Stage};
+use crate::extract::steps::Step;
+use crate::git::Commit;
 use crate::history::Session;
 use crate::text::one_line;
 
 const MAX_TEXT_CHARS: usize = 200;
-/// Editing these does not call for tests.
-const PROSE_ENDINGS: &[&str] = &[".md", ".markdown", ".rst", ".adoc", "/LICENSE", ".gitignore"];
+/// A list that was not touched through more requests or commits than this has been abandoned.
+const MAX_REQUESTS_AFTER_TODOS: usize = 2;
+const MAX_COMMITS_AFTER_TODOS: usize = 2;
+
+/// Something that was open when the session last told of it.
+pub struct LooseEnd {
+    pub kind: OpenKind,
+    pub text: String,
+    pub at: Timestamp,
+    /// A commit shows that it was seen to.
+    ends_with_a_commit: bool,
+}
+
+/// A step that the agent proposed. No one has agreed to it, so it is not open.
+pub struct Proposal {
+    pub step: String,
+    pub at: Timestamp,
+}
+
+/// What is known to have followed, in git or in other sessions.
+#[derive(Clone, Copy, Default)]
+pub struct Sequel {
+    pub last_commit: Option<Timestamp>,
+    /// The work was merged, or another session took it up.
+    pub moved_on: Option<Timestamp>,
+}
+
+impl LooseEnd {
+    /// Its open todos and, if `status` is given, how it ended.
+    pub fn left_by(work: &Work, status: Option<Status>) -> Vec<Self> {
+        let mut ends: Vec<Self> = match status {
+            Some(Status::Waiting) => Self::question(work).into_iter().collect(),
+            Some(Status::Interrupted | Status::Failed) => Self::interruption(work).into_iter().collect(),
+            _ => Vec::new(),
+        };
+        let Some((listed, todos)) = work.todos.last() else { return ends };
+        if work.requests.iter().filter(|request| request.at > *listed).count() <= MAX_REQUESTS_AFTER_TODOS {
+            ends.extend(todos.iter().filter(|todo| todo.status.is_open()).map(|todo| Self {
+                kind: OpenKind::Todo,
+                text: todo.content.clone(),
+                at: *listed,
+                ends_with_a_commit: todo.status == TodoStatus::InProgress || next::is_delivery(&todo.content),
+            }));
+        }
+        let sequel = Sequel { last_commit: last_own_commit(work), moved_on: None };
+        ends.retain(|end| end.is_open(sequel));
+        ends
+    }
+
+    pub fn is_open(&self, sequel: Sequel) -> bool {
+        let is_committed = self.ends_with_a_commit && sequel.last_commit >= Some(self.at);
+        !is_committed && sequel.moved_on < Some(self.at)
+    }
+
+    /// Whether later commits show that a todo list has fallen behind the work.
+    pub fn is_overtaken<'c>(&self, commits: impl Iterator<Item = &'c Commit>) -> bool {
+        let later: Vec<&Commit> = commits.filter(|commit| commit.authored >= self.at && !commit.is_merge()).collect();
+        let does_it = |commit: &&Commit| subject::repeats(&self.text, &commit.subject);
+        self.kind == OpenKind::Todo && (later.len() > MAX_COMMITS_AFTER_TODOS || later.iter().any(does_it))
+    }
+
+    pub fn item(&self, session: Option<&Session>) -> OpenItem {
+        OpenItem::new(self.kind, &self.text, session)
+    }
+
+    /// An offer holds nothing up, unless it is the way round a failure.
+    fn question(work: &Work) -> Option<Self> {
+        let question = work.ending.question()?;
+        let is_offer =
+            work.ending.unfinished_call.is_none() && next::is_offer(question) && failing(work, None).is_empty();
+        let at = work.activity.bounds()?.1;
+        (!is_offer).then(|| Self { kind: OpenKind::Question, text: plain(question), at, ends_with_a_commit: true })
+    }
+
+    /// The request that was cut off before it got an answer.
+    fn interruption(work: &Work) -> Option<Self> {
+        let last = work.requests.last()?;
+        let was_answered = work.closings.last().is_some_and(|closing| closing.at >= last.at);
+        let is_committed = last_own_commit(work) >= Some(last.at);
+        let has_changes = work.steps.iter().any(|step| step.touch().is_some());
+        if was_answered
+            || is_committed
+            || request::is_template(&last.text)
+            || !(has_changes || request::has_content(&last.text))
+        {
+            return None;
+        }
+        Some(Self { kind: OpenKind::Interrupted, text: last.text.clone(), at: last.at, ends_with_a_commit: true })
+    }
+}
+
+impl Proposal {
+    /// From a recap that nothing followed, else from a closing offer.
+    pub fn left_by(work: &Work, status: Option<Status>) -> Option<Self> {
+        let ended = work.activity.bounds()?.1;
+        let recap = work.landmarks.recap.as_ref().filter(|(at, _)| *at >= ended);
+        let recapped = recap.and_then(|(_, recap)| next::step(outcome::split_recap(recap).1?));
+        let offered = || next::of_offer(work.ending.question().filter(|_| status == Some(Status::Waiting))?);
+        Some(Self { step: recapped.or_else(offered)?, at: ended })
+    }
+
+    pub fn is_open(&self, sequel: Sequel) -> bool {
+        sequel.last_commit.max(sequel.moved_on) < Some(self.at)
+    }
+}
+
+/// The failures of a session that nothing has put right.
+pub fn failing(work: &Work, last_commit: Option<Timestamp>) -> Vec<&Step> {
+    let requests: Vec<Timestamp> = work.requests.iter().map(|request| request.at).collect();
+    stage::still_failing(&work.step_list(), &requests, last_commit)
+}
+
+pub fn last_own_commit(work: &Work) -> Option<Timestamp> {
+    work.steps.iter().rfind(|step| step.run().is_some_and(|run| !run.commits.is_empty())).map(|step| step.at)
+}
 
 impl OpenItem {
     fn new(kind: OpenKind, text: &str, session: Option<&Session>) -> Self {
-        Self {
-            kind,
-            text: one_line(text, MAX_TEXT_CHARS),
-            count: None,
-            session: session.map(|session| SessionId::new(&session.id)),
-        }
+        let session = session.map(|session| SessionId::new(&session.id));
+        Self { kind, text: one_line(text, MAX_TEXT_CHARS), stage: None, count: None, session }
     }
 
     /// `None` for an empty list.
     pub fn listing(kind: OpenKind, names: &[&str]) -> Option<Self> {
-        if names.is_empty() {
-            return None;
-        }
         let text = names[..names.len().min(MAX_TEXT_CHARS)].join(", ");
-        Some(Self { count: Some(names.len()), ..Self::new(kind, &text, None) })
+        (!names.is_empty()).then(|| Self { count: Some(names.len()), ..Self::new(kind, &text, None) })
     }
 
-    pub fn error(error: &ErrorHistory, session: Option<&Session>) -> Self {
-        Self::new(OpenKind::Error, &error.diagnosis.message, session)
+    /// For a step that failed.
+    pub fn error(step: &Step, session: Option<&Session>) -> Option<Self> {
+        let stage: Option<Stage> = step.run()?.stage;
+        Some(Self { stage, ..Self::new(OpenKind::Error, &step.kind.diagnosis()?.message, session) })
     }
 
     pub fn untested(tests: &Tests) -> Option<Self> {
-        Self::listing(OpenKind::Untested, &untested_files(tests))
+        Self::listing(OpenKind::Untested, &tests.edited_since.iter().map(String::as_str).collect::<Vec<_>>())
     }
-
-    /// Its open todos and, if `status` is given, how it ended.
-    pub fn left_by(work: &Work, status: Option<Status>, session: Option<&Session>) -> Vec<Self> {
-        let last_request =
-            work.requests.last().map(|request| &*request.text).or(work.ending.unfinished_call.as_deref()).unwrap_or("");
-        let ending = match status {
-            Some(Status::Waiting) => {
-                work.ending.question().map(|question| Self::new(OpenKind::Question, question, session))
-            }
-            Some(Status::Interrupted | Status::Failed) => Some(Self::new(OpenKind::Interrupted, last_request, session)),
-            _ => None,
-        };
-        let todos = work.final_todos().iter().filter(|todo| todo.status.is_open());
-        ending.into_iter().chain(todos.map(|todo| Self::new(OpenKind::Todo, &todo.content, session))).collect()
-    }
-}
-
-pub fn untested_files(tests: &Tests) -> Vec<&str> {
-    tests
-        .edited_since
-        .iter()
-        .map(String::as_str)
-        .filter(|path| !PROSE_ENDINGS.iter().any(|ending| path.ends_with(ending)))
-        .collect()
 }

@@ -2,7 +2,7 @@
 
 use providers::{Tokens, paths};
 
-use super::Context;
+use super::{Context, titles};
 use crate::answer::{Error, SessionId, SessionInfo, Table, TestResult, Tests};
 use crate::extract::Work;
 use crate::extract::errors::ErrorHistory;
@@ -10,29 +10,29 @@ use crate::extract::fixes::{self, Name};
 use crate::extract::spend::Spend;
 use crate::extract::steps::{Step, StepKind};
 use crate::extract::test_status::test_status;
-use crate::history::Session;
+use crate::history::{Facts, Session};
 use crate::shell;
-use crate::text::one_line;
-
-const MAX_TITLE_CHARS: usize = 80;
 
 impl Context<'_> {
     /// `None` for a session in which nothing happened.
     pub fn describe(&self, session: &Session) -> Option<SessionInfo> {
-        let facts = session.facts()?;
-        let title = facts.details.title.or(facts.opening).unwrap_or_default();
-        Some(SessionInfo {
+        Some(self.describe_with(session, session.facts()?))
+    }
+
+    pub fn describe_with(&self, session: &Session, facts: Facts) -> SessionInfo {
+        SessionInfo {
             id: SessionId::new(&session.id),
             source: session.source().to_owned(),
             project: session.folder().to_owned(),
             project_name: self.history().project_of(session).name.clone(),
-            title: one_line(&self.settings.redactor.apply(&title), MAX_TITLE_CHARS),
+            title: self.title(session, &facts),
+            automated: titles::is_automated(session, &facts),
             branch: facts.details.branch,
             started_at: self.time(facts.started),
             ended_at: self.time(facts.ended),
             parent_id: session.parent_id().cloned(),
             forked_from: facts.details.forked_from,
-        })
+        }
     }
 
     /// As [`Self::describe`], for a session that was asked for by id.

@@ -8,6 +8,8 @@ mod foreign;
 mod html;
 mod markdown;
 mod phrases;
+mod pieces;
+mod screenful;
 mod spending;
 mod standing;
 mod terms;
@@ -35,6 +37,8 @@ pub struct Style {
     /// `None` when piped: nothing is cut or wrapped.
     pub width: Option<usize>,
     pub colour: bool,
+    /// Everything, where the usual form is short.
+    pub is_full: bool,
 }
 
 /// The formats that a subcommand offers.
@@ -51,9 +55,13 @@ pub fn render(mut json: Json, format: Format, style: &Style) -> String {
     foreign::clean(&mut json.value, "");
     let remainder = json.remainder();
     // If the budget left nothing of the answer, the remainder says so.
-    let answer = json.typed().ok();
-    let words = Words::of(style.language);
-    if let Some(document) = answer.as_ref().and_then(|answer| document(answer, format, &remainder, words)) {
+    let mut answer = json.typed().ok();
+    if let Some(Answer::Handoff(handoff)) = &mut answer
+        && !style.is_full
+    {
+        screenful::shorten(handoff);
+    }
+    if let Some(document) = answer.as_ref().and_then(|answer| document(answer, format, &remainder, style)) {
         return document;
     }
     let mut screen = Screen::new(style);
@@ -64,10 +72,12 @@ pub fn render(mut json: Json, format: Format, style: &Style) -> String {
     screen.finish()
 }
 
-fn document(answer: &Answer, format: Format, remainder: &Remainder, words: &Words) -> Option<String> {
+fn document(answer: &Answer, format: Format, remainder: &Remainder, style: &Style) -> Option<String> {
+    let words = Words::of(style.language);
     let page = match (format, answer) {
         (Format::Html, Answer::Report(report)) => return Some(html::report(report, remainder, words)),
-        (Format::Markdown, Answer::Report(report)) => markdown::report(report, words),
+        (Format::Markdown, Answer::Report(report)) if style.is_full => markdown::full_report(report, words),
+        (Format::Markdown, Answer::Report(report)) => markdown::note(report, words),
         (Format::Markdown, Answer::Conversation(conversation)) => markdown::conversation(conversation, words),
         (Format::Markdown, Answer::Handoff(handoff)) => markdown::handoff(handoff, words),
         (Format::Markdown, Answer::Lessons(list)) => markdown::lessons(&list.lessons, words),

@@ -4,10 +4,11 @@ use jiff::ToSpan;
 use jiff::civil::{Date, DateTime, Time};
 use providers::Tokens;
 
-use super::figures::{clock, compact, day_and_clock, dotted, joined, wall_clock};
+use super::figures::{clock, compact, day_and_clock, dotted, joined, moment, wall_clock};
 use super::foreign::{gist, one_line};
 use super::standing::Standing;
 use super::words::{Words, counted, fill, form_for};
+use crate::answer::handoff::Handoff;
 use crate::answer::report::{ProjectReport, Report, SessionLine, Totals};
 use crate::answer::{OpenItem, OpenKind, Remainder, TestResult, Tests};
 use crate::extract::changes::{ByKind, Net};
@@ -162,6 +163,19 @@ impl Words {
         let count = item.count.unwrap_or(0);
         let is_long = count > SHORT_LIST || count > 1 && text.ends_with('…');
         if is_long { fill(self.aside, &[&text, &counted(unit, count)]) } else { text }
+    }
+
+    /// "#75 · merged 2026-06-16 17:08"
+    pub fn delivery(&self, handoff: &Handoff) -> String {
+        let number = handoff.pull_request.map(|number| format!("#{number}"));
+        let merged = handoff.merged_at.as_ref().map(|at| fill(self.merged_on, &[&moment(at)]));
+        dotted([number, merged].map(Option::unwrap_or_default))
+    }
+
+    /// Empty when all of them are listed.
+    pub fn later_commits(&self, handoff: &Handoff) -> String {
+        let count = handoff.commits_since_count;
+        if count > handoff.commits_since.len() { counted(self.n_since, count) } else { String::new() }
     }
 
     pub fn labelled(&self, label: &str, text: &str) -> String {

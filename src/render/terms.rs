@@ -6,6 +6,7 @@ use crate::answer::handoff::ChangeState;
 use crate::answer::search::HitRole;
 use crate::answer::session::Role;
 use crate::answer::trace::Evidence;
+use crate::answer::work::PieceState;
 use crate::extract::changes::Net;
 use crate::extract::ending::Status;
 use crate::extract::notes::LessonKind;
@@ -36,6 +37,18 @@ impl Term for Status {
             Self::Failed => ("failed", "失败"),
             Self::Active => ("active", "进行中"),
             Self::Interrupted => ("interrupted", "已中断"),
+        }
+    }
+}
+
+impl Term for PieceState {
+    fn names(self) -> (&'static str, &'static str) {
+        match self {
+            Self::Merged => ("merged", "已合并"),
+            Self::Committed => ("committed", "已提交"),
+            Self::InProgress => ("in progress", "进行中"),
+            Self::Blocked => ("blocked", "受阻"),
+            Self::Explored => ("looked into", "调研"),
         }
     }
 }

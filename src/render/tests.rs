@@ -54,7 +54,7 @@ fn any_answer_renders_safely_and_within_the_width() {
             assert!(json.clone().typed().is_ok(), "{command}: {}", json.value);
             let width = random.usize(0..100);
             let language = [Language::English, Language::Chinese][round % 2];
-            let style = Style { language, width: Some(width), colour: false };
+            let style = Style { is_full: true, language, width: Some(width), colour: false };
             let [text, markdown, html] = FORMATS.map(|format| render(json.clone(), format, &style));
             for output in [&text, &markdown, &html] {
                 assert!(!output.contains(['\x1b', '\x07', '\u{9b}', '\r', '\u{202e}']), "{command}: {output:?}");

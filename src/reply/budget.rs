@@ -38,10 +38,13 @@ pub struct Paging {
     pub readable_level: f64,
     /// An object that is keyed by the list's items.
     pub keyed: Option<&'static str>,
+    /// For a report, which is paged by its pieces of work: how many to pass over.
+    pub pieces_from: Option<usize>,
 }
 
 impl Paging {
-    pub const NONE: Self = Self { fields: &[], offset: None, keep: Keep::First, readable_level: 0.0, keyed: None };
+    pub const NONE: Self =
+        Self { fields: &[], offset: None, keep: Keep::First, readable_level: 0.0, keyed: None, pieces_from: None };
 
     pub fn of(fields: &'static [&'static str], offset: usize) -> Self {
         Self { fields, offset: Some(offset), readable_level: 8.0, ..Self::NONE }
@@ -76,7 +79,7 @@ pub fn fit(answer: Value, paging: Paging, max_bytes: usize) -> Value {
 }
 
 /// The highest number that works, or the lowest if none does.
-fn highest(mut low: usize, mut high: usize, works: impl Fn(usize) -> bool) -> usize {
+pub(super) fn highest(mut low: usize, mut high: usize, works: impl Fn(usize) -> bool) -> usize {
     while low < high {
         let middle = low + (high - low).div_ceil(2);
         if works(middle) { low = middle } else { high = middle - 1 }
@@ -84,7 +87,7 @@ fn highest(mut low: usize, mut high: usize, works: impl Fn(usize) -> bool) -> us
     low
 }
 
-fn fits(value: &Value, max_bytes: usize) -> bool {
+pub(super) fn fits(value: &Value, max_bytes: usize) -> bool {
     serde_json::to_writer(vec![0; max_bytes].as_mut_slice(), value).is_ok()
 }
 

@@ -2,10 +2,12 @@
 
 mod budget;
 mod priorities;
+mod report;
 
 use serde_json::Value;
 
 pub use budget::{Keep, Paging, fit};
+pub use report::fit as fit_report;
 
 use crate::text::Redactor;
 

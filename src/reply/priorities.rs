@@ -4,6 +4,7 @@ use super::Keep;
 
 /// A list keeps `weight` items for each level of detail. Those not named here have weight 1 and keep their first.
 const LISTS: &[(&str, f64, Keep)] = &[
+    ("work", 20.0, Keep::First),
     ("nextSteps", 4.0, Keep::First),
     ("openItems", 2.0, Keep::First),
     ("preferences", 2.0, Keep::First),

@@ -1,6 +1,7 @@
 //! Where a session stopped, and what comes next.
 
 use super::Sentence;
+use crate::extract::stage::Stage;
 
 /// A session that did not end on a closing message.
 pub struct LeftOff {
@@ -11,6 +12,8 @@ pub struct LeftOff {
 pub enum Stop {
     Waiting { question: String },
     ApiError,
+    Committed { subject: String },
+    HandedOver { to: String },
     StillWorking(Underway),
     Interrupted(Underway),
 }
@@ -31,6 +34,8 @@ impl Sentence for LeftOff {
         };
         let stop = match &self.stop {
             Stop::Waiting { question } => format!("Waiting for an answer to: {question}"),
+            Stop::Committed { subject } => format!("Its record ends at the commit “{subject}”."),
+            Stop::HandedOver { to } => format!("Its plan was approved, and session {to} took it over."),
             Stop::ApiError => "The last turn ended on an API error.".into(),
             Stop::StillWorking(underway) => format!("Still in mid-turn{}.", during(underway)),
             Stop::Interrupted(underway) => format!("Stopped in mid-turn{}.", during(underway)),
@@ -49,6 +54,8 @@ impl Sentence for LeftOff {
         };
         let stop = match &self.stop {
             Stop::Waiting { question } => format!("等待回答：{question}"),
+            Stop::Committed { subject } => format!("记录止于提交“{subject}”。"),
+            Stop::HandedOver { to } => format!("计划已获批准，由会话 {to} 接手。"),
             Stop::ApiError => "最后一轮因 API 错误而中止。".into(),
             Stop::StillWorking(underway) => format!("这一轮仍在进行{}。", during(underway, "正在执行")),
             Stop::Interrupted(underway) => format!("这一轮中途停止{}。", during(underway, "当时正在执行")),
@@ -69,7 +76,10 @@ pub enum NextStep {
     Finish {
         request: String,
     },
+    /// The agent's own idea, which no one has agreed to.
+    Proposed(String),
     Fix {
+        stage: Option<Stage>,
         error: String,
     },
     Retest {
@@ -84,7 +94,10 @@ impl Sentence for NextStep {
             Self::Written(text) => text.clone(),
             Self::GetAnswer { question } => format!("Get the person's answer: {question}"),
             Self::Finish { request } => format!("Finish the last request: {request}"),
-            Self::Fix { error } => format!("Fix: {error}"),
+            Self::Proposed(step) => format!("Proposed: {step}"),
+            Self::Fix { stage: Some(Stage::Commit), error } => format!("Commit again; it failed with: {error}"),
+            Self::Fix { stage: Some(Stage::Push), error } => format!("Push again; it failed with: {error}"),
+            Self::Fix { error, .. } => format!("Fix: {error}"),
             Self::Retest { command, files } => {
                 format!("Run `{command}` again; {files} changed after the last test run")
             }
@@ -96,7 +109,10 @@ impl Sentence for NextStep {
             Self::Written(text) => text.clone(),
             Self::GetAnswer { question } => format!("取得用户的答复：{question}"),
             Self::Finish { request } => format!("完成最后的请求：{request}"),
-            Self::Fix { error } => format!("修复：{error}"),
+            Self::Proposed(step) => format!("建议：{step}"),
+            Self::Fix { stage: Some(Stage::Commit), error } => format!("重新提交；上次失败：{error}"),
+            Self::Fix { stage: Some(Stage::Push), error } => format!("重新推送；上次失败：{error}"),
+            Self::Fix { error, .. } => format!("修复：{error}"),
             Self::Retest { command, files } => format!("重新运行 `{command}`；上次测试之后改动了 {files}"),
         }
     }

@@ -6,12 +6,14 @@ mod empty;
 mod handoff;
 mod lessons;
 mod warnings;
+mod work;
 
 pub use doctor::Advice;
 pub use empty::{Empty, NewestActivity, NothingFound};
 pub use handoff::{LeftOff, NextStep, Stop, Underway};
 pub use lessons::{Decision, Point};
 pub use warnings::Warning;
+pub use work::{Automated, Blocker, ChangedFiles, Outcome};
 
 /// JSON, which models and programs read, is always in English.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]

@@ -2,6 +2,7 @@
 
 mod category;
 mod command;
+mod delivery;
 mod effects;
 mod git;
 mod launchers;

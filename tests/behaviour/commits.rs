@@ -104,7 +104,7 @@ fn a_worktree_is_folded_into_its_repository() {
         .run("git commit -m 'Add the lexer'", &printed, 0)
         .say("Done.");
     let commits = json!([{"sessionId": "aside"}]);
-    let project = json!({"project": repository.folder, "sessions": [{}, {}], "files": {"created": ["src/lexer.py"]}, "commits": commits, "openItems": [{"sessionId": "s"}]});
+    let project = json!({"project": repository.folder, "sessions": [{}, {}], "files": {"created": ["src/lexer.py"]}, "commits": commits});
     assert_like(&home.json(&["report", DAY]), json!({"projects": [project]}));
     assert_like(&logs(&home, &[]), json!([{"commits": commits}]));
     assert_like(&home.json(&["show", "aside"]), json!({"project": session.folder, "projectName": "app"}));

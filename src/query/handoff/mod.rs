@@ -1,5 +1,8 @@
 //! `get_handoff`: all that a fresh session needs to carry on.
 
+mod account;
+mod aftermath;
+mod choice;
 mod remembered;
 mod repository;
 
@@ -7,28 +10,28 @@ use jiff::SignedDuration;
 use providers::{Focus, Window};
 use rayon::prelude::*;
 
-use super::{Context, Draft, keys, open_items};
-use crate::answer::handoff::{Earlier, Handoff, NoHandoff, WithStatus};
-use crate::answer::{Answer, OpenItem, Tests};
+use super::open_items::{self, LooseEnd, Proposal};
+use super::{Context, Draft, keys};
+use crate::answer::handoff::{ChangeState, Earlier, Handoff, NoHandoff, WithStatus};
+use crate::answer::{Answer, OpenItem};
 use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::fixes;
 use crate::extract::requests::distinct;
-use crate::extract::steps::Diffs;
+use crate::extract::steps::{Diffs, Step};
 use crate::history::{Filter, ProjectFilter, Session};
 use crate::memory::imported;
-use crate::sentences::{Empty, LeftOff, NextStep, Stop, Underway};
+use crate::sentences::{Empty, NextStep};
 use crate::text::one_line;
+use aftermath::Aftermath;
+pub use choice::latest;
 pub use remembered::Reach;
 use remembered::Remembered;
 
-const WRITE_DELAY: std::time::Duration = std::time::Duration::from_millis(600);
-const LOOKS: u32 = 12;
 const EARLIER_SESSIONS: usize = 3;
 /// Of an earlier session, only its last day is read.
 const LAST_STRETCH: SignedDuration = SignedDuration::from_hours(24);
-const MAX_ERROR_STEPS: usize = 3;
 const MAX_STEP_CHARS: usize = 240;
 
 pub fn answer(context: &Context) -> Result<Draft, String> {
@@ -37,7 +40,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     }
     let mut filter = context.filter(context.window()?)?;
     filter.project.get_or_insert_with(|| context.current_project("."));
-    let Some(session) = latest(context, &filter).next() else {
+    let Some(session) = latest(context, &filter) else {
         let draft = Draft::new(Answer::NoHandoff(NoHandoff::default()));
         return Ok(draft.hint_if(true, || context.nothing_found(Empty::Handoff)));
     };
@@ -45,41 +48,75 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     Ok(Draft::new(Answer::Handoff(Handoff { earlier, ..handoff? })))
 }
 
-/// The sessions that could be carried on, newest first. The one that is asking is never among them.
-pub fn latest<'c>(context: &'c Context, filter: &'c Filter) -> impl Iterator<Item = Session> + 'c {
-    let has_worked = |session: &Session| filter.window.is_open() || session.has_event_in(filter.window);
-    context.history().newest_first(filter).filter(move |session| has_worked(session) && can_hand_over(context, session))
-}
+pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff, String> {
+    let history = context.history();
+    let mut info = context.describe_asked(session)?;
+    let work = context.family_work(session, &Focus::default(), Diffs::Brief);
+    let project = history.project_of(session);
+    let remembered = Remembered::gather(context, session, &work, reach);
+    let steps = work.step_list();
+    let name = fixes::namer(|path| project.in_folder(path));
+    let status = context.status(session, &work.ending, Window::default());
+    let successor = context.successor(session, &work.ending).map(|successor| successor.id.clone());
+    let aftermath = Aftermath::of(context, &project, &work);
+    let (ends, failures) = if successor.is_some() { Default::default() } else { still_open(&work, status, &aftermath) };
+    let tests = context.tests(&steps, &name);
+    let files = repository::files(context, &project, &work);
+    let is_all_committed =
+        project.location.is_some() && files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
+    let proposal = Proposal::left_by(&work, Some(status)).filter(|proposal| proposal.is_open(aftermath.sequel()));
 
-fn can_hand_over(context: &Context, session: &Session) -> bool {
-    context.caller.session_id.as_ref() != Some(&session.id) && session.facts().is_some() && !is_asking(context, session)
-}
-
-/// An agent writes its call a moment after making it, so a session in mid-turn is watched for that long. One that
-/// has only just begun has nothing to hand over either way.
-fn is_asking(context: &Context, session: &Session) -> bool {
-    let ending = context.ending_of(session);
-    if ending.is_calling_us || ending.status(session.last_active(), context.now) != Status::Active {
-        return ending.is_calling_us;
-    }
-    let work = context.own_work(session, &Focus::default(), Diffs::None);
-    let has_only_begun = work.closings.is_empty() && work.steps.is_empty() && work.todos.is_empty();
-    let calls_soon = || {
-        std::thread::sleep(WRITE_DELAY / LOOKS);
-        context.ending_of(session).is_calling_us
+    let mut next_steps: Vec<NextStep> = remembered.noted_steps().into_iter().map(NextStep::Written).collect();
+    next_steps.extend(account::next_steps(&ends, &failures, tests.as_ref().filter(|_| !is_all_committed), proposal));
+    next_steps.extend(remembered.imported_steps().into_iter().map(NextStep::Written));
+    let ended_on = |error: &ErrorHistory| {
+        status == Status::Failed && steps.last().is_some_and(|last| std::ptr::eq(*last, error.last))
     };
-    has_only_begun || (context.caller.session_id.is_none() && (0..LOOKS).any(|_| calls_soon()))
+    let mut open_errors = histories(&steps);
+    open_errors.retain(|error| ended_on(error) || failures.iter().any(|failed| std::ptr::eq(*failed, error.last)));
+    open_errors.sort_by_key(|error| error.last.order);
+    info.branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone()).or(info.branch);
+    let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
+    Ok(Handoff {
+        last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
+        goal,
+        left_off: account::left_off(context, &work, status, &aftermath, successor.as_deref()),
+        next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
+        plan: work.plan.clone(),
+        decisions: remembered.decisions(context),
+        dead_ends: remembered.dead_ends(context),
+        preferences: remembered.preferences(context),
+        open_errors: open_errors.iter().map(|error| context.error(error, &steps, &name)).collect(),
+        tests,
+        files,
+        more_files: 0,
+        commits_since: aftermath.listed(),
+        commits_since_count: aftermath.commit_count,
+        pull_request: aftermath.pull_request,
+        merged_at: aftermath.merged.map(|at| context.time(at)),
+        continued_in: successor,
+        earlier: Vec::new(),
+        phase: imported::phase(history, &project),
+        resume_command: context.resume_command(session),
+        session: WithStatus { info, status },
+    })
+}
+
+/// The loose ends and the failures that nothing in git has overtaken.
+fn still_open<'w>(work: &'w Work, status: Status, aftermath: &Aftermath) -> (Vec<LooseEnd>, Vec<&'w Step>) {
+    let sequel = aftermath.sequel();
+    let mut ends = LooseEnd::left_by(work, Some(status));
+    ends.retain(|end| end.is_open(sequel) && !end.is_overtaken(aftermath.commits.iter()));
+    let mut failures = open_items::failing(work, sequel.last_commit);
+    failures.retain(|step| sequel.moved_on < Some(step.at) && !aftermath.has_pushed(step));
+    (ends, failures)
 }
 
 fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
-    let filter = Filter {
-        project: Some(ProjectFilter::Root(context.history().project_of(session).root.clone())),
-        window: Window::default(),
-    };
-    let before: Vec<Session> = context
-        .history()
-        .newest_first(&filter)
-        .filter(|other| session.newer_first(other).is_lt() && can_hand_over(context, other))
+    let project = context.history().project_of(session);
+    let filter = Filter { project: Some(ProjectFilter::Root(project.root.clone())), window: Window::default() };
+    let before: Vec<Session> = choice::candidates(context, &filter)
+        .filter(|other| session.newer_first(other).is_lt() && choice::is_the_persons_work(context, other))
         .take(EARLIER_SESSIONS)
         .collect();
     let brief = |other: &Session| {
@@ -88,101 +125,14 @@ fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
         let work = context.family_work(other, &Focus { window, ..Focus::default() }, Diffs::None);
         let info = context.describe(other)?;
         let status = context.status(other, &work.ending, window);
-        let mut open_items = OpenItem::left_by(&work, Some(status), None);
-        let open = histories(&work.step_list()).into_iter().rev().filter(ErrorHistory::is_open).take(MAX_ERROR_STEPS);
-        open_items.extend(open.map(|error| OpenItem::error(&error, None)));
+        let mut open_items = Vec::new();
+        if context.successor(other, &work.ending).is_none() {
+            let (ends, failures) =
+                still_open(&work, status, &Aftermath::of(context, &context.history().project_of(other), &work));
+            open_items.extend(ends.iter().map(|end| end.item(None)));
+            open_items.extend(failures.iter().rev().filter_map(|step| OpenItem::error(step, None)));
+        }
         Some(Earlier { id: info.id, title: info.title, ended_at: info.ended_at, status, open_items })
     };
     before.par_iter().filter_map(brief).collect()
-}
-
-pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff, String> {
-    let history = context.history();
-    let info = context.describe_asked(session)?;
-    let work = context.family_work(session, &Focus::default(), Diffs::Brief);
-    let project = history.project_of(session);
-    let remembered = Remembered::gather(context, session, &work, reach);
-    let steps = work.step_list();
-    let name = fixes::namer(|path| project.in_folder(path));
-    let status = context.status(session, &work.ending, Window::default());
-    let histories = histories(&steps);
-    let is_last = |error: &ErrorHistory| {
-        status == Status::Failed && steps.last().is_some_and(|last| std::ptr::eq(*last, error.last))
-    };
-    let mut open: Vec<&ErrorHistory> = histories.iter().filter(|error| error.is_open() || is_last(error)).collect();
-    open.sort_by_key(|error| error.last.order);
-    let tests = context.tests(&steps, &name);
-    let next_steps = next_steps(&remembered, &work, status, &open, tests.as_ref());
-    let opening = work.requests.first().map(|request| &request.text).or(work.brief.as_ref());
-    Ok(Handoff {
-        goal: opening.unwrap_or(&info.title).clone(),
-        last_request: work.requests.last().map(|request| &request.text).or(opening).cloned().unwrap_or_default(),
-        left_off: left_off(context, &work, status),
-        next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
-        plan: work.plan.clone(),
-        decisions: remembered.decisions(context),
-        dead_ends: remembered.dead_ends(context),
-        preferences: remembered.preferences(context),
-        open_errors: open.iter().map(|error| context.error(error, &steps, &name)).collect(),
-        tests,
-        files: repository::files(context, &project, &work),
-        commits_since: repository::commits_since(context, &project, session),
-        earlier: Vec::new(),
-        phase: imported::phase(history, &project),
-        resume_command: context.resume_command(session),
-        session: WithStatus { info, status },
-    })
-}
-
-fn left_off(context: &Context, work: &Work, status: Status) -> String {
-    let last_command = work.steps.iter().rev().find_map(|step| step.run());
-    let underway = match (&work.ending.unfinished_call, last_command) {
-        (Some(call), _) => Underway::UnfinishedCall(call.clone()),
-        (None, Some(run)) => Underway::LastCommand(one_line(&run.command, 120)),
-        (None, None) => Underway::Unknown,
-    };
-    let last_words = work.ending.last_message.clone();
-    let stop = match status {
-        Status::Completed => return last_words.unwrap_or_default(),
-        Status::Waiting if work.ending.unfinished_call.is_none() => return last_words.unwrap_or_default(),
-        Status::Waiting => Stop::Waiting { question: work.ending.question().unwrap_or("").to_owned() },
-        Status::Failed => Stop::ApiError,
-        Status::Active => Stop::StillWorking(underway),
-        Status::Interrupted => Stop::Interrupted(underway),
-    };
-    context.say(&LeftOff { stop, last_words })
-}
-
-fn next_steps(
-    remembered: &Remembered,
-    work: &Work,
-    status: Status,
-    open: &[&ErrorHistory],
-    tests: Option<&Tests>,
-) -> Vec<NextStep> {
-    let mut steps: Vec<NextStep> = remembered.noted_steps().into_iter().map(NextStep::Written).collect();
-    steps.extend(match status {
-        Status::Waiting => work.ending.question().map(|question| NextStep::GetAnswer { question: question.into() }),
-        Status::Interrupted | Status::Failed => {
-            work.requests.last().map(|request| NextStep::Finish { request: request.text.clone() })
-        }
-        Status::Completed | Status::Active => None,
-    });
-    for todo in work.final_todos().iter().filter(|todo| todo.status.is_open()) {
-        steps.push(NextStep::Written(todo.content.clone()));
-    }
-    for error in open.iter().rev().filter(|error| error.is_open()).take(MAX_ERROR_STEPS) {
-        steps.push(NextStep::Fix { error: error.diagnosis.message.clone() });
-    }
-    if let Some(tests) = tests {
-        let files = open_items::untested_files(tests);
-        if !files.is_empty() {
-            steps.push(NextStep::Retest {
-                command: one_line(&tests.command, 80),
-                files: one_line(&files.join(", "), 100),
-            });
-        }
-    }
-    steps.extend(remembered.imported_steps().into_iter().map(NextStep::Written));
-    steps
 }

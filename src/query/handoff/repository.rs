@@ -4,14 +4,12 @@ use std::path::Path;
 
 use providers::paths;
 
-use crate::answer::handoff::{ChangeState, Commit, File};
+use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
 use crate::git::FileState;
-use crate::history::{Project, Session};
+use crate::history::Project;
 use crate::query::Context;
-
-const MAX_COMMITS: usize = 200;
 
 pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
     let changes = Changes::of(&work.steps, |path| path);
@@ -50,11 +48,4 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
     }
     files.sort_by_key(|file| file.state);
     files
-}
-
-/// Newest first.
-pub fn commits_since(context: &Context, project: &Project, session: &Session) -> Vec<Commit> {
-    let commits =
-        context.ask_git(project, |repository| repository.commits(session.last_active(), None)).unwrap_or_default();
-    commits.into_iter().take(MAX_COMMITS).map(|commit| Commit { hash: commit.hash, message: commit.subject }).collect()
 }

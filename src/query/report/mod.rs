@@ -2,15 +2,18 @@
 
 mod part;
 mod project;
+mod repository;
+mod standing;
+mod work;
 
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use jiff::Timestamp;
-use providers::{Tokens, Window};
+use jiff::civil::Date;
+use jiff::{Timestamp, ToSpan};
+use providers::{Starter, Tokens, Window};
 use rayon::prelude::*;
 
-use super::commits::Witnesses;
 use super::{Context, Draft, keys};
 use crate::answer::report::{Day, ProjectReport, Report, Totals};
 use crate::answer::{Answer, Table};
@@ -21,34 +24,58 @@ use crate::history::{Filter, Project};
 use crate::reply::Paging;
 use crate::sentences::Empty;
 use part::Part;
+use project::Evidence;
 
 /// A longer range lists only its days with activity.
 const MAX_PADDED_DAYS: usize = 92;
 
 pub fn answer(context: &Context) -> Result<Draft, String> {
-    let Period { start, end } = period(context)?;
+    let period = period(context)?;
+    let mut report = report(context, period)?;
+    if context.wants_document()
+        && let Some(before) = period_before(context, period)
+    {
+        report.previous = Some(self::report(context, before)?.totals);
+    }
+    let is_empty = report.projects.is_empty();
+    let offset = context.arguments.get(&keys::OFFSET).unwrap_or(0);
+    Ok(Draft::new(Answer::Report(report))
+        .paged(Paging { fields: &["projects"], pieces_from: Some(offset), ..Paging::NONE }, None)
+        .hint_if(is_empty, || context.nothing_found(Empty::Report)))
+}
+
+fn report(context: &Context, Period { start, end }: Period) -> Result<Report, String> {
     let history = context.history();
     let window = Window { since: Some(start), until: Some(end) };
     let filter = context.filter(window)?;
     let mut parts = history.map(history.select(&filter), |session| Part::read(context, session, window));
-    parts.sort_by(|a, b| (a.bounds, &a.session.id).cmp(&(b.bounds, &b.session.id)));
-    let witnesses: Witnesses = parts.iter_mut().map(|part| std::mem::take(&mut part.witnesses)).collect();
+    parts.sort_by(|a, b| (a.bounds, &a.member.session.id).cmp(&(b.bounds, &b.member.session.id)));
+    let evidence = Evidence {
+        witnesses: parts.iter_mut().map(|part| std::mem::take(&mut part.witnesses)).collect(),
+        edits: parts.iter_mut().flat_map(|part| std::mem::take(&mut part.edits)).collect(),
+    };
 
     let mut activity = Activity::default();
     let mut usage = Ledger::default();
     let mut days: BTreeMap<String, Day> = BTreeMap::new();
     for part in &parts {
-        activity.join(&part.activity);
+        // An agent's own upkeep costs tokens, but is no one's work.
+        let is_work = part.member.session.starter() != Starter::Upkeep;
+        if is_work {
+            activity.join(&part.member.activity);
+        }
         usage.merge(&part.usage);
         for (date, spent) in &part.days {
             let day = days.entry(date.to_string()).or_default();
-            day.sessions += 1;
+            day.sessions += usize::from(is_work);
             day.tokens += *spent;
         }
     }
+    let is_idle = parts.is_empty();
+    parts.retain(|part| part.member.session.starter() != Starter::Upkeep);
     let sessions = parts.len();
     let requests = parts.iter().map(|part| part.line.requests.len()).sum();
-    let projects = projects(context, &filter, parts, &witnesses);
+    let projects = projects(context, &filter, parts, &evidence);
     for commit in projects.iter().flat_map(|project| &project.commits) {
         days.entry(context.zoned(commit.authored).date().to_string()).or_default().commits += 1;
     }
@@ -58,10 +85,15 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         sessions,
         requests,
         commits: projects.iter().map(|project| project.commits.len()).sum(),
+        merged: projects
+            .iter()
+            .flat_map(|project| &project.work)
+            .filter(|piece| piece.is_merged_pull_request())
+            .count(),
         files_changed: projects.iter().map(ProjectReport::files_changed).sum(),
         active_minutes: activity.minutes(),
         // With no session at all, nothing was spent; with sessions that store no counts, it is unknown.
-        tokens: if sessions == 0 { Tokens::ZERO } else { usage.tokens() },
+        tokens: if is_idle { Tokens::ZERO } else { usage.tokens() },
         cost_usd: usage.recorded_usd(),
     };
     let timezone = match context.zone().iana_name() {
@@ -69,8 +101,8 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         None => context.zoned(start).strftime("%:z").to_string(),
     };
     let has_several_days = context.day_of(start).is_some_and(|first| first.end < end);
-    let is_empty = projects.is_empty();
-    let report = Report {
+    Ok(Report {
+        previous: None,
         since: context.time(start),
         until: context.time(end),
         timezone,
@@ -78,24 +110,39 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         days: has_several_days.then(|| calendar(context, days, start, end, &activity)),
         models: models(&usage),
         projects,
+    })
+}
+
+/// The week before a week, or the month before a month. One that is not over is held against as many days.
+fn period_before(context: &Context, period: Period) -> Option<Period> {
+    let first = context.zoned(period.start).date();
+    let end = period.end.min(context.day_of(context.now)?.end);
+    let after = context.zoned(end).date();
+    let length = match (after - first).get_days() {
+        4..=7 => 7.days(),
+        8..=31 if first.day() == 1 => 1.month(),
+        _ => return None,
     };
-    Ok(Draft::new(Answer::Report(report))
-        .paged(Paging { fields: &["projects"], ..Paging::NONE }, None)
-        .hint_if(is_empty, || context.nothing_found(Empty::Report)))
+    let start_of = |date: Date| Some(Period::of_days(date.checked_sub(length).ok()?, 1, context.zone())?.start);
+    Some(Period { start: start_of(first)?, end: start_of(after)? })
 }
 
 /// Those with a session or a commit in the window, the busiest first.
-fn projects(context: &Context, filter: &Filter, parts: Vec<Part>, witnesses: &Witnesses) -> Vec<ProjectReport> {
+fn projects(context: &Context, filter: &Filter, parts: Vec<Part>, evidence: &Evidence) -> Vec<ProjectReport> {
     let mut by_root: HashMap<String, (Arc<Project>, Vec<Part>)> = HashMap::new();
     for project in context.history().projects(filter.project.as_ref()) {
         by_root.insert(project.root.clone(), (project, Vec::new()));
+    }
+    let visited = parts.iter().flat_map(|part| &part.visited).chain(evidence.witnesses.projects());
+    for project in visited.filter(|project| context.may_show(project, filter)) {
+        by_root.entry(project.root.clone()).or_insert_with(|| (project.clone(), Vec::new()));
     }
     for part in parts {
         by_root.entry(part.project.root.clone()).or_insert_with(|| (part.project.clone(), Vec::new())).1.push(part);
     }
     let mut projects: Vec<ProjectReport> = by_root
         .into_par_iter()
-        .filter_map(|(_, (project, parts))| project::report(context, &project, parts, witnesses, filter.window))
+        .filter_map(|(_, (project, parts))| project::report(context, &project, parts, evidence, filter.window))
         .collect();
     let size = |project: &ProjectReport| (project.active_minutes, project.sessions.len(), project.commits.len());
     projects.sort_by(|a, b| size(b).cmp(&size(a)).then(a.project.cmp(&b.project)));
@@ -151,7 +198,7 @@ fn calendar(
     let finish = |(date, day): (String, Day)| {
         let period = date.parse().ok().and_then(|first| Period::of_days(first, 1, context.zone()));
         let window = Window { since: period.map(|day| day.start), until: period.map(|day| day.end) };
-        let tokens = if day.sessions == 0 { Tokens::ZERO } else { day.tokens };
+        let tokens = if day.sessions == 0 && day.tokens.is_unknown() { Tokens::ZERO } else { day.tokens };
         Day { date, active_minutes: Activity::minutes_of(&stretches, window), tokens, ..day }
     };
     days.into_iter().map(finish).collect()

@@ -8,7 +8,8 @@ use jiff::SignedDuration;
 use providers::{Focus, Needle, Wanted, Window, paths};
 
 use super::likeness::likeness;
-use super::{Context, Evidence, Match, candidates, of_commit};
+use super::{Context, Found, candidates, of_commit};
+use crate::answer::trace::Evidence;
 use crate::extract::steps::{Diffs, Step, TouchKind};
 use crate::git::Repository;
 use crate::history::{Filter, Project, recency};
@@ -27,7 +28,7 @@ pub(super) struct Target<'c> {
 }
 
 struct Edit {
-    found: Match,
+    found: Found,
     rank: f64,
     /// The path that the file had before, if this step moved it here.
     moved_from: Option<String>,
@@ -97,9 +98,9 @@ impl<'c> Target<'c> {
                 let mut requests = HashSet::new();
                 ranked.retain(|(_, step, _)| requests.insert(work.request_at(step.at)));
                 let file = if project.root == self.project.root { inside } else { project.in_folder(&self.path) };
-                let matched = |step: &Step| Match {
+                let matched = |step: &Step| Found {
                     file: Some(file.to_owned()),
-                    ..Match::new(context, session, step.at, work.request_at(step.at), Evidence::Edit)
+                    ..Found::new(session, step.at, work.request_at(step.at), Evidence::Edit)
                 };
                 let edit = |(rank, step, from): (f64, &Step, Option<&str>)| {
                     (rank, Edit { found: matched(step), rank, moved_from: from.map(str::to_owned) })
@@ -110,7 +111,7 @@ impl<'c> Target<'c> {
         found.into_iter().map(|(_, found)| found).collect()
     }
 
-    pub(super) fn of_file(&self, wanted: usize) -> Vec<Match> {
+    pub(super) fn of_file(&self, wanted: usize) -> Vec<Found> {
         self.best_edits(wanted, Window::default(), Diffs::None, |_, _| Some(1.0))
             .into_iter()
             .map(|edit| edit.found)
@@ -118,7 +119,7 @@ impl<'c> Target<'c> {
     }
 
     /// The edit that wrote a line, under the file's present name or an earlier one.
-    fn writer(&self, lines: &[&str], place: usize, window: Window, moves_left: usize) -> Option<Match> {
+    fn writer(&self, lines: &[&str], place: usize, window: Window, moves_left: usize) -> Option<Found> {
         let worth = |step: &Step, from: Option<&str>| {
             let written = step.touch()?.diff.as_deref().and_then(|diff| likeness(diff, lines, place));
             written.or(from.map(|_| MOVE_RANK))
@@ -145,7 +146,7 @@ impl<'c> Target<'c> {
         is_versioned || !self.of_file(1).is_empty()
     }
 
-    pub(super) fn of_line(&self, number: usize) -> Result<Vec<Match>, String> {
+    pub(super) fn of_line(&self, number: usize) -> Result<Vec<Found>, String> {
         if !self.may_be_opened() {
             return Ok(Vec::new());
         }
@@ -165,8 +166,8 @@ impl<'c> Target<'c> {
             .writer(&lines, place, window, MAX_MOVES)
             .or_else(|| of_commit(self.context, commit.as_ref()?, &self.project));
         let file = Some(self.project.in_repository(&self.path).to_owned());
-        let commit = commit.map(|commit| commit.hash);
-        Ok(found.map(|found| Match { file, commit, ..found }).into_iter().collect())
+        let commit = commit.map(|commit| (commit, self.project.clone()));
+        Ok(found.map(|found| Found { file, commit, ..found }).into_iter().collect())
     }
 }
 

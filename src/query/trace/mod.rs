@@ -1,6 +1,7 @@
 //! `trace_change`: from a commit, a file or a line to the session and the request behind it.
 
 mod file;
+mod found;
 mod likeness;
 
 use std::path::Path;
@@ -10,32 +11,15 @@ use jiff::Timestamp;
 use providers::{Focus, Wanted, Window};
 
 use self::file::Target;
-use super::commits::{MAX_DELAY, Witnesses};
+use self::found::Found;
+use super::commits::{Author, Authored, MAX_DELAY, Witnesses};
 use super::{Context, Draft, keys};
-use crate::answer::trace::{Evidence, Match, Trace};
-use crate::answer::{Answer, SessionId};
+use crate::answer::Answer;
+use crate::answer::trace::Trace;
 use crate::extract::steps::Diffs;
 use crate::git::Commit;
-use crate::history::{Project, ProjectFilter, Session};
+use crate::history::{Project, ProjectFilter};
 use crate::sentences::Empty;
-use crate::text::one_line;
-
-const MAX_REQUEST_CHARS: usize = 400;
-
-impl Match {
-    fn new(context: &Context, session: &Session, at: Timestamp, request: Option<&str>, evidence: Evidence) -> Self {
-        Self {
-            session: SessionId::new(&session.id),
-            source: session.source().to_owned(),
-            project: session.folder().to_owned(),
-            at: context.time(at),
-            request: one_line(request.unwrap_or(""), MAX_REQUEST_CHARS),
-            file: None,
-            commit: None,
-            evidence,
-        }
-    }
-}
 
 pub fn answer(context: &Context) -> Result<Draft, String> {
     let page = context.page(10);
@@ -57,7 +41,9 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         }
         _ => return Err("Give either file (with an optional line) or commit.".into()),
     };
-    let answer = |matches| Answer::Trace(Trace { matches });
+    let answer = |shown: Vec<Found>| {
+        Answer::Trace(Trace { matches: shown.into_iter().map(|found| found.explained(context)).collect() })
+    };
     Ok(page.draft(&["matches"], matches, answer, || context.nothing_found(why_empty)))
 }
 
@@ -83,7 +69,7 @@ fn candidates(context: &Context) -> Result<Vec<Arc<Project>>, String> {
         .collect())
 }
 
-fn of_revision(context: &Context, revision: &str) -> Result<Vec<Match>, String> {
+fn of_revision(context: &Context, revision: &str) -> Result<Vec<Found>, String> {
     let mut projects = candidates(context)?;
     projects.retain(|project| project.location.is_some());
     // A name such as HEAD means something in every repository, so only the likeliest is asked.
@@ -97,26 +83,33 @@ fn of_revision(context: &Context, revision: &str) -> Result<Vec<Match>, String> 
     Ok(of_commit(context, &commit, project).into_iter().collect())
 }
 
-fn of_commit(context: &Context, commit: &Commit, project: &Project) -> Option<Match> {
+fn of_commit(context: &Context, commit: &Commit, project: &Arc<Project>) -> Option<Found> {
     let mut moments = vec![commit.committed, commit.authored];
     moments.dedup();
-    moments.into_iter().find_map(|at| {
-        let window = Window { since: Some(at), until: Some(at) };
-        let witnesses = Witnesses::find(context, window);
-        // Its neighbours are needed, as a command that made one of them did not also make this one.
-        let near = window.widened(MAX_DELAY * 2);
-        let mut commits =
-            context.ask_git(project, |repository| repository.commits(near.since, near.until)).unwrap_or_default();
-        commits.retain(|other| {
-            other.hash != commit.hash && (other.authored, &other.subject) != (commit.authored, &commit.subject)
-        });
-        commits.push(commit.clone());
-        let (witness, evidence) = *witnesses.attribute(&commits, &project.root).get(&*commit.hash)?;
-        let focus = Focus { only: Some(Wanted { requests: true, calls: None }), ..Focus::default() };
-        let work = context.own_work(&witness.session, &focus, Diffs::None);
-        Some(Match {
-            commit: Some(commit.hash.clone()),
-            ..Match::new(context, &witness.session, witness.at, work.request_at(witness.at), evidence)
-        })
-    })
+    let by_command = moments.into_iter().find_map(|at| author_by_command(context, commit, project, at));
+    let author = by_command.or_else(|| {
+        let mut commits = [Authored { commit: commit.clone(), author: None }];
+        context.ask_git(project, |repository| {
+            context.attribute_by_edits(project, repository, &mut commits, None);
+            Ok(commits[0].author.take())
+        })?
+    })?;
+    let focus = Focus { only: Some(Wanted { requests: true, ..Wanted::default() }), ..Focus::default() };
+    let work = context.own_work(&author.session, &focus, Diffs::None);
+    let found = Found::new(&author.session, author.at, work.request_at(author.at), author.evidence);
+    Some(Found { commit: Some((commit.clone(), project.clone())), ..found })
+}
+
+/// The session whose command made a commit at about this time.
+fn author_by_command(context: &Context, commit: &Commit, project: &Project, at: Timestamp) -> Option<Author> {
+    let window = Window { since: Some(at), until: Some(at) };
+    // Its neighbours are needed, as a command that made one of them did not also make this one.
+    let near = window.widened(MAX_DELAY * 2);
+    let mut commits =
+        context.ask_git(project, |repository| repository.commits(near.since, near.until)).unwrap_or_default();
+    commits.retain(|other| {
+        other.hash != commit.hash && (other.authored, &other.subject) != (commit.authored, &commit.subject)
+    });
+    commits.push(commit.clone());
+    Witnesses::find(context, window).attribute(commits, &project.root).pop()?.author
 }

@@ -124,6 +124,11 @@ fn escape_line(line: &str, emphasis: Emphasis) -> String {
     NUMBERED.replace(&escaped, r"$1\$2").into_owned()
 }
 
+/// Whether an open bracket follows a word, as in `error[E0433`. A link's definition cannot begin so.
+fn is_index(before: &str) -> bool {
+    before.rsplit_once('[').is_some_and(|(word, _)| word.ends_with(char::is_alphanumeric))
+}
+
 fn escape_marks(text: &str, emphasis: Emphasis) -> String {
     let mut escaped = String::new();
     for (at, mark) in text.char_indices() {
@@ -133,7 +138,7 @@ fn escape_marks(text: &str, emphasis: Emphasis) -> String {
             '`' => true,
             '\\' => !after.starts_with(|next: char| !next.is_ascii_punctuation()),
             '<' => !after.starts_with(' ') && !after.starts_with("= "),
-            ']' => after.starts_with(['(', ':']),
+            ']' => after.starts_with('(') || (after.starts_with(':') && !is_index(before)),
             '&' => ENTITY.is_match(&text[at..]),
             '~' => after.starts_with('~') || !before.ends_with(' '),
             '*' => emphasis == Emphasis::Escape && !(before.ends_with(' ') && after.starts_with(' ')),

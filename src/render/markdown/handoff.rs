@@ -6,7 +6,7 @@ use crate::answer::Error;
 use crate::answer::handoff::{Earlier, File, Handoff};
 use crate::render::figures::{dotted, joined, moment, stretch};
 use crate::render::foreign::one_line;
-use crate::render::words::Words;
+use crate::render::words::{Words, counted};
 
 pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     let session = &handoff.session.info;
@@ -19,6 +19,8 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
         inline(&stretch(&session.started_at, &session.ended_at)),
         inline(words.term(handoff.session.status)),
     ]));
+    page.add(inline(&words.delivery(handoff)));
+    page.section(words.continued_in, code(handoff.continued_in.as_deref().unwrap_or("")));
     page.section(words.goal, message(&handoff.goal));
     if handoff.last_request != handoff.goal {
         page.section(words.last_request, message(&handoff.last_request));
@@ -36,8 +38,9 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
         page.section(words.tests, joined([code(&one_line(&tests.command)), status], " "));
     }
     page.section(words.files, bullets(handoff.files.iter().map(|changed| file(changed, words))));
+    page.add(counted(words.n_more, handoff.more_files));
     let commits = handoff.commits_since.iter().map(|made| commit(&made.hash, &made.message));
-    page.section(words.commits_since, bullets(commits));
+    page.section(words.commits_since, joined([bullets(commits), words.later_commits(handoff)], "\n\n"));
     page.section(words.earlier, joined(handoff.earlier.iter().map(|session| earlier_session(session, words)), "\n"));
     page.section(words.resume, fenced(&handoff.resume_command, "sh"));
     page

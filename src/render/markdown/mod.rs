@@ -2,12 +2,14 @@
 
 mod documents;
 mod escape;
+mod full_report;
 mod handoff;
-mod standup;
+mod note;
 
 pub use documents::{conversation, lessons};
+pub use full_report::full_report;
 pub use handoff::handoff;
-pub use standup::report;
+pub use note::note;
 
 use super::figures::short_hash;
 use super::words::{Words, capitalised};

@@ -5,10 +5,13 @@ use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, span};
 use crate::answer::handoff::{Earlier, File, Handoff};
 use crate::render::figures::moment;
+use crate::render::words::counted;
 
 pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     let words = screen.words;
     session_header(screen, &handoff.session.info, handoff.session.status, "");
+    screen.text_field(words.pull_request, words.delivery(handoff));
+    screen.optional_field(words.continued_in, &handoff.continued_in);
     screen.gap();
     screen.text_field(words.goal, &handoff.goal);
     if handoff.last_request != handoff.goal {
@@ -33,8 +36,11 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         vec![change_mark(file.change), now, span(PLAIN, &file.path)]
     };
     screen.field(words.files, Wrap, handoff.files.iter().map(file));
+    screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_files))]]);
     let commits = handoff.commits_since.iter().map(|commit| commit_row(&commit.hash, &commit.message));
     screen.field(words.commits_since, Cut, commits);
+    let label = if handoff.commits_since.is_empty() { words.commits_since } else { "" };
+    screen.field(label, Wrap, [vec![span(DIM, words.later_commits(handoff))]]);
     screen.gap();
     earlier_sessions(screen, &handoff.earlier);
     screen.gap();

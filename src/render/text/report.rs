@@ -2,14 +2,17 @@
 
 use super::parts::{self, commit_row, mark, open_item_row, source};
 use super::screen::Overflow::{Cut, Wrap};
-use super::screen::{BOLD, CYAN, DIM, LABEL_COLUMNS, PLAIN, Screen, aligned, padded, span};
+use super::screen::{BOLD, CYAN, DIM, LABEL_COLUMNS, PLAIN, RED, Screen, aligned, padded, span};
 use crate::answer::report::{Day, ProjectReport, Report, SessionLine};
-use crate::render::figures::{clock, dollars, dotted, month_and_day, wall_clock};
+use crate::answer::work::{Piece, PieceState};
+use crate::render::figures::{clock, dollars, dotted, joined, month_and_day, wall_clock};
 use crate::render::phrases::{Clock, open_items, outcome, report_clock};
+use crate::render::pieces;
 use crate::render::standing::Standing;
 use crate::render::words::{counted, fill};
 
 const BAR_COLUMNS: f64 = 20.0;
+const MARK_COLUMNS: usize = 3;
 
 pub fn report(screen: &mut Screen, report: &Report) {
     let words = screen.words;
@@ -54,18 +57,54 @@ fn project_section(screen: &mut Screen, project: &ProjectReport, report: &Report
     screen.gap();
     let figures = dotted([words.active(project.active_minutes), files, words.token_sum(project.tokens)]);
     screen.row(Cut, vec![span(BOLD.underline(), &project.project_name), span(DIM, figures)]);
+    for piece in &project.work {
+        self::piece(screen, piece, if report.days.is_some() { month_and_day } else { clock });
+    }
+    screen.field(words.open, Wrap, open_items(project).into_iter().map(|item| open_item_row(words, item)));
+    if project.commits.is_empty() || screen.is_full {
+        screen.row(Wrap, vec![span(DIM, counted(words.n_by_others, project.other_commits.unwrap_or(0)))]);
+    }
+    if !screen.is_full {
+        return;
+    }
+    screen.gap();
     sessions(screen, project, if report.days.is_some() { month_and_day } else { clock });
     screen.field(words.commits, Cut, project.commits.iter().map(|commit| commit_row(&commit.hash, &commit.message)));
     screen.list_field(words.decisions, &project.decisions);
     if let Some(tests) = &project.tests {
         parts::tests(screen, tests, report_clock(report));
     }
-    screen.field(words.open, Wrap, open_items(project).into_iter().map(|item| open_item_row(words, item)));
+}
+
+fn piece(screen: &mut Screen, piece: &Piece, clock: Clock) {
+    const MAX_FIGURE_COLUMNS: usize = 26;
+    let words = screen.words;
+    let (mark, ink) = match piece.state {
+        PieceState::Merged | PieceState::Committed if !piece.by_others => (mark(Standing::Done), BOLD),
+        PieceState::InProgress => (mark(Standing::InProgress), BOLD),
+        PieceState::Blocked => (mark(Standing::Blocked), BOLD),
+        _ => (span(DIM, "·"), PLAIN),
+    };
+    let state = if piece.automated { "" } else { words.term(piece.state) };
+    let minutes = if piece.active_minutes > 0 { words.duration(piece.active_minutes) } else { String::new() };
+    let name = screen.narrowed(&pieces::name(piece, words), LABEL_COLUMNS + MAX_FIGURE_COLUMNS);
+    let time = span(DIM, padded(&clock(&piece.last_at), LABEL_COLUMNS - MARK_COLUMNS));
+    screen.row(Cut, vec![mark, time, span(ink, name), span(DIM, dotted([state, &minutes]))]);
+    if screen.is_full {
+        screen.optional_field("", &piece.outcome);
+    }
+    if screen.is_full || piece.state != PieceState::Merged {
+        screen.text_field("", joined(&piece.highlights, words.semicolon));
+    }
+    screen.field("", Wrap, piece.blocker.iter().map(|blocker| vec![span(RED, blocker)]));
+    screen.text_field(
+        "",
+        words.labelled(if piece.next.is_empty() { "" } else { words.next_step }, &joined(&piece.next, words.semicolon)),
+    );
 }
 
 /// The mark and the time stand in the margin, so that titles line up with the fields below.
 fn sessions(screen: &mut Screen, project: &ProjectReport, clock: Clock) {
-    const MARK_COLUMNS: usize = 3;
     const GAP_COLUMNS: usize = 6;
     let sessions = &project.sessions;
     let longest_source = sessions.iter().map(|session| session.source.len()).max().unwrap_or(0);

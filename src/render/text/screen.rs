@@ -45,6 +45,7 @@ pub enum Overflow {
 
 pub struct Screen {
     pub words: &'static Words,
+    pub is_full: bool,
     width: Option<usize>,
     colour: bool,
     output: String,
@@ -54,7 +55,14 @@ pub struct Screen {
 impl Screen {
     pub fn new(style: &Style) -> Screen {
         let words = Words::of(style.language);
-        Screen { words, width: style.width, colour: style.colour, output: String::new(), gap_due: false }
+        Screen {
+            words,
+            is_full: style.is_full,
+            width: style.width,
+            colour: style.colour,
+            output: String::new(),
+            gap_due: false,
+        }
     }
 
     pub fn finish(self) -> String {

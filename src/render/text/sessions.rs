@@ -59,11 +59,20 @@ pub fn trace(screen: &mut Screen, matches: &[trace::Match]) {
     let words = screen.words;
     for found in matches {
         screen.gap();
-        screen.row(Wrap, vec![span(BOLD, &found.request)]);
+        screen.row(Wrap, vec![span(BOLD, &found.title)]);
         let place = span(DIM, dotted([folder_name(&found.project), &moment(&found.at)]));
         screen.row(Wrap, vec![span(YELLOW, found.session.short()), source(&found.source), place]);
+        screen.text_field(words.request, &found.request);
+        screen.optional_field(words.said, &found.said);
         screen.optional_field(words.file, &found.file);
-        screen.field(words.commit, Cut, found.commit.iter().map(|hash| vec![span(YELLOW, short_hash(hash))]));
+        screen.field(
+            words.commit,
+            Cut,
+            found
+                .commit
+                .iter()
+                .map(|hash| vec![span(YELLOW, short_hash(hash)), span(PLAIN, found.subject.as_deref().unwrap_or(""))]),
+        );
         screen.text_field(words.evidence, words.term(found.evidence));
     }
 }

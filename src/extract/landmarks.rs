@@ -1,0 +1,168 @@
+//! What places a session's work: its branches, pull requests, plans and recaps.
+
+use std::sync::LazyLock;
+
+use jiff::Timestamp;
+use providers::{Action, Call, Event, Kind, Outcome};
+use regex::Regex;
+use serde_json::Value;
+
+use super::commits;
+use super::prose::request;
+use crate::shell::Script;
+use crate::text::{Redactor, one_line};
+
+const MAX_RECAP_CHARS: usize = 600;
+const MAX_TITLE_CHARS: usize = 200;
+
+#[derive(Clone)]
+pub struct PullRequest {
+    pub at: Timestamp,
+    pub number: Option<u32>,
+    pub url: Option<String>,
+    pub title: Option<String>,
+    pub branch: Option<String>,
+    /// The session opened it, and was not only linked to it.
+    pub is_opened: bool,
+}
+
+/// Each list is in the order of time, once [`Self::sort`] was called.
+#[derive(Default)]
+pub struct Landmarks {
+    /// When it came to be on each branch.
+    pub branches: Vec<(Timestamp, String)>,
+    pub pull_requests: Vec<PullRequest>,
+    /// The headings of the plans that were approved.
+    pub plans: Vec<(Timestamp, String)>,
+    /// The agent's own latest account of the goal, the state and the next step.
+    pub recap: Option<(Timestamp, String)>,
+    /// The branch that the store last named. Some name it only once, so commands are followed too.
+    recorded_branch: String,
+}
+
+impl Landmarks {
+    /// A subagent may work on a branch of its own, so only its pull requests count.
+    pub fn take_delegated(&mut self, event: &Event, redactor: Redactor) {
+        if let Kind::Call(call) = &event.kind {
+            self.note_opening(call, event.at, redactor);
+        }
+    }
+
+    pub fn take(&mut self, event: &Event, redactor: Redactor) {
+        match &event.kind {
+            Kind::Request(_) | Kind::Brief(_) | Kind::Message { .. } => self.note_recorded_branch(event),
+            Kind::Call(call) => {
+                self.note_recorded_branch(event);
+                self.note_switch(call, event.at);
+                self.note_opening(call, event.at, redactor);
+            }
+            Kind::PullRequest { number, url } => self.add(PullRequest {
+                at: event.at,
+                number: Some(*number),
+                url: Some((*url).to_owned()).filter(|url| !url.is_empty()),
+                title: None,
+                branch: None,
+                is_opened: false,
+            }),
+            Kind::Plan(plan) => {
+                self.plans.extend(request::plan_title(&redactor.apply(plan)).map(|title| (event.at, title)))
+            }
+            Kind::Recap(recap) => self.recap = Some((event.at, one_line(&redactor.apply(recap), MAX_RECAP_CHARS))),
+            _ => {}
+        }
+    }
+
+    pub fn append(&mut self, more: Self) {
+        self.branches.extend(more.branches);
+        self.plans.extend(more.plans);
+        self.recap = more.recap.or(self.recap.take());
+        for pull_request in more.pull_requests {
+            self.add(pull_request);
+        }
+        self.sort();
+    }
+
+    pub fn sort(&mut self) {
+        self.branches.sort_by_key(|(at, _)| *at);
+        self.pull_requests.sort_by_key(|pull_request| pull_request.at);
+    }
+
+    pub fn branch_at(&self, at: Timestamp) -> Option<&str> {
+        let passed = self.branches.partition_point(|(since, _)| *since <= at);
+        self.branches.get(passed.saturating_sub(1)).map(|(_, branch)| branch.as_str())
+    }
+
+    fn note_recorded_branch(&mut self, event: &Event) {
+        // `HEAD` is a rebase in mid-course, not a place.
+        if let Some(branch) = event.branch.filter(|branch| *branch != self.recorded_branch && *branch != "HEAD") {
+            self.recorded_branch = branch.to_owned();
+            self.move_to(branch, event.at);
+        }
+    }
+
+    fn note_switch(&mut self, call: &Call, at: Timestamp) {
+        let Action::Shell { command, .. } = &call.action else { return };
+        if !command.contains("git ") || !matches!(call.outcome, Outcome::Exited(0) | Outcome::Unknown) {
+            return;
+        }
+        let committed_on = || commits::announced_branch(&call.output.get());
+        let committed_on = if command.contains(" commit") { committed_on() } else { None };
+        let may_switch = command.contains(" checkout ") || command.contains(" switch ");
+        let switched_to = if may_switch { Script::parse(command).switches_to() } else { None };
+        if let Some(branch) = committed_on.or(switched_to) {
+            self.move_to(&branch, at);
+        }
+    }
+
+    fn move_to(&mut self, branch: &str, at: Timestamp) {
+        if self.branches.last().is_none_or(|(_, last)| last != branch) {
+            self.branches.push((at, branch.to_owned()));
+        }
+    }
+
+    fn note_opening(&mut self, call: &Call, at: Timestamp, redactor: Redactor) {
+        if !matches!(call.outcome, Outcome::Exited(0) | Outcome::Succeeded | Outcome::Unknown) {
+            return;
+        }
+        let (title, branch) = match &call.action {
+            Action::Shell { command, .. } if command.contains("r create") => {
+                let Some(draft) = Script::parse(command).opens_pull_request() else { return };
+                (draft.title, draft.branch)
+            }
+            Action::Other { arguments } if call.tool.ends_with("create_pull_request") => {
+                let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
+                let text = |name: &str| arguments.get(name)?.as_str().map(str::to_owned);
+                (text("title"), text("head"))
+            }
+            _ => return,
+        };
+        let output = call.output.get();
+        let page = pull_request_page(&output);
+        self.add(PullRequest {
+            at,
+            number: page.map(|(_, number)| number),
+            url: page.map(|(url, _)| url.to_owned()),
+            title: title.map(|title| one_line(&redactor.apply(&title), MAX_TITLE_CHARS)),
+            branch,
+            is_opened: page.is_some() && !output.contains("already exists"),
+        });
+    }
+
+    /// The store links a pull request again and again, also just before the command that opened it is reported.
+    fn add(&mut self, new: PullRequest) {
+        match self.pull_requests.iter_mut().rfind(|known| known.number.is_some() && known.number == new.number) {
+            Some(known) if new.is_opened => *known = new,
+            Some(_) => {}
+            None => self.pull_requests.push(new),
+        }
+    }
+}
+
+/// The last address of a pull request in a text, and its number.
+fn pull_request_page(text: &str) -> Option<(&str, u32)> {
+    static PAGE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"https://[^ \n"'<>()]+/(?:pull|pulls|merge_requests)/([0-9]+)"#).expect("it is a constant")
+    });
+    let found = PAGE.captures_iter(text).last()?;
+    Some((found.get(0)?.as_str(), found[1].parse().ok()?))
+}

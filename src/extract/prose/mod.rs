@@ -1,0 +1,197 @@
+//! Finds the few words that say what a piece of work was, in what people and agents wrote about it.
+//!
+//! Every rule here may answer "nothing", which is better than a sentence that says nothing or is wrong.
+
+pub mod next;
+pub mod outcome;
+pub mod request;
+pub mod subject;
+#[cfg(test)]
+mod tests;
+
+use std::sync::LazyLock;
+
+use regex::{Captures, Regex};
+
+use crate::shell::is_among;
+use crate::text::{clip, is_ideograph};
+
+/// Words that name nothing, whatever the project.
+const SMALL_WORDS: &str = "a about after again all already also am an and any anything are as at be been before both \
+    but by can could did do does doing don't dont each else everything few first for from had has have here here's how \
+    i i'd i'll i'm i've if im in into is it it's its just last let let's lets like looks may maybe me might more my need \
+    needs new next no not nothing now of off ok okay on once one only or other our out over please s same should so some \
+    something still sure than that that's the their them then there these they thing things think this those three to \
+    too two up us very want was we we're we've well were what when where whether which while who why will with would yes \
+    yet you you're your";
+
+fn pattern(source: &str) -> Regex {
+    Regex::new(source).expect("the pattern is a constant")
+}
+
+/// One line of Markdown as plain words. Code keeps its backticks; an address or a full path becomes its name.
+pub fn plain(line: &str) -> String {
+    static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]*)\]\([^)]*\)"));
+    static NUMBERED_PAGE: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r"https?://[^ ]+/(?:pull|issues|merge_requests)/([0-9]+)(?:[/#?][^ ]*)?"));
+    static FULL_PATH: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(^|[ `'"(@=])(?:~|/[^ /`'"]+|[A-Z]:)(?:[/\\][^ /\\`'"]+)+[/\\]([^ /\\`'"]+)/?"#));
+    let mut line = without_marker(line).replace("**", "");
+    if line.contains('/') || line.contains(['\\', '[']) {
+        line = LINK.replace_all(&line, "$1").into_owned();
+        line = NUMBERED_PAGE.replace_all(&line, "#$1").into_owned();
+        line = FULL_PATH.replace_all(&line, |found: &Captures| format!("{}{}", &found[1], &found[2])).into_owned();
+    }
+    line.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A message as one paragraph of at most about `max` characters: its opening sentences, and its closing question.
+pub fn digest(message: &str, max: usize) -> String {
+    let lines: Vec<String> = prose_lines(message)
+        .filter(|line| !line.starts_with('#') || !line.contains("ummary"))
+        .take(200)
+        .map(plain)
+        .collect();
+    let mut all: Vec<&str> = lines.iter().flat_map(|line| sentences(line)).collect();
+    let question = if all.len() > 1 { all.pop_if(|last| last.ends_with(['?', '？'])) } else { None };
+    let question = question.map(|question| shortened(question, max / 2));
+    let room = max - question.as_ref().map_or(0, |question| question.chars().count());
+    let mut kept = String::new();
+    let mut count = 0;
+    for sentence in &all {
+        if kept.chars().count() + sentence.chars().count() > room {
+            break;
+        }
+        let ends_open = kept.ends_with(|last: char| last.is_alphanumeric() || "`)".contains(last));
+        kept += if kept.is_empty() || kept.ends_with(['。', '！', '？']) {
+            ""
+        } else if ends_open {
+            "; "
+        } else {
+            " "
+        };
+        kept += sentence;
+        count += 1;
+    }
+    match all.get(count) {
+        Some(first) if count == 0 => kept = shortened(first, room),
+        Some(_) => kept = format!("{} …", kept.trim_end_matches(':')),
+        None if all.is_empty() => kept = crate::text::one_line(message, max),
+        None => {}
+    }
+    question.map_or(kept.clone(), |question| format!("{kept} {question}"))
+}
+
+/// Without the mark of a heading, a quotation or a list item.
+fn without_marker(line: &str) -> &str {
+    let line = line.trim();
+    let Some((marker, rest)) = line.split_once(' ') else { return line };
+    let is_number = marker.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok());
+    if is_number || marker.chars().all(|c| "#>-*•✅".contains(c)) { rest.trim_start() } else { line }
+}
+
+/// The lines of a text that are prose: no code, table or rule.
+fn prose_lines(text: &str) -> impl Iterator<Item = &str> {
+    let mut is_in_code = false;
+    text.lines().map(str::trim).filter(move |line| {
+        let is_fence = line.starts_with("```");
+        is_in_code ^= is_fence;
+        !is_fence && !is_in_code && !line.starts_with(['|', '{', '<', ':']) && line.contains(char::is_alphanumeric)
+    })
+}
+
+/// The sentences of a line, each with its closing mark.
+fn sentences(line: &str) -> Vec<&str> {
+    let mut found = Vec::new();
+    let mut start = 0;
+    let mut is_in_code = false;
+    for (place, character) in line.char_indices() {
+        is_in_code ^= character == '`';
+        let end = place + character.len_utf8();
+        let is_abbreviation = || ["e.g.", "i.e.", " vs.", " etc."].iter().any(|short| line[..end].ends_with(short));
+        let ends = "。！？".contains(character)
+            || (".!?".contains(character) && line[end..].starts_with(' ') && !is_abbreviation());
+        if ends && !is_in_code {
+            found.push(line[start..end].trim());
+            start = end;
+        }
+    }
+    found.extend(Some(line[start..].trim()).filter(|rest| !rest.is_empty()));
+    found
+}
+
+/// In lower case. A path or an identifier is one word.
+fn words(text: &str) -> impl Iterator<Item = String> {
+    let words = text.split(|c: char| !c.is_alphanumeric() && !"'’._/-#".contains(c));
+    let words = words.map(|word| word.trim_matches(['.', '-', '\'', '/'])).filter(|word| !word.is_empty());
+    words.map(|word| word.to_lowercase().replace('’', "'"))
+}
+
+/// How many words name something, apart from those in `empty_words`. Two Chinese characters count as one.
+fn content_words(text: &str, empty_words: &str) -> usize {
+    let is_number = |word: &str| word.chars().all(|c| c.is_ascii_hexdigit() || "#./".contains(c)) && has_digit(word);
+    let weight = |word: String| match word.chars().filter(|c| is_ideograph(*c)).count() {
+        0 => usize::from(!is_among(&word, SMALL_WORDS) && !is_among(&word, empty_words) && !is_number(&word)),
+        characters => characters / 2,
+    };
+    words(text).take(60).map(weight).sum()
+}
+
+/// Whether a text is a person's turn in a conversation, and not a line that could stand in a note.
+fn is_talk(text: &str) -> bool {
+    let speaks = words(text).take(12).any(|word| is_among(&word, "i i'm i'd i've me my you your please let's"));
+    speaks
+        || text.ends_with(['?', '？'])
+        || words(text).next().is_some_and(|word| is_among(&word, "can could ok okay yes"))
+}
+
+fn has_digit(word: &str) -> bool {
+    word.contains(|c: char| c.is_ascii_digit())
+}
+
+/// Without any of these openings, however many follow each other. They are in lower case, with `|` between them.
+fn without_openings<'t>(text: &'t str, openings: &str) -> &'t str {
+    let mut text = text.trim();
+    loop {
+        let rests = openings.split('|').filter_map(|opening| {
+            let (start, rest) = text.split_at_checked(opening.len())?;
+            let is_whole =
+                !opening.is_ascii() || !rest.starts_with(|c: char| c.is_alphanumeric() || "'-_/".contains(c));
+            (start.eq_ignore_ascii_case(opening) && is_whole).then_some(rest)
+        });
+        match rests.min_by_key(|rest| rest.len()) {
+            Some(rest) => {
+                text = rest.trim_start_matches([' ', ',', '!', ':', '—', '，', '：']).trim_start_matches(". ")
+            }
+            None => return text,
+        }
+    }
+}
+
+/// With a capital, unless it opens with an identifier.
+fn capitalized(text: &str) -> String {
+    let first_word = text.split(' ').next().unwrap_or("");
+    if first_word.is_empty() || !first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+        return text.to_owned();
+    }
+    text[..1].to_ascii_uppercase() + &text[1..]
+}
+
+/// At most `max` characters: up to the end of a clause if there is one, else of a word.
+pub fn shortened(text: &str, max: usize) -> String {
+    let Some((limit, _)) = text.char_indices().nth(max) else { return text.to_owned() };
+    let head = &text[..limit];
+    let is_closed = |end: &usize| {
+        let kept = &head[..*end];
+        kept.matches('`').count().is_multiple_of(2) && kept.matches('(').count() == kept.matches(')').count()
+    };
+    let clause_ends =
+        [" — ", "; ", ", ", " (", " so ", " because ", "，"].into_iter().filter_map(|mark| head.rfind(mark));
+    if let Some(end) = clause_ends.filter(|end| *end > limit / 2).filter(is_closed).max() {
+        return head[..end].trim_end_matches(',').to_owned();
+    }
+    match head.rmatch_indices(' ').map(|(end, _)| end).take_while(|end| *end > limit / 2).find(is_closed) {
+        Some(end) => format!("{}…", &head[..end]),
+        None => clip(text, max).into_owned(),
+    }
+}

@@ -1,0 +1,73 @@
+//! What an agent's last words say came of the work.
+
+use serde_json::Value;
+
+use super::{capitalized, content_words, plain, prose_lines, sentences, shortened, without_openings, words};
+use crate::shell::is_among;
+
+pub const MAX_OUTCOME_CHARS: usize = 200;
+/// Further down, a reply is into its details.
+const MAX_LINES: usize = 5;
+const INTERJECTIONS: &str = "done|all done|perfect|great|excellent|good|ok|okay|yes|yep|sure|summary|the fix|fix|result|\
+    i've successfully|i have successfully|successfully|i've|i have|完成|好的";
+/// A sentence made only of these says that the work went well, and not what it was.
+const STATUS_WORDS: &str = "add added addressed applied apply branch build builds change changed changes check checks ci \
+    clean cleanly code commit commits committed complete completed confirmed correct created deletions detection done \
+    errors failures file files final fix fixed fixes fmt format formatting full good green hook hooks implementation \
+    implemented including insertions integration issue issues lint linter linting made main merge merged origin overview \
+    pass passed passes passing plan pr pre-commit push pushed race ready remote requested right state status steps \
+    succeeded succeeds successfully suite summary task tasks test tests tree typecheck unit update updated verified vet \
+    work working";
+/// A sentence that opens so is about the conversation, or leans on the one before it.
+const ASIDE_OPENINGS: &str = "let me|let's|here's|here is|here are|i'll|i will|i'm|i am|now i|now let|you're|you were|you are|\
+    you can|waiting|want me|would you|should i|if you|because|that|this|these|it|it's|they|also|but|note|sorry|next|ready";
+
+/// The first sentence of a reply that says something. A reviewer's JSON is not read here.
+pub fn of_reply(reply: &str) -> Option<String> {
+    if reply.starts_with(['{', '[']) && !reply.contains("](") {
+        return None;
+    }
+    // Once a list starts, what follows is a part of the work and not the whole.
+    let lines = prose_lines(reply).take(MAX_LINES).take_while(|line| !is_list_item(line));
+    let lines: Vec<String> = lines.filter(|line| !line.starts_with('#')).map(plain).collect();
+    let all = lines.iter().flat_map(|line| sentences(line)).take(MAX_LINES);
+    let told =
+        all.map(|sentence| without_openings(sentence, INTERJECTIONS)).find(|sentence| says_something(sentence))?;
+    Some(capitalized(&shortened(told, MAX_OUTCOME_CHARS)))
+}
+
+/// What an agent says that it is about to do: the last line of a message, if that names something.
+pub fn announcement(message: &str) -> Option<String> {
+    let line = plain(prose_lines(message).last()?);
+    (content_words(&line, STATUS_WORDS) >= 2).then(|| shortened(line.trim_end_matches([':', '：']), MAX_OUTCOME_CHARS))
+}
+
+fn is_list_item(line: &str) -> bool {
+    line.starts_with("- ") || line.starts_with("* ") || line.starts_with("1. ")
+}
+
+fn says_something(sentence: &str) -> bool {
+    let is_aside = without_openings(sentence, ASIDE_OPENINGS).len() < sentence.len();
+    let is_about_checks = words(sentence).take(6).any(|word| is_among(&word, "pass passes passing passed"));
+    let is_whole = !sentence.ends_with([':', '：', '?', '？']) && !sentence.starts_with(['`', '"', '(', '[']);
+    is_whole && !is_aside && !is_about_checks && content_words(sentence, STATUS_WORDS) >= 2
+}
+
+/// The titles of the findings in a reviewer's JSON.
+pub fn findings(reply: &str) -> Option<Vec<String>> {
+    let review: Value = serde_json::from_str(reply.starts_with('{').then_some(reply)?).ok()?;
+    let title = |finding: &Value| {
+        let title = finding.get("title").and_then(Value::as_str).unwrap_or("");
+        // Without its priority, as in `[P1] …`.
+        plain(title.strip_prefix('[').and_then(|rest| rest.split_once("] ")).map_or(title, |(_, rest)| rest))
+    };
+    Some(review.get("findings")?.as_array()?.iter().map(title).collect())
+}
+
+/// An agent's recap is its goal and its state, and then what comes next.
+pub fn split_recap(recap: &str) -> (&str, Option<&str>) {
+    let marks =
+        ["Next: ", "Next action: ", "Next step: ", "Next action is to ", "Next step is to ", "; next is ", "Next is "];
+    let found = marks.iter().find_map(|mark| recap.rsplit_once(mark));
+    found.map_or((recap, None), |(state, next)| (state.trim_end(), Some(next)))
+}

@@ -1,0 +1,168 @@
+//! Ties a commit to the session whose edits are in its diff, whoever ran `git commit`.
+
+use jiff::{SignedDuration, Timestamp};
+use providers::{Focus, Needle, Wanted, Window, paths};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Context;
+use super::commits::Author;
+use crate::answer::trace::Evidence;
+use crate::extract::marks::{self, Mark};
+use crate::extract::steps::{Diffs, Step, StepKind};
+use crate::git::{Commit, Repository};
+use crate::history::{Filter, Project, Session};
+
+/// How long before its commit an edit may have been made: a long weekend.
+pub const MAX_WAIT: SignedDuration = SignedDuration::from_hours(4 * 24);
+/// How long after its date an amended commit may have taken an edit in.
+const MAX_AMEND_DELAY: SignedDuration = SignedDuration::from_hours(24);
+const MAX_COMPARED_FILES: usize = 40;
+/// With more names than this, looking for them costs more than reading every call.
+const MAX_SOUGHT_NAMES: usize = 100;
+/// Another person's commit must owe at least one in this many of its files to a session.
+const MIN_SHARE_OF_FILES: usize = 4;
+
+pub struct Edit {
+    session: Session,
+    at: Timestamp,
+    /// Absolute.
+    path: String,
+    marks: Box<[Mark]>,
+}
+
+/// Successful edits, by the name of their file.
+#[derive(Default)]
+pub struct Edits(FxHashMap<String, Vec<Edit>>);
+
+/// A commit that no command accounts for.
+pub struct Unclaimed<'c> {
+    pub commit: &'c Commit,
+    pub files: Vec<String>,
+    pub is_users: bool,
+}
+
+/// How much of a commit a session wrote.
+#[derive(Default)]
+struct Share {
+    lines: usize,
+    files: FxHashSet<usize>,
+    last_edit: Timestamp,
+}
+
+impl Unclaimed<'_> {
+    /// When the edits in it can have been made.
+    pub fn window(&self) -> Window {
+        let Commit { authored, committed, .. } = *self.commit;
+        let latest = committed.clamp(authored, authored.saturating_add(MAX_AMEND_DELAY).unwrap_or(authored));
+        Window {
+            since: authored.checked_sub(MAX_WAIT).ok(),
+            until: latest.checked_add(SignedDuration::from_secs(1)).ok(),
+        }
+    }
+}
+
+/// Takes the marks out of a session's steps.
+pub fn take_edits(session: &Session, steps: &mut [Step]) -> Vec<Edit> {
+    let edit = |step: &mut Step| {
+        let StepKind::Touched(touch) = &mut step.kind else { return None };
+        let marks = Some(std::mem::take(&mut touch.marks)).filter(|marks| !marks.is_empty())?;
+        Some(Edit { session: session.clone(), at: step.at, path: touch.path.clone(), marks })
+    };
+    steps.iter_mut().filter_map(edit).collect()
+}
+
+impl FromIterator<Edit> for Edits {
+    fn from_iter<I: IntoIterator<Item = Edit>>(all: I) -> Self {
+        let mut edits = Self::default();
+        for edit in all {
+            edits.0.entry(paths::name(&edit.path).to_owned()).or_default().push(edit);
+        }
+        edits
+    }
+}
+
+impl Edits {
+    /// Reads the edits of these commits' files, in the sessions that started in the project or in a folder above it.
+    pub fn find(context: &Context, project: &Project, commits: &[&Unclaimed], before: Option<Timestamp>) -> Self {
+        let history = context.history();
+        let windows: Vec<Window> = commits.iter().map(|commit| commit.window()).collect();
+        let until = windows.iter().filter_map(|window| window.until).max();
+        let window = Window { since: windows.iter().filter_map(|window| window.since).min(), until: before.or(until) };
+        let names: FxHashSet<&str> =
+            commits.iter().flat_map(|commit| &commit.files).map(|file| paths::name(file)).collect();
+        if names.is_empty() || window.since >= window.until {
+            return Self::default();
+        }
+        let needle = if names.len() <= MAX_SOUGHT_NAMES { Some(Needle::any_of(names.iter().copied())) } else { None };
+        let only = needle.as_ref().map(|needle| Wanted { calls: Some(needle), ..Wanted::default() });
+        let focus = Focus { window, only, ..Focus::default() };
+        let mut sessions = history.select(&Filter { project: None, window });
+        sessions.retain(|session| {
+            let started_in = history.project_of(session);
+            started_in.root == project.root || paths::below(&started_in.path, &project.root).is_some()
+        });
+        let read = |session: &Session| {
+            Some(take_edits(session, &mut context.family_work(session, &focus, Diffs::Marks).steps))
+        };
+        history.map(sessions, read).into_iter().flatten().collect()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The session that wrote most of a commit, and when it last added to it.
+    pub fn author(
+        &self,
+        context: &Context,
+        project: &Project,
+        repository: &Repository,
+        unclaimed: &Unclaimed,
+    ) -> Option<Author> {
+        let window = unclaimed.window();
+        let mut shares: FxHashMap<usize, (&Session, Share)> = FxHashMap::default();
+        let edited = unclaimed.files.iter().enumerate().filter_map(|(place, file)| {
+            let edits = self.0.get(paths::name(file))?.iter();
+            let edits: Vec<&Edit> =
+                edits.filter(|edit| window.contains(edit.at) && edit.is_of(file, project, context)).collect();
+            (!edits.is_empty()).then_some((place, file, edits))
+        });
+        for (place, file, edits) in edited.take(MAX_COMPARED_FILES) {
+            // A partial clone may not hold the file, and then there is no evidence.
+            let Ok((old, new)) = repository.versions(unclaimed.commit, file) else { continue };
+            let mut changed = marks::of_versions(&old, &new);
+            // A line counts for the last session that wrote it.
+            let mut found: Vec<&Edit> = edits.into_iter().filter(|edit| edit.is_in(&changed)).collect();
+            found.sort_by_key(|edit| std::cmp::Reverse((edit.at, &edit.session.id)));
+            for edit in found {
+                let (_, share) = shares.entry(edit.session.key()).or_insert((&edit.session, Share::default()));
+                share.lines += edit.marks.iter().filter(|mark| changed.remove(mark)).count();
+                share.files.insert(place);
+                share.last_edit = share.last_edit.max(edit.at);
+            }
+        }
+        let (session, share) =
+            shares.into_values().max_by_key(|(session, share)| (share.lines, share.last_edit, &session.id))?;
+        let is_enough = unclaimed.is_users || share.files.len() * MIN_SHARE_OF_FILES >= unclaimed.files.len();
+        is_enough.then(|| Author { session: session.clone(), at: share.last_edit, evidence: Evidence::Edit })
+    }
+}
+
+impl Edit {
+    /// A line or two may be the same by chance; half of an edit is not.
+    fn is_in(&self, changed: &FxHashSet<Mark>) -> bool {
+        self.marks.iter().filter(|mark| changed.contains(mark)).count() * 2 >= self.marks.len()
+    }
+
+    /// Whether it changed this file of the repository, in any of its checkouts, even one that is gone.
+    fn is_of(&self, file: &str, project: &Project, context: &Context) -> bool {
+        let Some(checkout) = self.path.strip_suffix(file).and_then(|folder| folder.strip_suffix('/')) else {
+            return false;
+        };
+        let holder = context.history().project_at(checkout);
+        match holder.location {
+            Some(_) => holder.root == project.root,
+            None => context.history().project_of(&self.session).root == project.root,
+        }
+    }
+}

@@ -1,0 +1,108 @@
+//! A session in a few sentences: its goal, where it stopped, and what is left to do.
+
+use super::aftermath::Aftermath;
+use crate::answer::{OpenKind, Tests};
+use crate::extract::Work;
+use crate::extract::ending::Status;
+use crate::extract::prose::{outcome, request};
+use crate::extract::steps::Step;
+use crate::query::Context;
+use crate::query::open_items::{LooseEnd, Proposal};
+use crate::sentences::{LeftOff, NextStep, Stop, Underway};
+use crate::text::one_line;
+
+const MAX_COMMAND_CHARS: usize = 80;
+/// A request that comes later than this is a turn in the work, and not what it set out to do.
+const MAX_REQUESTS_BEFORE_GOAL: usize = 6;
+
+/// The first request that names something. `None` where the session's title says more than any.
+pub fn goal(work: &Work) -> Option<String> {
+    let Some(opening) = work.requests.first() else { return work.brief.clone() };
+    if request::is_template(&opening.text) {
+        return None;
+    }
+    if request::is_plan(&opening.text) {
+        return request::title(&opening.text);
+    }
+    let first_change = work.steps.iter().find(|step| step.touch().is_some()).map(|step| step.at);
+    let early = work.requests.iter().take(MAX_REQUESTS_BEFORE_GOAL);
+    let mut leading = early.take_while(|request| first_change.is_none_or(|changed| request.at <= changed));
+    leading.find(|request| request::has_content(&request.text)).map(|request| request.text.clone())
+}
+
+/// `None` for one that a program wrote.
+pub fn last_request(work: &Work) -> Option<String> {
+    let last = &work.requests.last()?.text;
+    let is_fed = work.requests.first().is_some_and(|opening| request::is_template(&opening.text));
+    (!is_fed && !request::is_plan(last)).then(|| last.clone())
+}
+
+pub fn left_off(
+    context: &Context,
+    work: &Work,
+    status: Status,
+    aftermath: &Aftermath,
+    successor: Option<&str>,
+) -> String {
+    let last_run = work.steps.iter().rev().find_map(|step| step.run());
+    let underway = match (&work.ending.unfinished_call, last_run) {
+        (Some(call), _) => Underway::UnfinishedCall(one_line(call, MAX_COMMAND_CHARS)),
+        (None, Some(run)) => Underway::LastCommand(one_line(&run.command, MAX_COMMAND_CHARS)),
+        (None, None) => Underway::Unknown,
+    };
+    let last_words = work.ending.last_message.clone();
+    let ended = work.activity.bounds().map(|(_, last)| last);
+    let recap = work.landmarks.recap.as_ref().filter(|(at, _)| Some(*at) >= ended).map(|(_, recap)| recap.clone());
+    let findings = last_words.as_deref().and_then(outcome::findings);
+    let committed = || {
+        let run = work.steps.last()?.run()?;
+        let in_git =
+            aftermath.commits.iter().find(|commit| run.command.contains(&commit.subject)).map(|commit| &commit.subject);
+        in_git.or(run.commits.last().and_then(|claim| claim.subject.as_ref())).cloned()
+    };
+    let stop = match (status, successor, findings) {
+        (_, Some(id), _) => {
+            return context.say(&LeftOff { stop: Stop::HandedOver { to: id.to_owned() }, last_words: None });
+        }
+        (_, _, Some(findings)) => return context.say(&crate::sentences::Outcome::Findings(findings)),
+        (Status::Completed, ..) => return recap.or(last_words).unwrap_or_default(),
+        (Status::Waiting, ..) if work.ending.unfinished_call.is_none() => {
+            return recap.or(last_words).unwrap_or_default();
+        }
+        (Status::Waiting, ..) => Stop::Waiting { question: work.ending.question().unwrap_or("").to_owned() },
+        (Status::Failed, ..) => Stop::ApiError,
+        (Status::Active, ..) => Stop::StillWorking(underway),
+        (Status::Interrupted, ..) => {
+            committed().map_or(Stop::Interrupted(underway), |subject| Stop::Committed { subject })
+        }
+    };
+    context.say(&LeftOff { stop, last_words })
+}
+
+/// `tests` are given only while the changes after them are not committed.
+pub fn next_steps(
+    ends: &[LooseEnd],
+    failures: &[&Step],
+    tests: Option<&Tests>,
+    proposal: Option<Proposal>,
+) -> Vec<NextStep> {
+    let mut steps = Vec::new();
+    for end in ends {
+        let text = end.text.clone();
+        steps.push(match end.kind {
+            OpenKind::Question => NextStep::GetAnswer { question: text },
+            OpenKind::Interrupted => NextStep::Finish { request: text },
+            _ => NextStep::Written(text),
+        });
+    }
+    for step in failures.iter().rev() {
+        let stage = step.run().and_then(|run| run.stage);
+        steps.extend(step.kind.diagnosis().map(|error| NextStep::Fix { stage, error: error.message.clone() }));
+    }
+    if let Some(tests) = tests.filter(|tests| !tests.edited_since.is_empty()) {
+        let files = one_line(&tests.edited_since.join(", "), 100);
+        steps.push(NextStep::Retest { command: one_line(&tests.command, MAX_COMMAND_CHARS), files });
+    }
+    steps.extend(proposal.map(|proposal| NextStep::Proposed(proposal.step)));
+    steps
+}

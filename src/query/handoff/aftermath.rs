@@ -1,0 +1,106 @@
+//! What git shows to have happened since a session ended.
+
+use jiff::{SignedDuration, Timestamp};
+
+use crate::answer::handoff;
+use crate::extract::Work;
+use crate::extract::stage::Stage;
+use crate::extract::steps::Step;
+use crate::git::{Commit, Repository};
+use crate::history::Project;
+use crate::query::Context;
+use crate::query::open_items::{self, Sequel};
+
+const MAX_LISTED_COMMITS: usize = 5;
+/// How many later commits are opened to see whether they touch the session's files.
+const MAX_COMMITS_OPENED: usize = 100;
+/// Git keeps whole seconds, so a commit can seem older than the command that made it.
+const ROUNDING: SignedDuration = SignedDuration::from_secs(1);
+
+#[derive(Default)]
+pub struct Aftermath {
+    pub commit_count: usize,
+    /// The first that touch the session's files, or bear the message of the command that it ended on. Oldest first.
+    pub commits: Vec<Commit>,
+    /// Of the branch or the pull request that the session ended on.
+    pub merged: Option<Timestamp>,
+    pub pull_request: Option<u32>,
+    /// The last commit that the session's commands made, or that the person made meanwhile.
+    last_commit_during: Option<Timestamp>,
+    /// A remote has every local commit.
+    is_all_pushed: bool,
+}
+
+impl Aftermath {
+    pub fn of(context: &Context, project: &Project, work: &Work) -> Self {
+        let read = |repository: &Repository| Self::read(repository, project, work);
+        let mut aftermath = context.ask_git(project, read).unwrap_or_default();
+        aftermath.last_commit_during = aftermath.last_commit_during.max(open_items::last_own_commit(work));
+        aftermath
+    }
+
+    pub fn sequel(&self) -> Sequel {
+        let last_commit = self.commits.last().map(|commit| commit.authored + ROUNDING).max(self.last_commit_during);
+        Sequel { last_commit, moved_on: self.merged }
+    }
+
+    /// Whether a step is a push that has been made since.
+    pub fn has_pushed(&self, step: &Step) -> bool {
+        self.is_all_pushed && is_push(step)
+    }
+
+    /// Newest first.
+    pub fn listed(&self) -> Vec<handoff::Commit> {
+        let line = |commit: &Commit| handoff::Commit { hash: commit.hash.clone(), message: commit.subject.clone() };
+        self.commits.iter().rev().map(line).collect()
+    }
+
+    fn read(repository: &Repository, project: &Project, work: &Work) -> Result<Self, String> {
+        let Some((_, ended)) = work.activity.bounds() else { return Ok(Self::default()) };
+        let touched: Vec<(Timestamp, &str)> =
+            work.steps.iter().filter_map(|step| Some((step.at, project.in_repository(&step.touch()?.path)))).collect();
+        let since = touched.last().map_or(ended, |(at, _)| ended.min(*at)) - ROUNDING;
+        let mut later = repository.commits(Some(since), None)?;
+        later.reverse();
+        let last_command = work.steps.iter().rev().find_map(|step| step.run()).map_or("", |run| &run.command);
+        let is_related = |commit: &&Commit| {
+            let files =
+                if touched.is_empty() { Vec::new() } else { repository.files(&commit.hash).unwrap_or_default() };
+            let is_its_own = last_command.contains("commit") && last_command.contains(&commit.subject);
+            is_its_own || touched.iter().any(|(_, path)| files.binary_search_by(|file| file.as_str().cmp(path)).is_ok())
+        };
+        let (during, after) = later.split_at(later.partition_point(|commit| commit.authored + ROUNDING < ended));
+        let commits =
+            after.iter().take(MAX_COMMITS_OPENED).filter(is_related).take(MAX_LISTED_COMMITS).cloned().collect();
+
+        let routes = repository.routes(Some(since))?;
+        let branch = work.landmarks.branch_at(ended).filter(|branch| !routes.is_trunk(branch));
+        let told = work.landmarks.pull_requests.iter().rfind(|told| work.landmarks.branch_at(told.at) == branch);
+        let number = told.and_then(|told| told.number);
+        let by_branch = || {
+            routes
+                .all
+                .iter()
+                .find(|route| route.merged.is_some() && branch.is_some() && route.branch.as_deref() == branch)
+        };
+        let route = number.and_then(|number| routes.numbered(number)).or_else(by_branch);
+        let tried_to_push = work.steps.iter().any(is_push);
+        Ok(Self {
+            is_all_pushed: routes.has_remote && tried_to_push && repository.unpushed()?.is_empty(),
+            commit_count: after.len(),
+            commits,
+            merged: route.and_then(|route| route.merged),
+            pull_request: route.and_then(|route| route.pull_request).or(number),
+            last_commit_during: during
+                .iter()
+                .rev()
+                .take(MAX_COMMITS_OPENED)
+                .find(is_related)
+                .map(|commit| commit.authored),
+        })
+    }
+}
+
+fn is_push(step: &Step) -> bool {
+    step.run().is_some_and(|run| run.stage == Some(Stage::Push))
+}

@@ -1,0 +1,94 @@
+//! Pieces of work: what a person reports, put together from one project's sessions and commits.
+
+mod grouping;
+mod words;
+
+use jiff::Timestamp;
+
+use super::commits::Authored;
+use crate::extract::activity::Activity;
+use crate::extract::stints::Stint;
+use crate::git::Route;
+use crate::history::Session;
+pub use grouping::group;
+
+/// A session, as far as the grouping needs it.
+pub struct Member {
+    pub session: Session,
+    /// The person's or the agent's name for it.
+    pub name: Option<String>,
+    pub title: String,
+    pub is_automated: bool,
+    /// The session that it was forked from.
+    pub forked_from: Option<String>,
+    /// The session that took over its plan.
+    pub continued_in: Option<String>,
+    pub stints: Vec<Stint>,
+    pub activity: Activity,
+    pub recap: Option<(Timestamp, String)>,
+}
+
+/// A stint, by the place of its member and its own.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct StintId {
+    pub member: usize,
+    pub stint: usize,
+}
+
+#[derive(Default)]
+pub struct Piece<'a> {
+    pub pull_request: Option<u32>,
+    pub branch: Option<&'a str>,
+    /// What git knows of its branch and its merge.
+    pub route: Option<&'a Route>,
+    /// Oldest first, as are the commits.
+    pub stints: Vec<(StintId, &'a Stint)>,
+    pub commits: Vec<&'a Authored>,
+    /// When its changes went into a commit of another piece.
+    pub committed_elsewhere: Option<Timestamp>,
+    /// It gathers the automated sessions that changed nothing.
+    pub is_automated: bool,
+}
+
+impl Member {
+    pub fn has_changes(&self) -> bool {
+        self.stints.iter().any(|stint| stint.has_changes() || stint.has_delivered())
+    }
+
+    /// The time that it spent on one of its stints.
+    fn activity_in(&self, stint: usize) -> Activity {
+        self.activity.between(self.stints[stint].start, self.stints.get(stint + 1).map(|next| next.start))
+    }
+}
+
+impl Piece<'_> {
+    /// Their places, each once.
+    pub fn members(&self) -> Vec<usize> {
+        let mut members: Vec<usize> = self.stints.iter().map(|(id, _)| id.member).collect();
+        members.sort_unstable();
+        members.dedup();
+        members
+    }
+
+    pub fn activity(&self, members: &[&Member]) -> Activity {
+        let mut activity = Activity::default();
+        for (id, _) in &self.stints {
+            activity.join(&members[id.member].activity_in(id.stint));
+        }
+        activity
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.stints.iter().any(|(_, stint)| stint.has_changes())
+    }
+
+    pub fn is_committed(&self) -> bool {
+        !self.commits.is_empty()
+            || self.committed_elsewhere.is_some()
+            || self.stints.iter().any(|(_, stint)| stint.has_delivered())
+    }
+
+    pub fn last_commit(&self) -> Option<Timestamp> {
+        self.commits.iter().map(|authored| authored.commit.authored).max()
+    }
+}

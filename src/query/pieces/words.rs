@@ -1,0 +1,140 @@
+//! What a piece of work is called, and what came of it.
+
+use std::sync::LazyLock;
+
+use providers::paths;
+use regex::Regex;
+use rustc_hash::FxHashSet;
+
+use super::{Member, Piece};
+use crate::extract::landmarks::PullRequest;
+use crate::extract::prose::request::{self, MAX_TITLE_CHARS};
+use crate::extract::prose::{outcome, plain, shortened, subject};
+use crate::extract::stints::Stint;
+
+/// A title that a person wrote for a commit or a pull request is rarely longer, and is not worth cutting.
+const MAX_SUBJECT_CHARS: usize = MAX_TITLE_CHARS + 30;
+/// With this many commits, no one subject stands for a branch.
+const MANY_SUBJECTS: usize = 4;
+/// A request that comes later is about a detail.
+const MAX_LATER_REQUESTS: usize = 2;
+const MAX_ISSUES: usize = 3;
+
+impl Piece<'_> {
+    /// `is_whole` tells whether all of a member's stints are in this piece. `None` if nothing names the work.
+    pub fn title(&self, members: &[&Member], is_whole: impl Fn(usize) -> bool) -> Option<String> {
+        let telling = subject::ranked(self.subjects());
+        let main_count = telling.iter().filter(|subject| !subject::follows_up(subject)).count();
+        let best_subject = telling.first().map(|subject| (*subject).to_owned());
+        let plans: Vec<&String> = self.each_stint().filter_map(|stint| stint.plan.as_ref()).collect();
+        let plan = plans.first().map(|plan| (*plan).clone());
+        let branch = self.branch.and_then(request::branch_title);
+        let mut whole_members = self.members().into_iter().filter(|member| is_whole(*member));
+        let candidates = [
+            self.pull_request_title(),
+            best_subject.clone().filter(|_| main_count == 1),
+            plan.clone().filter(|_| plans.len() == 1 && main_count < MANY_SUBJECTS),
+            branch.clone().filter(|_| main_count >= MANY_SUBJECTS),
+            best_subject.clone().filter(|_| main_count > 0),
+            plan,
+            whole_members.find_map(|member| members[member].name.clone()),
+            self.request_title(request::topic_title),
+            branch,
+            best_subject,
+        ];
+        candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_SUBJECT_CHARS))
+    }
+
+    /// For a piece that nothing names.
+    pub fn last_resort_title(&self, members: &[&Member]) -> String {
+        let title = (self.subjects().first().map(|subject| (*subject).to_owned()))
+            .or_else(|| self.request_title(request::title))
+            .or_else(|| self.members().first().map(|member| members[*member].title.clone()))
+            .or_else(|| self.branch.map(str::to_owned))
+            .or_else(|| self.commits.first().map(|authored| authored.commit.subject.clone()));
+        shortened(&plain(&title.unwrap_or_default()), MAX_SUBJECT_CHARS)
+    }
+
+    /// The names of the files that its sessions changed, each once.
+    pub fn file_names(&self) -> Vec<&str> {
+        let mut seen = FxHashSet::default();
+        let names = self.each_stint().flat_map(|stint| &stint.files).map(|file| paths::name(file));
+        names.filter(|name| seen.insert(*name)).collect()
+    }
+
+    /// Of its commits, and of those that its sessions made and a squash or a rebase has since replaced.
+    pub fn subjects(&self) -> Vec<&str> {
+        let is_squash =
+            |subject: &str| self.pull_request.is_some_and(|number| subject.ends_with(&format!("(#{number})")));
+        let commits = self.commits.iter().map(|authored| &authored.commit).filter(|commit| !commit.is_merge());
+        let in_git: Vec<&str> =
+            commits.map(|commit| commit.subject.as_str()).filter(|subject| !is_squash(subject)).collect();
+        if in_git.is_empty() {
+            self.each_stint().flat_map(|stint| &stint.subjects).map(String::as_str).collect()
+        } else {
+            in_git
+        }
+    }
+
+    /// What its sessions told of its pull request.
+    pub fn told_pull_request(&self) -> Option<&PullRequest> {
+        let told = self.each_stint().flat_map(|stint| &stint.pull_requests);
+        let own = told.filter(|told| told.number.is_none() || told.number == self.pull_request);
+        own.max_by_key(|told| (told.is_opened, told.title.is_some()))
+    }
+
+    /// The agent's own account: its recap of a session that served only this piece, else its last reply to a change.
+    pub fn outcome(&self, members: &[&Member], is_whole: impl Fn(usize) -> bool) -> Option<String> {
+        let (id, last) = self.stints.iter().rfind(|(_, stint)| stint.has_changes()).or(self.stints.last())?;
+        let recap =
+            members[id.member].recap.as_ref().filter(|(at, _)| is_whole(id.member) && Some(*at) >= last.last_change);
+        let recap =
+            recap.map(|(_, recap)| shortened(&plain(outcome::split_recap(recap).0), outcome::MAX_OUTCOME_CHARS));
+        recap.or_else(|| outcome::of_reply(last.reply.as_ref()?))
+    }
+
+    /// Those whose address the person gave: `#70`, or a tracker's `SHOP-12`.
+    pub fn issues(&self) -> Vec<String> {
+        static ADDRESS: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r"https://[^ \n]+/(?:issues/([0-9]+)|(?:issue|browse)/([A-Z][A-Z0-9]+-[0-9]+))")
+                .expect("it is a constant")
+        });
+        let mut issues = Vec::new();
+        for found in self.each_stint().filter_map(|stint| ADDRESS.captures(stint.request.as_ref()?)) {
+            let issue = found.get(1).map_or_else(|| found[2].to_owned(), |number| format!("#{}", number.as_str()));
+            if !issues.contains(&issue) && issues.len() < MAX_ISSUES {
+                issues.push(issue);
+            }
+        }
+        issues
+    }
+
+    fn each_stint(&self) -> impl Iterator<Item = &Stint> {
+        self.stints.iter().map(|(_, stint)| *stint)
+    }
+
+    /// A forge makes a title from the branch's name where the person gives none, and that says no more than the name.
+    fn pull_request_title(&self) -> Option<String> {
+        let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
+        let is_own = |title: &&String| {
+            self.branch.is_none_or(|branch| !branch.contains('/') || letters(branch) != letters(title))
+        };
+        let merged = self.route.and_then(|route| route.title.as_ref()).filter(is_own);
+        let title = merged.or_else(|| self.told_pull_request()?.title.as_ref())?;
+        // It also cuts a long subject, which its commit has whole.
+        let start = title.strip_suffix('…');
+        let whole = start.and_then(|start| self.subjects().into_iter().find(|subject| subject.starts_with(start)));
+        Some(whole.unwrap_or(title).to_owned())
+    }
+
+    /// The request that led to the first change, or the nearest before it that names something.
+    fn request_title(&self, title: fn(&str) -> Option<String>) -> Option<String> {
+        let first_change = self.stints.iter().position(|(_, stint)| stint.has_changes()).unwrap_or(0);
+        let (before, after) = self.stints.split_at((first_change + 1).min(self.stints.len()));
+        before
+            .iter()
+            .rev()
+            .chain(after.iter().take(MAX_LATER_REQUESTS))
+            .find_map(|(_, stint)| title(stint.request.as_ref()?))
+    }
+}

@@ -1,0 +1,97 @@
+//! What a project's repository adds to its report.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use jiff::SignedDuration;
+use providers::{Window, paths};
+
+use super::part::Part;
+use super::project::Evidence;
+use crate::extract::steps::Step;
+use crate::git::{Commit, FileState, Repository, Routes};
+use crate::history::Project;
+use crate::query::commits::{self, Authored};
+use crate::query::{Context, keys};
+
+/// A branch that is merged in the window may have had its last commit this long before.
+const BRANCH_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
+
+#[derive(Default)]
+pub struct GitFacts {
+    /// The person's, oldest first.
+    pub commits: Vec<Authored>,
+    /// How many more there are, by other people.
+    pub other_commits: usize,
+    pub routes: Routes,
+    /// The places of the routes that were merged in the window, and whose last commit is the person's.
+    pub own_merged_routes: Vec<usize>,
+    /// The hashes of the commits that no remote has.
+    pub unpushed: HashSet<String>,
+}
+
+impl GitFacts {
+    pub fn read(
+        context: &Context,
+        repository: &Repository,
+        project: &Project,
+        evidence: &Evidence,
+        window: Window,
+        has_sessions: bool,
+    ) -> Result<Self, String> {
+        let mut all = repository.commits(window.since, window.until)?;
+        if all.is_empty() && !has_sessions {
+            return Ok(Self::default());
+        }
+        all.reverse();
+        let mut commits = evidence.witnesses.attribute(all, &project.root);
+        context.attribute_by_edits(
+            project,
+            repository,
+            &mut commits,
+            window.since.map(|since| (&evidence.edits, since)),
+        );
+        let identity = repository.identity();
+        let author = context.arguments.get(&keys::AUTHOR);
+        let routes = repository.routes(window.widened(BRANCH_LIFETIME).since)?;
+        // A forge signs what is merged on its pages with an address of its own.
+        let own_names: Vec<&String> =
+            routes.people.iter().filter(|person| identity.owns(person)).map(|person| &person.author).collect();
+        let is_own = |commit: &Commit| {
+            identity.owns(commit) || (commit.email.contains("noreply.") && own_names.contains(&&commit.author))
+        };
+        let is_wanted =
+            |commit: &Commit| author.as_ref().map_or_else(|| is_own(commit), |author| commits::is_by(commit, author));
+        let total = commits.len();
+        let wanted: Vec<bool> =
+            commits.iter().map(|made| is_wanted(&made.commit) || (author.is_none() && made.author.is_some())).collect();
+        let is_own_and_merged = |place: &usize| {
+            let route = &routes.all[*place];
+            route.merged.is_some_and(|merged| window.contains(merged))
+                && route.last_commit.as_ref().is_some_and(is_wanted)
+        };
+        let own_merged_routes = (0..routes.all.len()).filter(is_own_and_merged).collect();
+        let commits: Vec<Authored> =
+            commits.into_iter().zip(wanted).filter_map(|(made, is_wanted)| is_wanted.then_some(made)).collect();
+        let unpushed = if commits.is_empty() { HashSet::new() } else { repository.unpushed()?.into_iter().collect() };
+        Ok(Self { other_commits: total - commits.len(), commits, routes, own_merged_routes, unpushed })
+    }
+}
+
+/// The files that the agents changed and that differ from HEAD now, each looked at in the checkout where it was changed.
+pub fn uncommitted<'p>(context: &Context, parts: &'p [Part]) -> Vec<&'p str> {
+    let mut by_checkout: BTreeMap<&str, (&Project, BTreeSet<&str>)> = BTreeMap::new();
+    for part in parts.iter().filter(|part| part.project.is_checked_out()) {
+        let touched = part.steps.iter().filter_map(Step::touch).map(|touch| touch.path.as_str());
+        let (_, files) = by_checkout.entry(&part.project.checkout).or_insert_with(|| (&part.project, BTreeSet::new()));
+        files.extend(touched.filter(|path| !paths::is_absolute(path)));
+    }
+    let mut dirty = BTreeSet::new();
+    for (project, touched) in by_checkout.into_values().filter(|(_, touched)| !touched.is_empty()) {
+        let asked: Vec<String> = touched.iter().map(|path| (*path).to_owned()).collect();
+        let states = context.ask_git(project, |repository| repository.file_states(&asked)).unwrap_or_default();
+        let differing =
+            touched.into_iter().zip(states).filter(|(_, state)| matches!(state, FileState::Dirty | FileState::Removed));
+        dirty.extend(differing.map(|(path, _)| path));
+    }
+    dirty.into_iter().collect()
+}

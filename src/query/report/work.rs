@@ -1,0 +1,169 @@
+//! A project's pieces of work as the report gives them, the most significant first.
+
+use providers::Starter;
+
+use super::repository::GitFacts;
+use super::standing::{Standing, Standings};
+use crate::answer::work::{self, Lines, PieceState, PullRequest};
+use crate::extract::prose::{plain, shortened, subject};
+use crate::query::Context;
+use crate::query::pieces::{Member, Piece};
+use crate::sentences::{Automated, ChangedFiles};
+
+const MAX_HIGHLIGHTS: usize = 3;
+const MAX_HIGHLIGHT_CHARS: usize = 90;
+/// Changes that nothing names are worth a line in a note from this long on.
+const MIN_UNNAMED_MINUTES: u64 = 15;
+const SHORT_HASH_CHARS: usize = 10;
+
+pub fn answers(
+    context: &Context,
+    members: &[&Member],
+    pieces: &[Piece],
+    standings: &Standings,
+    git: &GitFacts,
+) -> Vec<work::Piece> {
+    let mut piece_counts = vec![0; members.len()];
+    for member in pieces.iter().flat_map(Piece::members) {
+        piece_counts[member] += 1;
+    }
+    let describer = Describer { context, members, git, piece_counts };
+    let mut answers: Vec<(f64, work::Piece)> = Vec::new();
+    for (piece, standing) in pieces.iter().zip(&standings.0) {
+        let answer = describer.describe(piece, standing);
+        answers.push((significance(piece, &answer), answer));
+    }
+    answers.sort_by(|(a, first), (b, second)| b.total_cmp(a).then_with(|| first.first_at.cmp(&second.first_at)));
+    answers.into_iter().map(|(_, answer)| answer).collect()
+}
+
+/// What was delivered comes before what was begun, and that before what was only looked at. Within those, size decides.
+fn significance(piece: &Piece, answer: &work::Piece) -> f64 {
+    let subjects = subject::ranked(piece.subjects()).len();
+    let rank = match answer.state {
+        _ if answer.automated => -100.0,
+        _ if answer.by_others => -50.0,
+        PieceState::Explored => -20.0,
+        PieceState::Blocked => 3.0,
+        PieceState::Merged => 2.0,
+        PieceState::Committed if subjects == 0 => -1.0,
+        PieceState::Committed => 1.0,
+        PieceState::InProgress => 0.0,
+    };
+    let lines = answer.lines.as_ref().map_or(0.0, |lines| f64::from(lines.added) + f64::from(lines.removed));
+    rank + (answer.active_minutes as f64).ln_1p() + (subjects as f64).ln_1p() + lines.ln_1p() / 3.0
+}
+
+struct Describer<'a> {
+    context: &'a Context<'a>,
+    members: &'a [&'a Member],
+    git: &'a GitFacts,
+    /// For each member, how many pieces it served.
+    piece_counts: Vec<usize>,
+}
+
+impl Describer<'_> {
+    fn describe(&self, piece: &Piece, standing: &Standing) -> work::Piece {
+        let context = self.context;
+        let is_whole = |member: usize| self.piece_counts[member] == 1;
+        let activity = piece.activity(self.members);
+        let mut moments: Vec<_> = piece.commits.iter().map(|authored| authored.commit.authored).collect();
+        moments.extend(activity.bounds().into_iter().flat_map(|(first, last)| [first, last]));
+        moments.extend(standing.merged);
+        moments.extend(piece.stints.first().map(|(_, stint)| stint.start).filter(|_| moments.is_empty()));
+        let time = |at: Option<&_>| at.map(|at| context.time(*at)).unwrap_or_default();
+        let named =
+            if piece.is_automated { Some(self.automated_title(piece)) } else { piece.title(self.members, is_whole) };
+        let is_unnamed = named.is_none();
+        let is_minor = is_unnamed && piece.pull_request.is_none() && activity.minutes() < MIN_UNNAMED_MINUTES;
+        let files = piece.file_names();
+        let title = match named {
+            Some(title) => title,
+            None if !files.is_empty() => context.say(&ChangedFiles(files.into_iter().map(str::to_owned).collect())),
+            None => piece.last_resort_title(self.members),
+        };
+        let told = piece.told_pull_request();
+        let session_ids = self.session_ids(piece);
+        let spans = if context.wants_document() { activity.stretches() } else { Vec::new() };
+        work::Piece {
+            state: standing.state(piece),
+            branch: piece.branch.map(str::to_owned),
+            pull_request: piece.pull_request.map(|number| PullRequest {
+                number,
+                url: told.and_then(|told| told.url.clone()),
+                opened: told.is_some_and(|told| told.is_opened),
+            }),
+            issues: piece.issues(),
+            first_at: time(moments.iter().min()),
+            last_at: time(moments.iter().max()),
+            active_minutes: activity.minutes(),
+            lines: lines(piece),
+            outcome: if piece.is_automated { None } else { piece.outcome(self.members, is_whole) },
+            highlights: highlights(piece, &title),
+            next: standing.next(),
+            blocker: standing.blocker(piece).map(|blocker| context.say(&blocker)),
+            session_count: session_ids.len(),
+            commit_count: piece.commits.len(),
+            session_ids,
+            commits: piece
+                .commits
+                .iter()
+                .map(|authored| authored.commit.hash.chars().take(SHORT_HASH_CHARS).collect())
+                .collect(),
+            minor: is_minor || (is_unnamed && !piece.has_changes() && piece.pull_request.is_none()),
+            automated: piece.is_automated,
+            by_others: self.is_by_others(piece),
+            spans: spans.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
+            title,
+        }
+    }
+
+    /// With those that wrote its commits before the window, or from another project.
+    fn session_ids(&self, piece: &Piece) -> Vec<String> {
+        let mut ids: Vec<String> =
+            piece.members().into_iter().map(|member| self.members[member].session.id.clone()).collect();
+        for author in piece.commits.iter().filter_map(|authored| authored.author.as_ref()) {
+            if !ids.contains(&author.session.id) {
+                ids.push(author.session.id.clone());
+            }
+        }
+        ids
+    }
+
+    fn automated_title(&self, piece: &Piece) -> String {
+        let members = piece.members();
+        let are_reviews = members.iter().all(|member| self.members[*member].session.starter() == Starter::Reviewer);
+        self.context.say(&if are_reviews {
+            Automated::Reviews(members.len())
+        } else {
+            Automated::Sessions(members.len())
+        })
+    }
+
+    /// All that the person did was to merge another's branch, or to bring a trunk up to date.
+    fn is_by_others(&self, piece: &Piece) -> bool {
+        let is_own_route =
+            |place: &usize| piece.route.is_some_and(|route| std::ptr::eq(route, &self.git.routes.all[*place]));
+        let only_merges = !piece.commits.is_empty() && piece.commits.iter().all(|authored| authored.commit.is_merge());
+        only_merges && !piece.has_changes() && !self.git.own_merged_routes.iter().any(is_own_route)
+    }
+}
+
+fn lines(piece: &Piece) -> Option<Lines> {
+    let mut lines = Lines { added: 0, removed: 0 };
+    for (_, stint) in &piece.stints {
+        lines.added = lines.added.saturating_add(stint.lines_added);
+        lines.removed = lines.removed.saturating_add(stint.lines_removed);
+    }
+    (lines.added > 0 || lines.removed > 0).then_some(lines)
+}
+
+fn highlights(piece: &Piece, title: &str) -> Vec<String> {
+    let subjects = subject::ranked(piece.subjects());
+    let only_follows_up = subjects.iter().all(|subject| subject::follows_up(subject));
+    let subjects = subjects.into_iter().filter(|subject| only_follows_up || !subject::follows_up(subject));
+    let others = subjects
+        .map(|subject| plain(subject::without_label(subject)))
+        .filter(|subject| !subject::repeats(subject, title));
+    others.take(MAX_HIGHLIGHTS).map(|subject| shortened(subject.trim_end_matches('.'), MAX_HIGHLIGHT_CHARS)).collect()
+}

@@ -1,0 +1,205 @@
+//! The report as a note that a person can paste: a stand-up for a day, a summary for a week or a month.
+
+use jiff::civil::Date;
+
+use super::Page;
+use super::escape::inline;
+use crate::answer::report::{ProjectReport, Report};
+use crate::answer::work::{Piece, PieceState};
+use crate::render::figures::{dotted, joined, wall_clock};
+use crate::render::pieces::{self, Span};
+use crate::render::words::{Words, fill};
+
+/// For one project. Each of several gets less, so that the note grows with the square root of their number.
+const DAY_ROOM: Room = Room { lines: 23, characters: 1_850 };
+const PERIOD_ROOM: Room = Room { lines: 42, characters: 3_700 };
+/// A shorter look around is not worth its title.
+const MIN_EXPLORED_MINUTES: u64 = 5;
+
+#[derive(Clone, Copy)]
+struct Room {
+    lines: usize,
+    characters: usize,
+}
+
+/// How much of the work gets a line, and how much each line says.
+#[derive(Clone, Copy)]
+struct Detail {
+    /// Of the first section. The others get a third of this.
+    pieces: usize,
+    highlights: usize,
+}
+
+pub fn note(report: &Report, words: &Words) -> Page {
+    let mut page = Page::default();
+    let span = Span::of(report);
+    let room = if span == Span::Day { DAY_ROOM } else { PERIOD_ROOM };
+    let notes: Vec<Note> = report.projects.iter().map(|project| Note::new(report, project, words)).collect();
+    let notes: Vec<Note> = if notes.iter().all(Note::is_slight) {
+        notes
+    } else {
+        notes.into_iter().filter(|note| !note.is_slight()).collect()
+    };
+    let share = (notes.len() as f64).sqrt().clamp(1.0, 4.0);
+    let room =
+        Room { lines: (room.lines as f64 / share) as usize, characters: (room.characters as f64 / share) as usize };
+    let heading = dotted([span.name(words), &span.period(report, words)]);
+    match &notes[..] {
+        [] => return page,
+        [only] => page.add(format!("**{}**", inline(&dotted([&heading, &only.project.project_name])))),
+        _ => page.add(format!("**{}**", inline(&heading))),
+    }
+    for note in &notes {
+        if notes.len() > 1 {
+            page.add(format!("**{}**", inline(&note.project.project_name)));
+        }
+        page.add(note.within(room));
+    }
+    if span != Span::Day {
+        page.add(inline(&pieces::totals_beside_previous(report, words)));
+    }
+    page
+}
+
+/// One project's part.
+struct Note<'r> {
+    project: &'r ProjectReport,
+    span: Span,
+    words: &'r Words,
+    /// The person's own work, the most significant first.
+    work: Vec<&'r Piece>,
+    explored: Vec<&'r Piece>,
+}
+
+impl<'r> Note<'r> {
+    fn new(report: &'r Report, project: &'r ProjectReport, words: &'r Words) -> Self {
+        let own = project.work.iter().filter(|piece| !piece.automated && !piece.by_others);
+        let (mut explored, work): (Vec<&Piece>, Vec<&Piece>) =
+            own.partition(|piece| piece.state == PieceState::Explored);
+        // A session that started here may have done its work in another repository.
+        let elsewhere = report.projects.iter().filter(|other| other.project != project.project);
+        let committed: Vec<&String> = elsewhere
+            .flat_map(|other| &other.work)
+            .filter(|piece| piece.commit_count > 0)
+            .flat_map(|piece| &piece.session_ids)
+            .collect();
+        explored.retain(|piece| !piece.session_ids.iter().any(|id| committed.contains(&id)));
+        Self { project, span: Span::of(report), words, work, explored }
+    }
+
+    fn is_slight(&self) -> bool {
+        self.work.is_empty() && self.explored.iter().all(|piece| piece.active_minutes < MIN_EXPLORED_MINUTES)
+    }
+
+    /// With as much detail as fits. Highlights give way before pieces do.
+    fn within(&self, room: Room) -> String {
+        let most = self.work.len().clamp(1, room.lines);
+        let with_all = [3, 2, 1].map(|highlights| Detail { pieces: room.lines, highlights });
+        let with_fewer =
+            (1..=most).rev().map(|pieces| Detail { pieces, highlights: usize::from(self.span == Span::Day) });
+        let mut text = String::new();
+        for detail in with_all.into_iter().chain(with_fewer) {
+            text = self.written(detail);
+            if text.len() <= room.characters && text.lines().filter(|line| !line.is_empty()).count() <= room.lines {
+                break;
+            }
+        }
+        text
+    }
+
+    fn written(&self, detail: Detail) -> String {
+        let words = self.words;
+        let few = detail.pieces.div_ceil(3).max(2);
+        let is_done = |piece: &Piece| match piece.state {
+            PieceState::Merged => true,
+            // A day's commits are done; a week's are not, until their branch is merged.
+            PieceState::Committed => self.span == Span::Day || (piece.branch.is_none() && piece.pull_request.is_none()),
+            PieceState::Blocked => self.span == Span::Day && piece.commit_count > 0,
+            PieceState::InProgress | PieceState::Explored => false,
+        };
+        let (done, open): (Vec<&Piece>, Vec<&Piece>) = self.work.iter().partition(|piece| is_done(piece));
+        let open: Vec<&Piece> =
+            open.into_iter().filter(|piece| piece.state != PieceState::Blocked || piece.commit_count > 0).collect();
+        let blocked = self
+            .work
+            .iter()
+            .filter_map(|piece| Some(words.labelled(&pieces::name(piece, words), piece.blocker.as_ref()?)));
+        let looked_into: Vec<String> =
+            self.told_explorations().take(few.min(3)).map(|piece| piece.title.clone()).collect();
+        let sections = [
+            section(self.span.done(words), self.lines(&done, detail, self.span != Span::Day)),
+            section(self.span.open(words), self.lines(&open, Detail { pieces: few, ..detail }, false)),
+            section(words.looked_into, looked_into),
+            section(words.note_next, self.next(few.min(4))),
+            section(words.note_blocked, blocked.take(few).collect()),
+            inline(&self.also()),
+        ];
+        joined(sections, "\n\n")
+    }
+
+    /// The most significant pieces, and a count of the others. With `is_dated`, they stand in the order of their days.
+    fn lines(&self, work: &[&Piece], detail: Detail, is_dated: bool) -> Vec<String> {
+        let words = self.words;
+        let (mut shown, mut rest): (Vec<&Piece>, Vec<&Piece>) = work.iter().partition(|piece| !piece.minor);
+        if shown.is_empty() {
+            shown = std::mem::take(&mut rest);
+        }
+        rest.extend(shown.split_off(detail.pieces.min(shown.len())));
+        if is_dated {
+            shown.sort_by_key(|piece| day_of(piece));
+        } else {
+            shown.sort_by_key(|piece| {
+                (piece.state != PieceState::Merged, !piece.pull_request.as_ref().is_some_and(|own| own.opened))
+            });
+        }
+        let line = |piece: &&Piece| {
+            let told = pieces::line(piece, self.span, detail.highlights, words);
+            match day_of(piece).filter(|_| is_dated) {
+                Some(day) => words.labelled(&self.span.day(day, words), &told),
+                None => told,
+            }
+        };
+        let mut lines: Vec<String> = shown.iter().map(line).collect();
+        lines.extend(pieces::and_more(&rest, words));
+        lines
+    }
+
+    /// The steps of the work that was touched last.
+    fn next(&self, most: usize) -> Vec<String> {
+        let mut latest: Vec<&Piece> = self.work.iter().chain(&self.explored).copied().collect();
+        latest.sort_by_key(|piece| std::cmp::Reverse(&piece.last_at));
+        let last_day = latest.first().and_then(|piece| day_of(piece));
+        latest.retain(|piece| self.span == Span::Day || day_of(piece) == last_day);
+        latest.iter().flat_map(|piece| &piece.next).take(most).cloned().collect()
+    }
+
+    /// With nothing else to tell, even a short one is.
+    fn told_explorations(&self) -> impl Iterator<Item = &&Piece> {
+        let is_worth_a_line =
+            |piece: &&&Piece| self.work.is_empty() || (!piece.minor && piece.active_minutes >= MIN_EXPLORED_MINUTES);
+        self.explored.iter().filter(is_worth_a_line)
+    }
+
+    fn also(&self) -> String {
+        let words = self.words;
+        let by_others = self.project.work.iter().filter(|piece| piece.by_others);
+        let numbers =
+            pieces::number_ranges(by_others.filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
+        let mut parts: Vec<String> = Vec::new();
+        parts.extend((!numbers.is_empty()).then(|| fill(words.merged_for_others, &[&numbers])));
+        parts.extend(self.project.work.iter().filter(|piece| piece.automated).map(|piece| piece.title.clone()));
+        let parts = joined(parts, words.semicolon);
+        if parts.is_empty() { parts } else { words.labelled(words.also, &parts) }
+    }
+}
+
+fn day_of(piece: &Piece) -> Option<Date> {
+    wall_clock(&piece.last_at).map(|time| time.date())
+}
+
+fn section(title: &str, lines: Vec<String>) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    lines.iter().fold(title.to_owned(), |text, line| format!("{text}\n- {}", inline(line)))
+}
