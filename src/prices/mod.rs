@@ -55,7 +55,10 @@ impl Prices {
     /// The built-in prices, with those of a file added or put in their place.
     pub fn with_file(path: &Path) -> Result<Self, String> {
         let text = providers::read_small(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
-        let own = Table::parse(&text).map_err(|error| format!("{}: {error}", path.display()))?;
+        let own = Table::parse(&text).map_err(|error| {
+            let problem = if error.is_data() { "" } else { " is not plain JSON" };
+            format!("{}{problem}: {error}", path.display())
+        })?;
         let prices = Self { file: Some(path.to_owned()), own };
         if let Some(model) = prices.own.aliases.values().find(|model| prices.model(model).is_none()) {
             let line = text.lines().take_while(|line| !line.contains(&format!("\"{model}\""))).count() + 1;

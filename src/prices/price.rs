@@ -7,7 +7,10 @@ use jiff::civil::{Date, DateTime, Time};
 use jiff::tz::TimeZone;
 use providers::{Billing, Speed, Tokens};
 use serde::Deserialize;
+use serde_json::Value;
 
+/// Keeps every sum finite.
+const MAX_AMOUNT: f64 = 1e9;
 const DOLLARS_PER_WEB_SEARCH: f64 = 0.01;
 const USUAL_REGIONAL_FACTOR: f64 = 1.1;
 /// A write that is kept for an hour costs so many times the input.
@@ -30,7 +33,7 @@ pub struct Price {
 
     /// When these rates hold: from a day in UTC, above so many tokens of context, and between two times of day.
     from: Option<Written<Date>>,
-    above: Option<u64>,
+    above: Option<Amount>,
     hours_utc: Option<[Written<Time>; 2]>,
     /// The last of these that holds is used instead.
     #[serde(default)]
@@ -38,15 +41,17 @@ pub struct Price {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "f64")]
+#[serde(try_from = "Value")]
 struct Amount(f64);
 
-impl TryFrom<f64> for Amount {
+impl TryFrom<Value> for Amount {
     type Error = String;
 
-    fn try_from(number: f64) -> Result<Self, String> {
-        const MAX: f64 = 1e6;
-        if (0.0..=MAX).contains(&number) { Ok(Self(number)) } else { Err(format!("expected 0 to {MAX}, not {number}")) }
+    fn try_from(value: Value) -> Result<Self, String> {
+        match value.as_f64().or_else(|| value.as_str()?.trim().parse().ok()) {
+            Some(number) if (0.0..=MAX_AMOUNT).contains(&number) => Ok(Self(number)),
+            _ => Err(format!("expected a number such as 2.5, from 0 to {MAX_AMOUNT}, not {value}")),
+        }
     }
 }
 
@@ -84,7 +89,7 @@ impl Price {
             if start <= end { (start..end).contains(&at.time()) } else { !(end..start).contains(&at.time()) }
         };
         let holds = self.from.is_none_or(|from| from.0 <= at.date())
-            && self.above.is_none_or(|above| context > above)
+            && self.above.is_none_or(|above| context as f64 > above.0)
             && self.hours_utc.is_none_or(is_within);
         if !holds {
             return None;

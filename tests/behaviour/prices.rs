@@ -182,7 +182,7 @@ fn a_file_overrides_a_built_in_model_under_all_its_names() {
     respond(Claude::new(&home, "s", APP).ask("Go"), "m", "claude-sonnet-4-20250514", small());
     let show = || home.command(&["show", "s", "--json"]);
     assert_eq!(millionths(&Ran::of(&mut show(), "").json()), Some(450));
-    let text = "{\r\n\"models\": {\"Claude-Sonnet-4-0\": {\"input\": 1, \"output\": 2}}\r\n}";
+    let text = "{\r\n\"models\": {\"Claude-Sonnet-4-0\": {\"input\": 1.0, \"output\": \"2\"}}\r\n}";
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     for saved in [text.as_bytes(), format!("\u{feff}{text}").as_bytes(), &utf16] {
         let file = home.write("my prices.json", saved);
@@ -201,7 +201,7 @@ fn a_bad_file_is_refused_with_its_line() {
         (r#""models": {"a": {"input": 1}}"#, "output"),
         (r#""models": {"a": {"input": -1, "output": 1}}"#, "not -1"),
         (r#""models": {"a": {"input": "$3", "output": 1}}"#, "$3"),
-        (r#""models": {"a": {"input": 0,5, "output": 1}}"#, "key"),
+        (r#""models": {"a": {"input": 0,5, "output": 1}}"#, "not plain JSON"),
         (r#""models": {"a": {"input": 1, "output": 1, "cache_read": 1}}"#, "cacheRead"),
         (r#""models": {"a": {"input": 1, "output": 1, "from": "3/4/2026"}}"#, "3/4/2026"),
         (r#""aliases": {"a": "b", "b": "a"}"#, "no price"),
