@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::trace::Evidence;
 use super::work::Piece;
-use super::{OpenItem, SessionId, Table, Tests};
+use super::{Cost, OpenItem, SessionId, Table, Tests};
 use crate::extract::changes::ByKind;
 use crate::extract::ending::Status;
 
@@ -24,6 +24,12 @@ pub struct Report {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days: Option<Vec<Day>>,
     pub models: Table<Tokens>,
+    /// By model, the tokens that the estimates leave out.
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub unpriced: Table<Tokens>,
+    /// For a document: the estimates, the dearest first.
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub cost_by_model: Table<f64>,
     pub projects: Vec<ProjectReport>,
 }
 
@@ -40,8 +46,8 @@ pub struct Totals {
     pub active_minutes: u64,
     #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
     pub tokens: Tokens,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub cost_usd: Option<f64>,
+    #[serde(flatten)]
+    pub cost: Cost,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -53,6 +59,11 @@ pub struct Day {
     pub active_minutes: u64,
     #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
     pub tokens: Tokens,
+    #[serde(flatten)]
+    pub cost: Cost,
+    /// For a document.
+    #[serde(default, skip_serializing_if = "Table::is_empty")]
+    pub cost_by_model: Table<f64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -63,6 +74,8 @@ pub struct ProjectReport {
     pub active_minutes: u64,
     #[serde(default, skip_serializing_if = "Tokens::is_unknown")]
     pub tokens: Tokens,
+    #[serde(flatten)]
+    pub cost: Cost,
     /// The most significant first.
     pub work: Vec<Piece>,
     pub sessions: Vec<SessionLine>,

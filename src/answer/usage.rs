@@ -29,11 +29,12 @@ pub enum Grouping {
     Project,
     Source,
     Session,
+    Work,
     Subagent,
 }
 
 impl Grouping {
-    pub const NAMES: &[&str] = &["day", "week", "month", "model", "project", "source", "session", "subagent"];
+    pub const NAMES: &[&str] = &["day", "week", "month", "model", "project", "source", "session", "work", "subagent"];
 
     pub fn is_time(self) -> bool {
         matches!(self, Self::Day | Self::Week | Self::Month)

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Cost;
+use crate::extract::spend::Spend;
+
 /// A budget may drop all but the title, the state, `lastAt`, the counts and the pull request's number.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -17,6 +20,11 @@ pub struct Piece {
     pub first_at: String,
     pub last_at: String,
     pub active_minutes: u64,
+    #[serde(flatten)]
+    pub cost: Cost,
+    /// What `cost` is made of.
+    #[serde(skip)]
+    pub spend: Spend,
     /// Of the sessions' edits.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lines: Option<Lines>,

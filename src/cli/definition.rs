@@ -32,7 +32,7 @@ const WORDS: &[(&str, &str, &[&str])] = &[
     (
         "usage",
         "Tokens, and their cost estimated at API list prices",
-        &["", "model --since 7d", "project --since 2026-11-01 --until 2026-11-30"],
+        &["", "model --since 7d", "work --project shop", "project --since 2026-11-01 --until 2026-11-30"],
     ),
     ("git-log", "Commits across all projects", &["--since 7d --author dev@example.com"]),
     ("list", "Sessions, last active first", &["--project shop --since 7d"]),

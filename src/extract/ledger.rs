@@ -57,35 +57,14 @@ impl Ledger {
         &self.models
     }
 
-    /// Sums only the tokens, by a key that is made of each response's time and model.
-    pub fn by<'l, K: Ord>(&'l self, key: impl Fn(Timestamp, &'l str) -> K) -> BTreeMap<K, Tokens> {
-        let mut sums = BTreeMap::<K, Tokens>::new();
-        for response in &self.responses {
-            *sums.entry(key(response.at, &self.models[response.model])).or_default() += response.tokens;
-        }
-        sums
-    }
-
-    pub fn tokens(&self) -> Tokens {
-        self.by(|_, _| ()).remove(&()).unwrap_or_default()
-    }
-
-    pub fn recorded_usd(&self) -> Option<f64> {
-        self.recorded.iter().map(|(_, usd)| *usd).reduce(|sum, usd| sum + usd).map(|usd| (usd * 1e7).round() / 1e7)
-    }
-
     pub fn total(&self, prices: &Prices) -> Spend {
-        self.spend_by(prices, |_, _| ()).remove(&()).unwrap_or_default()
+        self.by(prices, |_, _| ()).remove(&()).unwrap_or_default()
     }
 
     /// Sums the responses by a key that is made of each one's time and model.
     ///
     /// A recorded amount cannot be split, so a sum has it only if it has all the responses that the amount is for.
-    pub fn spend_by<'l, K: Ord>(
-        &'l self,
-        prices: &Prices,
-        key: impl Fn(Timestamp, &'l str) -> K,
-    ) -> BTreeMap<K, Spend> {
+    pub fn by<'l, K: Ord>(&'l self, prices: &Prices, key: impl Fn(Timestamp, &'l str) -> K) -> BTreeMap<K, Spend> {
         let tariffs: Vec<Option<Tariff>> = self.models.iter().map(|model| prices.tariff(model)).collect();
         let key_of = |response: &Response| key(response.at, &self.models[response.model]);
         let mut sums = BTreeMap::<K, Spend>::new();

@@ -152,9 +152,13 @@ pub static TOOLS: &[Tool] = &[
     },
     Tool::new(
         ("get_usage", "usage"),
-        "What did it cost? Tokens, and an estimate at API list prices; costUsd is only what agents recorded.",
+        "What did a day, a model or a pull request cost? Tokens, and an estimate at API list prices; costUsd is only what agents recorded.",
         &[
-            keys::BY.with_help("day (default), week, month, model, project, source, session, subagent").main(),
+            keys::BY
+                .with_help(
+                    "day (default), week, month, model, project, source, session, work (pull requests), subagent",
+                )
+                .main(),
             keys::SINCE.with_help("30d (default), today, monday, 2026-12-25"),
             UNTIL,
             PROJECT,

@@ -69,13 +69,6 @@ impl Words {
         }
     }
 
-    pub fn token_sum(&self, tokens: Tokens) -> String {
-        match tokens.total() {
-            0 => String::new(),
-            total => fill(self.n_tokens, &[&compact(total)]),
-        }
-    }
-
     pub fn token_split(&self, tokens: Tokens) -> String {
         let kinds = [
             (self.input_tokens, tokens.input),

@@ -35,9 +35,7 @@ words! {
     n_times: "once|{} times", "{} 次";
     n_more: "and {} more", "另有 {} 项";
     n_skipped: "{} line skipped|{} lines skipped", "跳过 {} 行";
-    n_tokens: "{} tokens", "{} token";
     active_for: "{} active", "活跃 {}";
-    partial_cost: "{} recorded", "已记录费用 {}";
     exit_code: "exit {}", "退出码 {}";
     more: "more: --offset {}", "更多：--offset {}";
     left_out: "left out: {}", "已省略：{}";
@@ -49,6 +47,8 @@ words! {
     partly_recorded: "{} recorded by the agent, for only part of this", "助手只记录了其中一部分的费用：{}";
     prices_as_of: "Prices as of {}. A subscription does not pay them.", "价格截至 {}。订阅用户并不按此付费。";
     add_prices: "Left out of the estimate; --prices FILE adds a model.", "未计入估算；可用 --prices FILE 补充模型价格。";
+    at_list_prices: "Estimate at API list prices", "按 API 标价估算";
+    output_tokens_tile: "Output tokens", "输出 token";
     cost: "Cost", "费用";
     estimate: "Estimate", "估算";
     cached: "Cached", "缓存";
@@ -96,7 +96,6 @@ words! {
     by_day: "Active time by day", "每日活跃时间";
     active_time: "Active time", "活跃时间";
     files_changed: "Files changed", "改动文件";
-    recorded_cost: "Recorded cost", "已记录费用";
     footnote: "Made by session-insight. Active time leaves out gaps over five minutes and counts parallel sessions once.",
         "由 session-insight 生成。活跃时间不含超过五分钟的间隔，并行的会话只计一次。";
 

@@ -32,11 +32,12 @@ const LISTS: &[(&str, f64, Keep)] = &[
     ("toolStats", 3.0, Keep::First),
     ("models", 3.0, Keep::First),
     ("unpriced", 3.0, Keep::First),
+    ("costByModel", 3.0, Keep::First),
     ("days", 20.0, Keep::Last),
 ];
 
 /// Objects whose keys are data, and which shrink as lists do.
-pub const TABLES: &[&str] = &["toolStats", "models", "unpriced"];
+pub const TABLES: &[&str] = &["toolStats", "models", "unpriced", "costByModel"];
 
 /// Text that gets more or less than the usual room.
 const TEXTS: &[(&str, f64)] = &[

@@ -15,12 +15,12 @@ const CUTS: &[Cut] = &[
     Cut::ProjectList("sessions"),
     Cut::PieceList("commits"),
     Cut::PieceList("sessionIds"),
-    Cut::PieceFields(&["outcome", "lines", "issues"]),
+    Cut::PieceFields(&["outcome", "lines", "issues", "costUsd", "costIsPartial"]),
     Cut::DayTokens,
     Cut::OpenItems,
     Cut::PieceFields(&["highlights", "branch", "firstAt", "commits", "sessionIds"]),
     Cut::PullRequestDetails,
-    Cut::PieceFields(&["next", "activeMinutes"]),
+    Cut::PieceFields(&["next", "activeMinutes", "estimatedCostUsd", "estimateIsPartial"]),
 ];
 /// The most urgent of each project's stay.
 const KEPT_OPEN_ITEMS: usize = 3;

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::expect::*;
 use crate::prices::respond;
-use crate::support::{Claude, Codex, DAY, Home, Server, column};
+use crate::support::{Claude, Codex, DAY, Home, Repository, Server, column};
 
 /// At 3 for input and 15 for output, this many times 45 cents.
 fn spend(session: &mut Claude, time: &str, times: u64) {
@@ -120,4 +120,39 @@ fn a_codex_subagent_is_known_by_its_role() {
         sorted(&home.json(&["usage", "subagent", "--since", DAY])["rows"], "key"),
         ["explorer", "main", "review"]
     );
+}
+
+#[test]
+fn a_session_that_served_two_pull_requests_is_split_by_when_it_worked_on_each() {
+    let home = Home::new();
+    let repository = Repository::new(&home, "shop");
+    repository.write("README.md", "Shop\n").commit("Start", "2026-03-01T09:00:00Z".parse().unwrap());
+    let mut session = Claude::new(&home, "s", &repository.folder);
+    for (number, branch, time, times) in
+        [(7, "tax", "2026-03-10T09:00:00Z", 1), (8, "coupons", "2026-03-11T09:00:00Z", 2)]
+    {
+        session.common["gitBranch"] = branch.into();
+        spend(&mut session, time, times);
+        let url = format!("https://example.com/dev/shop/pull/{number}");
+        session.create(&format!("{branch}.py"), "rate = 1\n");
+        session.run(&format!("gh pr create --title 'Add {branch}' --body ''"), &url, 0);
+    }
+    let rows = usage(&home, &["work"])["rows"].take();
+    assert_like(&rows, json!([row("shop#8", 1, 0.9), row("shop#7", 1, 0.45)]));
+    assert_eq!(column(&rows, "title"), ["Add coupons", "Add tax"]);
+
+    let window = ["report", "--since", "2026-03-10", "--until", "2026-03-11"];
+    let report = home.json(&window);
+    let costing = |usd: f64| json!({"estimatedCostUsd": usd});
+    assert_like(
+        &report,
+        json!({"totals": costing(1.35), "days": [costing(0.45), costing(0.9)], "projects": [costing(1.35)]}),
+    );
+    for piece in report["projects"][0]["work"].as_array().unwrap() {
+        assert_like(piece, costing(if piece["pullRequest"]["number"] == 7 { 0.45 } else { 0.9 }));
+    }
+    // The writer's other responses are of a model with no price.
+    assert_like(&report, json!({"totals": {"estimateIsPartial": true}, "unpriced": {"claude-test": {"output": 16}}}));
+    let page = home.run(&[&window[..], &["--format", "html"]].concat()).text();
+    assert_mentions(page, &["$1.35+", "2026-03-11 · claude-sonnet-4-5 $0.90", "No price"]);
 }

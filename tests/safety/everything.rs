@@ -36,7 +36,7 @@ impl Questions<'_> {
             ("collect_project_sessions", "collect", json!({"since": DAY, "until": DAY})),
             ("get_activity_report", "report", json!({"date": DAY})),
             ("get_usage", "usage", json!({"by": "model", "since": DAY})),
-            ("get_usage", "usage", json!({"by": "project", "since": DAY})),
+            ("get_usage", "usage", json!({"by": "work", "since": DAY})),
             ("get_usage", "usage", json!({"by": "session", "since": DAY})),
             ("get_git_logs", "git-log", json!({"since": DAY, "until": DAY})),
             ("get_handoff", "handoff", json!({"project": self.folder})),

@@ -25,11 +25,14 @@ fn usage_adds_up_to_the_full_read_however_it_is_grouped() {
         let ask = |arguments: &[&str]| home.json(&[arguments, &PRICES].concat());
         let all = export(&home, &PRICES);
         assert!(sum(&all).1 > 0);
-        for by in ["day", "week", "month", "model", "project", "source", "session", "subagent"] {
+        for by in ["day", "week", "month", "model", "project", "source", "session", "work", "subagent"] {
             let usage = ask(&["usage", by, "--since", "2000-01-01"]);
             assert_eq!(sum([&usage["totals"]]), sum(&all), "{by}");
             assert_eq!(sum(usage["rows"].as_array().unwrap()), sum(&all), "{by}");
         }
+        let report = ask(&["report", "--since", "2000-01-01"]);
+        assert_eq!(sum([&report["totals"]]), sum(&all));
+        assert_eq!(sum(report["days"].as_array().unwrap()), sum(&all));
         for (day, rows) in by_day(&all) {
             let usage = ask(&["usage", "--since", day, "--until", day]);
             assert_eq!(sum([&usage["totals"]]), sum(&rows), "{day}");

@@ -3,10 +3,13 @@
 mod grouping;
 mod words;
 
+use std::collections::BTreeMap;
+
 use jiff::Timestamp;
 
 use super::commits::Authored;
 use crate::extract::activity::Activity;
+use crate::extract::spend::Spend;
 use crate::extract::stints::Stint;
 use crate::git::Route;
 use crate::history::Session;
@@ -24,6 +27,8 @@ pub struct Member {
     /// The session that took over its plan.
     pub continued_in: Option<String>,
     pub stints: Vec<Stint>,
+    /// By the place of a stint, what the responses made during it came to.
+    pub spends: BTreeMap<usize, Spend>,
     pub activity: Activity,
     pub recap: Option<(Timestamp, String)>,
 }
@@ -76,6 +81,14 @@ impl Piece<'_> {
             activity.join(&members[id.member].activity_in(id.stint));
         }
         activity
+    }
+
+    pub fn spend(&self, members: &[&Member]) -> Spend {
+        let mut sum = Spend::default();
+        for spend in self.stints.iter().filter_map(|(id, _)| members[id.member].spends.get(&id.stint)) {
+            sum.add(spend);
+        }
+        sum
     }
 
     pub fn has_changes(&self) -> bool {

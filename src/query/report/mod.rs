@@ -3,6 +3,7 @@
 mod part;
 mod project;
 mod repository;
+mod spending;
 mod standing;
 mod work;
 
@@ -14,17 +15,17 @@ use jiff::{Timestamp, ToSpan};
 use providers::{Starter, Tokens, Window};
 use rayon::prelude::*;
 
-use super::{Context, Draft, keys};
+use super::{Context, Draft, keys, shapes};
 use crate::answer::report::{Day, ProjectReport, Report, Totals};
-use crate::answer::{Answer, Table};
+use crate::answer::{Answer, Cost, Table};
 use crate::extract::activity::Activity;
-use crate::extract::ledger::Ledger;
 use crate::history::time::Period;
 use crate::history::{Filter, Project};
 use crate::reply::Paging;
 use crate::sentences::Empty;
 use part::Part;
 use project::Evidence;
+use spending::Spending;
 
 /// A longer range lists only its days with activity.
 const MAX_PADDED_DAYS: usize = 92;
@@ -44,7 +45,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         .hint_if(is_empty, || context.nothing_found(Empty::Report)))
 }
 
-fn report(context: &Context, Period { start, end }: Period) -> Result<Report, String> {
+pub fn report(context: &Context, Period { start, end }: Period) -> Result<Report, String> {
     let history = context.history();
     let window = Window { since: Some(start), until: Some(end) };
     let filter = context.filter(window)?;
@@ -56,7 +57,7 @@ fn report(context: &Context, Period { start, end }: Period) -> Result<Report, St
     };
 
     let mut activity = Activity::default();
-    let mut usage = Ledger::default();
+    let mut spending = Spending::default();
     let mut days: BTreeMap<String, Day> = BTreeMap::new();
     for part in &parts {
         // An agent's own upkeep costs tokens, but is no one's work.
@@ -64,12 +65,16 @@ fn report(context: &Context, Period { start, end }: Period) -> Result<Report, St
         if is_work {
             activity.join(&part.member.activity);
         }
-        usage.merge(&part.usage);
-        for (date, spent) in &part.days {
-            let day = days.entry(date.to_string()).or_default();
-            day.sessions += usize::from(is_work);
-            day.tokens += *spent;
+        spending.add(&part.spending);
+        for date in &part.days {
+            days.entry(date.to_string()).or_default().sessions += usize::from(is_work);
         }
+    }
+    for (date, spend) in &spending.by_day {
+        let day = days.entry(date.to_string()).or_default();
+        day.tokens = spend.tokens;
+        day.cost = Cost::from(spend);
+        day.cost_by_model = spending.cost_by_model_on(*date);
     }
     let is_idle = parts.is_empty();
     parts.retain(|part| part.member.session.starter() != Starter::Upkeep);
@@ -93,8 +98,8 @@ fn report(context: &Context, Period { start, end }: Period) -> Result<Report, St
         files_changed: projects.iter().map(ProjectReport::files_changed).sum(),
         active_minutes: activity.minutes(),
         // With no session at all, nothing was spent; with sessions that store no counts, it is unknown.
-        tokens: if is_idle { Tokens::ZERO } else { usage.tokens() },
-        cost_usd: usage.recorded_usd(),
+        tokens: if is_idle { Tokens::ZERO } else { spending.total.tokens },
+        cost: Cost::from(&spending.total),
     };
     let timezone = match context.zone().iana_name() {
         Some(name) => name.to_owned(),
@@ -108,7 +113,9 @@ fn report(context: &Context, Period { start, end }: Period) -> Result<Report, St
         timezone,
         totals,
         days: has_several_days.then(|| calendar(context, days, start, end, &activity)),
-        models: models(&usage),
+        models: spending.tokens_by_model(),
+        unpriced: shapes::unpriced(&spending.total),
+        cost_by_model: if context.wants_document() { spending.cost_by_model() } else { Table::default() },
         projects,
     })
 }
@@ -147,14 +154,6 @@ fn projects(context: &Context, filter: &Filter, parts: Vec<Part>, evidence: &Evi
     let size = |project: &ProjectReport| (project.active_minutes, project.sessions.len(), project.commits.len());
     projects.sort_by(|a, b| size(b).cmp(&size(a)).then(a.project.cmp(&b.project)));
     projects
-}
-
-/// The most used first.
-fn models(usage: &Ledger) -> Table<Tokens> {
-    let mut models: Vec<(&str, Tokens)> = usage.by(|_, model| model).into_iter().collect();
-    models.sort_by_key(|(_, spent)| std::cmp::Reverse(spent.total()));
-    let name = |model: &str| if model.is_empty() { "unknown".to_owned() } else { model.to_owned() };
-    models.into_iter().map(|(model, spent)| (name(model), spent)).collect()
 }
 
 fn period(context: &Context) -> Result<Period, String> {

@@ -1,15 +1,15 @@
 //! One session's part in a report, reduced as soon as it is read: a long range holds thousands.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
 use jiff::Timestamp;
 use jiff::civil::Date;
-use providers::{Focus, Tokens, Window};
+use providers::{Focus, Window};
 
+use super::spending::Spending;
 use crate::answer::SessionId;
 use crate::answer::report::SessionLine;
-use crate::extract::ledger::Ledger;
 use crate::extract::prose::outcome::MAX_OUTCOME_CHARS;
 use crate::extract::prose::shortened;
 use crate::extract::steps::{Diffs, Step, StepKind, TouchKind, Verdict};
@@ -33,9 +33,9 @@ pub struct Part {
     pub visited: Vec<Arc<Project>>,
     pub line: SessionLine,
     pub bounds: (Timestamp, Timestamp),
-    pub usage: Ledger,
+    pub spending: Spending,
     /// Every day on which it was active.
-    pub days: BTreeMap<Date, Tokens>,
+    pub days: BTreeSet<Date>,
     pub decisions: Vec<(Timestamp, String)>,
     pub loose_ends: Vec<LooseEnd>,
     pub proposal: Option<Proposal>,
@@ -54,10 +54,10 @@ impl Part {
         let member = member(context, session, &project, &work);
         let line = line(context, &member, &work, bounds, window);
         let date = |at| context.zone().to_datetime(at).date();
-        let mut days = work.usage.by(|at, _| date(at));
+        let spending = Spending::of(context, &work.usage);
+        let mut days: BTreeSet<Date> = spending.by_day.keys().copied().collect();
         for (start, end) in work.activity.stretches() {
-            days.entry(date(start)).or_default();
-            days.entry(date(end)).or_default();
+            days.extend([date(start), date(end)]);
         }
         let ends_here = session.last_active().is_some_and(|last| window.contains(last));
         let status = ends_here.then_some(line.status);
@@ -77,7 +77,7 @@ impl Part {
             witnesses: Witnesses::of(context, session, &work.steps),
             edits: edit_evidence::take_edits(session, &mut work.steps),
             steps: reduced(work.steps, &project),
-            usage: work.usage,
+            spending,
             project,
         })
     }
@@ -109,6 +109,7 @@ fn sole_long_prompt(part: &Part) -> Option<&str> {
 fn member(context: &Context, session: &Session, project: &Project, work: &Work) -> Member {
     let facts = session.facts();
     let in_project = |path: &str| Some(project.in_repository(path)).filter(|inside| *inside != path).map(str::to_owned);
+    let stints = stints::of(work, in_project);
     Member {
         session: session.clone(),
         name: facts.as_ref().and_then(|facts| context.name(facts)),
@@ -116,7 +117,8 @@ fn member(context: &Context, session: &Session, project: &Project, work: &Work) 
         is_automated: facts.as_ref().is_some_and(|facts| titles::is_automated(session, facts)),
         forked_from: facts.and_then(|facts| facts.details.forked_from),
         continued_in: context.successor(session, &work.ending).map(|successor| successor.id.clone()),
-        stints: stints::of(work, in_project),
+        spends: work.usage.by(&context.settings.prices, |at, _| stints::at(&stints, at)),
+        stints,
         activity: work.activity.clone(),
         recap: work.landmarks.recap.clone(),
     }

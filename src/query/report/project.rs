@@ -1,7 +1,7 @@
 //! One project in a report: its sessions' parts, joined with its repository.
 
 use jiff::Timestamp;
-use providers::{Tokens, Window};
+use providers::Window;
 use rustc_hash::FxHashMap;
 
 use super::part::{self, Part};
@@ -9,10 +9,11 @@ use super::repository::{self, GitFacts};
 use super::standing::Standings;
 use super::work;
 use crate::answer::report::{Commit, ProjectReport};
-use crate::answer::{OpenItem, OpenKind, SessionId};
+use crate::answer::{Cost, OpenItem, OpenKind, SessionId};
 use crate::extract::activity::Activity;
 use crate::extract::changes::Changes;
 use crate::extract::requests;
+use crate::extract::spend::Spend;
 use crate::extract::steps::Step;
 use crate::git::Repository;
 use crate::history::Project;
@@ -67,16 +68,17 @@ pub fn report(
     open_items.sort_by_key(|item| item.kind);
 
     let mut activity = Activity::default();
-    let mut tokens = Tokens::default();
+    let mut spend = Spend::default();
     for part in &parts {
         activity.join(&part.member.activity);
-        tokens += part.usage.tokens();
+        spend.add(&part.spending.total);
     }
     Some(ProjectReport {
         project: project.root.clone(),
         project_name: project.name.clone(),
         active_minutes: activity.minutes(),
-        tokens,
+        tokens: spend.tokens,
+        cost: Cost::from(&spend),
         work: work::answers(context, &members, &pieces, &standings, &git),
         files: Changes::of(steps, |path| path).by_kind(),
         commits: git.commits.iter().map(|authored| commit(context, authored)).collect(),

@@ -4,6 +4,7 @@ use providers::Starter;
 
 use super::repository::GitFacts;
 use super::standing::{Standing, Standings};
+use crate::answer::Cost;
 use crate::answer::work::{self, Lines, PieceState, PullRequest};
 use crate::extract::prose::{plain, shortened, subject};
 use crate::query::Context;
@@ -85,6 +86,7 @@ impl Describer<'_> {
         let told = piece.told_pull_request();
         let session_ids = self.session_ids(piece);
         let spans = if context.wants_document() { activity.stretches() } else { Vec::new() };
+        let spend = piece.spend(self.members);
         work::Piece {
             state: standing.state(piece),
             branch: piece.branch.map(str::to_owned),
@@ -97,6 +99,8 @@ impl Describer<'_> {
             first_at: time(moments.iter().min()),
             last_at: time(moments.iter().max()),
             active_minutes: activity.minutes(),
+            cost: Cost::from(&spend),
+            spend,
             lines: lines(piece),
             outcome: if piece.is_automated { None } else { piece.outcome(self.members, is_whole) },
             highlights: highlights(piece, &title),

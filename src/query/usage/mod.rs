@@ -1,5 +1,7 @@
 //! `get_usage`: tokens and their cost, with every response in exactly one row.
 
+mod work;
+
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
@@ -33,13 +35,13 @@ struct Share {
 #[derive(Default)]
 struct Sum {
     spend: Spend,
-    sessions: Vec<Session>,
+    sessions: usize,
 }
 
 pub fn answer(context: &Context) -> Result<Draft, String> {
     let by = context.arguments.get(&keys::BY).unwrap_or(Grouping::Day);
-    let Period { start, end } = period(context)?;
-    let window = Window { since: Some(start), until: Some(end) };
+    let period = period(context)?;
+    let window = Window { since: Some(period.start), until: Some(period.end) };
     let filter = context.filter(window)?;
     let history = context.history();
     let mut shares = history.map(history.select(&filter), |session| share(context, session, window, by));
@@ -47,31 +49,29 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     shares.sort_by(|a, b| a.session.id.cmp(&b.session.id));
 
     let mut total = Sum::default();
-    let mut sums: BTreeMap<String, Sum> = BTreeMap::new();
-    for share in shares {
-        total.add(&share.session, &share.total);
-        for (key, spend) in share.by_key {
-            sums.entry(key).or_default().add(&share.session, &spend);
-        }
+    for share in &shares {
+        total.add(&share.total);
     }
-    if total.sessions.is_empty() {
+    if shares.is_empty() {
         total.spend.tokens = Tokens::ZERO;
     }
-
+    let mut rows = if by == Grouping::Work { work::rows(context, period, &shares)? } else { rows(&shares) };
+    sort(&mut rows, by);
     let page = context.page(usize::MAX);
-    let (shown, next_offset) = page.cut(ordered(sums, by));
+    let (mut rows, next_offset) = page.cut(rows);
+    rows.par_iter_mut().for_each(|row| add_title(context, row, &shares, by));
     let usage = Usage {
-        since: context.time(start),
-        until: context.time(end),
+        since: context.time(period.start),
+        until: context.time(period.end),
         by,
         prices_as_of: context.settings.prices.as_of().to_string(),
         totals: total.row("total".into()),
-        rows: shown.into_par_iter().map(|(key, sum)| titled(context, sum.row(key), &sum, by)).collect(),
+        rows,
         unpriced: shapes::unpriced(&total.spend),
     };
     let is_empty = usage.rows.is_empty();
     let draft = Draft::new(Answer::Usage(usage)).paged(Paging::of(&["rows"], page.offset), next_offset);
-    if total.sessions.is_empty() {
+    if shares.is_empty() {
         return Ok(draft.hint_if(is_empty, || context.nothing_found(Empty::Usage)));
     }
     Ok(draft.hint_if(is_empty, || Empty::AtOffset(page.offset)))
@@ -104,15 +104,17 @@ fn share(context: &Context, session: &Session, window: Window, by: Grouping) -> 
     let date = |at: Timestamp| context.zone().to_datetime(at).date();
     let all_under = |key: &str| BTreeMap::from([(key.to_owned(), total.clone())]);
     let by_key = match by {
-        Grouping::Day => keyed(whole.spend_by(prices, |at, _| date(at)), |day| day.to_string()),
-        Grouping::Week => keyed(whole.spend_by(prices, |at, _| monday_of(date(at))), |monday| monday.to_string()),
-        Grouping::Month => keyed(whole.spend_by(prices, |at, _| date(at).first_of_month()), |first| {
-            first.strftime("%Y-%m").to_string()
-        }),
-        Grouping::Model => keyed(whole.spend_by(prices, |_, model| shown_name(model)), str::to_owned),
+        Grouping::Day => keyed(whole.by(prices, |at, _| date(at)), |day| day.to_string()),
+        Grouping::Week => keyed(whole.by(prices, |at, _| monday_of(date(at))), |monday| monday.to_string()),
+        Grouping::Month => {
+            keyed(whole.by(prices, |at, _| date(at).first_of_month()), |first| first.strftime("%Y-%m").to_string())
+        }
+        Grouping::Model => keyed(whole.by(prices, |_, model| shown_name(model)), str::to_owned),
         Grouping::Project => all_under(&context.history().project_of(session).root),
         Grouping::Source => all_under(session.source()),
         Grouping::Session => all_under(&session.id),
+        // Only a whole project's sessions together tell what their pieces of work were.
+        Grouping::Work => BTreeMap::new(),
         Grouping::Subagent => by_agent_kind(context, &ledgers),
     };
     Some(Share { session: session.clone(), total, by_key })
@@ -172,39 +174,46 @@ fn monday_of(day: Date) -> Date {
     day.saturating_sub(day.weekday().since(Weekday::Monday).days())
 }
 
-/// What a limit or a budget should keep comes first: the newest, or the dearest.
-fn ordered(sums: BTreeMap<String, Sum>, by: Grouping) -> Vec<(String, Sum)> {
-    let mut rows: Vec<(String, Sum)> = sums.into_iter().collect();
-    if by.is_time() {
-        rows.reverse();
-    } else {
-        let dollars = |sum: &Sum| sum.spend.estimated_usd.unwrap_or(0.0);
-        rows.sort_by(|(_, a), (_, b)| {
-            dollars(b).total_cmp(&dollars(a)).then(b.spend.tokens.output.cmp(&a.spend.tokens.output))
-        });
+fn rows(shares: &[Share]) -> Vec<Row> {
+    let mut sums: BTreeMap<&str, Sum> = BTreeMap::new();
+    for (key, spend) in shares.iter().flat_map(|share| &share.by_key) {
+        sums.entry(key).or_default().add(spend);
     }
-    rows
+    sums.into_iter().map(|(key, sum)| sum.row(key.to_owned())).collect()
 }
 
-fn titled(context: &Context, mut row: Row, sum: &Sum, by: Grouping) -> Row {
-    let session = &sum.sessions[0];
-    match by {
-        Grouping::Project => row.title = Some(context.history().project_of(session).name.clone()),
-        Grouping::Session => {
-            row.title = context.describe(session).map(|info| info.title);
-            if context.caller.purpose != Purpose::Json {
-                row.session = Some(SessionId::new(&session.id));
-            }
-        }
-        _ => {}
+/// What a limit or a budget should keep comes first: the newest, or the dearest.
+fn sort(rows: &mut [Row], by: Grouping) {
+    if by.is_time() {
+        rows.sort_by(|a, b| b.key.cmp(&a.key));
+    } else {
+        let dollars = |row: &Row| row.cost.estimated_cost_usd.unwrap_or(0.0);
+        rows.sort_by(|a, b| dollars(b).total_cmp(&dollars(a)).then(b.tokens.output.cmp(&a.tokens.output)));
     }
-    row
+}
+
+/// Only for the rows that are shown, as a session's title takes another read. `shares` are sorted by id.
+fn add_title(context: &Context, row: &mut Row, shares: &[Share], by: Grouping) {
+    if by == Grouping::Project
+        && let Some(share) = shares.iter().find(|share| share.by_key.contains_key(&row.key))
+    {
+        row.title = Some(context.history().project_of(&share.session).name.clone());
+    }
+    if by == Grouping::Session
+        && let Ok(place) = shares.binary_search_by(|share| share.session.id.cmp(&row.key))
+    {
+        row.title = context.describe(&shares[place].session).map(|info| info.title);
+        if context.caller.purpose != Purpose::Json {
+            row.session = Some(SessionId::new(&row.key));
+        }
+    }
 }
 
 impl Sum {
-    fn add(&mut self, session: &Session, spend: &Spend) {
+    /// Adds one session's part.
+    fn add(&mut self, spend: &Spend) {
         self.spend.add(spend);
-        self.sessions.push(session.clone());
+        self.sessions += 1;
     }
 
     fn row(&self, key: String) -> Row {
@@ -212,7 +221,7 @@ impl Sum {
             key,
             title: None,
             session: None,
-            sessions: self.sessions.len(),
+            sessions: self.sessions,
             tokens: self.spend.tokens,
             cost: Cost::from(&self.spend),
         }

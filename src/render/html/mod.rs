@@ -1,17 +1,20 @@
 //! The report as one page with no script and no request. The template escapes every value.
 
 mod charts;
+mod costs;
 
 use askama::Template;
 
-use super::figures::{clock, compact, date, dollars, dotted, short_hash};
+use super::figures::{clock, compact, date, dotted, short_hash};
 use super::foreign::one_line;
 use super::phrases::{Clock, changed_files, open_items, outcome, report_clock};
+use super::spending::estimate;
 use super::standing::Standing;
 use super::words::{Words, counted};
 use crate::answer::report::{Commit, ProjectReport, Report, SessionLine};
 use crate::answer::{OpenItem, Remainder};
 use charts::{Day, Timeline};
+use costs::Costs;
 
 /// As many as `report.css` has `.source-N` classes.
 const SOURCE_COLOURS: usize = 5;
@@ -29,6 +32,7 @@ struct Page<'a> {
     sources: Vec<String>,
     timeline: Option<Timeline>,
     days: Vec<Day>,
+    costs: Costs<'a>,
 }
 
 pub fn report(report: &Report, remainder: &Remainder, words: &Words) -> String {
@@ -41,7 +45,18 @@ pub fn report(report: &Report, remainder: &Remainder, words: &Words) -> String {
     sources.dedup();
     let days = charts::days(report.days.as_deref().unwrap_or_default(), words);
     let timeline = if days.is_empty() { Timeline::of(&report.projects) } else { None };
-    Page { words, report, remainder, clock: report_clock(report), sources, timeline, days }.to_string() + "\n"
+    Page {
+        words,
+        report,
+        remainder,
+        clock: report_clock(report),
+        sources,
+        timeline,
+        days,
+        costs: Costs::of(report, words),
+    }
+    .to_string()
+        + "\n"
 }
 
 impl Page<'_> {
@@ -60,11 +75,11 @@ impl Page<'_> {
             (totals.commits.to_string(), words.commits),
             (totals.files_changed.to_string(), words.files_changed),
         ];
-        if totals.tokens.total() > 0 {
-            tiles.push((compact(totals.tokens.total()), words.tokens));
+        if let Some(estimate) = estimate(&totals.cost) {
+            tiles.push((estimate, words.at_list_prices));
         }
-        if let Some(usd) = totals.cost_usd {
-            tiles.push((dollars(usd), words.recorded_cost));
+        if let Some(output) = totals.tokens.output.filter(|output| *output > 0) {
+            tiles.push((compact(output), words.output_tokens_tile));
         }
         tiles
     }
@@ -84,7 +99,7 @@ impl Page<'_> {
     }
 
     fn figures(&self, project: &ProjectReport) -> String {
-        dotted([self.words.active(project.active_minutes), self.words.token_sum(project.tokens)])
+        dotted([self.words.active(project.active_minutes), estimate(&project.cost).unwrap_or_default()])
     }
 
     fn outcome(&self, session: &SessionLine, project: &ProjectReport) -> String {
@@ -118,11 +133,6 @@ impl Page<'_> {
     /// The label of the fold that opens before a list's item at this position, if one does.
     fn fold(&self, position: &usize, length: usize) -> Option<String> {
         (*position == UNFOLDED).then(|| counted(self.words.n_more, length - UNFOLDED))
-    }
-
-    /// `(name, split)`, the most used first.
-    fn models(&self) -> Vec<(&str, String)> {
-        self.report.models.0.iter().map(|(name, tokens)| (name.as_str(), self.words.token_split(*tokens))).collect()
     }
 }
 

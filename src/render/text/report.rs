@@ -5,11 +5,12 @@ use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{BOLD, CYAN, DIM, LABEL_COLUMNS, PLAIN, RED, Screen, aligned, padded, span};
 use crate::answer::report::{Day, ProjectReport, Report, SessionLine};
 use crate::answer::work::{Piece, PieceState};
-use crate::render::figures::{clock, dollars, dotted, joined, month_and_day, wall_clock};
+use crate::render::figures::{clock, dotted, joined, month_and_day, wall_clock};
 use crate::render::phrases::{Clock, open_items, outcome, report_clock};
 use crate::render::pieces;
+use crate::render::spending::estimate;
 use crate::render::standing::Standing;
-use crate::render::words::{counted, fill};
+use crate::render::words::counted;
 
 const BAR_COLUMNS: f64 = 20.0;
 const MARK_COLUMNS: usize = 3;
@@ -21,9 +22,10 @@ pub fn report(screen: &mut Screen, report: &Report) {
     }
     let totals = &report.totals;
     screen.heading(&words.period(&report.since, &report.until), &report.timezone);
-    // Few agents record a cost, so the sum is not what the tokens beside it cost.
-    let spent = totals.cost_usd.map(|usd| fill(words.partial_cost, &[&dollars(usd)])).unwrap_or_default();
-    screen.row(Wrap, vec![span(PLAIN, dotted([words.totals(totals), words.token_sum(totals.tokens), spent]))]);
+    screen.row(Wrap, vec![span(PLAIN, words.totals(totals))]);
+    let spent = dotted([words.spending(&totals.cost, totals.tokens), words.recorded(&totals.cost)]);
+    screen.row(Wrap, vec![span(DIM, spent)]);
+    parts::unpriced(screen, &report.unpriced);
     screen.gap();
     if let Some(calendar) = &report.days {
         days(screen, calendar);
@@ -45,6 +47,7 @@ fn days(screen: &mut Screen, days: &[Day]) {
             span(DIM, format!("{} {weekday}", day.date)),
             span(CYAN, bar),
             span(PLAIN, if minutes > 0 { words.duration(minutes) } else { String::new() }),
+            span(PLAIN, estimate(&day.cost).unwrap_or_default()),
             span(DIM, dotted([counted(words.n_sessions, day.sessions), counted(words.n_commits, day.commits)])),
         ]
     };
@@ -55,7 +58,7 @@ fn project_section(screen: &mut Screen, project: &ProjectReport, report: &Report
     let words = screen.words;
     let files = counted(words.n_files, project.files_changed());
     screen.gap();
-    let figures = dotted([words.active(project.active_minutes), files, words.token_sum(project.tokens)]);
+    let figures = dotted([words.active(project.active_minutes), files, estimate(&project.cost).unwrap_or_default()]);
     screen.row(Cut, vec![span(BOLD.underline(), &project.project_name), span(DIM, figures)]);
     for piece in &project.work {
         self::piece(screen, piece, if report.days.is_some() { month_and_day } else { clock });
@@ -77,7 +80,7 @@ fn project_section(screen: &mut Screen, project: &ProjectReport, report: &Report
 }
 
 fn piece(screen: &mut Screen, piece: &Piece, clock: Clock) {
-    const MAX_FIGURE_COLUMNS: usize = 26;
+    const MAX_FIGURE_COLUMNS: usize = 35;
     let words = screen.words;
     let (mark, ink) = match piece.state {
         PieceState::Merged | PieceState::Committed if !piece.by_others => (mark(Standing::Done), BOLD),
@@ -89,7 +92,15 @@ fn piece(screen: &mut Screen, piece: &Piece, clock: Clock) {
     let minutes = if piece.active_minutes > 0 { words.duration(piece.active_minutes) } else { String::new() };
     let name = screen.narrowed(&pieces::name(piece, words), LABEL_COLUMNS + MAX_FIGURE_COLUMNS);
     let time = span(DIM, padded(&clock(&piece.last_at), LABEL_COLUMNS - MARK_COLUMNS));
-    screen.row(Cut, vec![mark, time, span(ink, name), span(DIM, dotted([state, &minutes]))]);
+    screen.row(
+        Cut,
+        vec![
+            mark,
+            time,
+            span(ink, name),
+            span(DIM, dotted([state, &minutes, &estimate(&piece.cost).unwrap_or_default()])),
+        ],
+    );
     if screen.is_full {
         screen.optional_field("", &piece.outcome);
     }

@@ -50,13 +50,15 @@ fn table(screen: &mut Screen, usage: &Usage) {
     let shares = column(words.cached, rows.iter().map(|row| cache_share(row.tokens).unwrap_or_default()));
     let sessions = column(words.sessions, rows.iter().map(|row| row.sessions.to_string()));
 
+    let has_titles = matches!(usage.by, Grouping::Session | Grouping::Work);
+    let bar_columns = if has_titles { BAR_COLUMNS / 2.0 } else { BAR_COLUMNS };
     let headings = ["", &costs[0], "", &outputs[0], &shares[0], &sessions[0]];
     let mut lines: Vec<Row> = vec![headings.map(|heading| span(DIM, heading)).to_vec()];
     for (row, line) in rows.iter().zip(1..) {
-        let name = screen.narrowed(&name(row, usage.by, words), FIGURES_COLUMNS);
-        let bar = "▇".repeat((size(row) / largest * BAR_COLUMNS).ceil() as usize);
+        let name = screen.narrowed(&name(row, usage.by, words), if has_titles { usize::MAX } else { FIGURES_COLUMNS });
+        let bar = "▇".repeat((size(row) / largest * bar_columns).ceil() as usize);
         lines.push(vec![
-            span(if usage.by == Grouping::Session { YELLOW } else { PLAIN }, name),
+            span(if has_titles { YELLOW } else { PLAIN }, name),
             span(BOLD, &costs[line]),
             span(CYAN, bar),
             span(PLAIN, &outputs[line]),
@@ -64,8 +66,8 @@ fn table(screen: &mut Screen, usage: &Usage) {
             span(DIM, &sessions[line]),
         ]);
     }
-    // A session is always one, so its title takes the place of the count.
-    if usage.by == Grouping::Session {
+    // A title says more than the count of sessions.
+    if has_titles {
         lines[0].pop();
         for (row, line) in rows.iter().zip(&mut lines[1..]) {
             line.pop();
@@ -81,7 +83,8 @@ fn name(row: &usage::Row, by: Grouping, words: &Words) -> String {
     }
     match wall_clock(&row.key) {
         Some(day) if by == Grouping::Day => format!("{} {}", row.key, words.weekday(day.date())),
-        _ => row.title.as_ref().unwrap_or(&row.key).clone(),
+        _ if by == Grouping::Project => row.title.as_ref().unwrap_or(&row.key).clone(),
+        _ => row.key.clone(),
     }
 }
 
