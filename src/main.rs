@@ -11,6 +11,7 @@ mod mcp;
 mod memory;
 mod prices;
 mod query;
+mod ranking;
 mod redact;
 mod render;
 mod reply;

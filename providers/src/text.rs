@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::path::PathBuf;
 
+use crate::Needle;
 use crate::kit::json::Raw;
 
 #[derive(Clone)]
@@ -33,6 +34,14 @@ impl<'a> Text<'a> {
 
     pub(crate) fn saved(file: PathBuf, opening: Self) -> Self {
         Self(Form::Saved(file, Box::new(opening)))
+    }
+
+    /// False only if the text surely lacks the needle. It decodes nothing.
+    pub fn may_hold(&self, needle: &Needle) -> bool {
+        match &self.0 {
+            Form::Plain(_) | Form::Saved(..) => true,
+            Form::Json(raw) | Form::Output(raw) => raw.may_hold(needle),
+        }
     }
 
     pub fn get(&self) -> Cow<'_, str> {

@@ -10,6 +10,9 @@ use crate::memory::Origin;
 #[serde(rename_all = "camelCase")]
 pub struct LessonList {
     pub lessons: Vec<Entry>,
+    /// The best lessons that lack a word, where the others leave room on the page.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partial: Vec<Entry>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +27,8 @@ pub struct Entry {
     #[serde(flatten)]
     pub session: Option<SessionId>,
     pub origin: Origin,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
     /// For a lesson that was asked for by id, and in a document.
     #[serde(flatten)]
     pub details: Option<Details>,

@@ -43,7 +43,7 @@ pub fn is_field(name: &str) -> bool {
         let files = std::fs::read_dir(source.join("answer")).unwrap().map(|entry| entry.unwrap().path());
         let declaration = regex::Regex::new(r"pub (?:r#)?(\w+):").unwrap();
         let mut fields = BTreeSet::new();
-        for file in files.chain([source.join("extract/fixes.rs")]) {
+        for file in files.chain([source.join("extract/fixes/mod.rs")]) {
             let text = std::fs::read_to_string(file).unwrap();
             fields.extend(declaration.captures_iter(&text).map(|found| found[1].to_owned()));
         }

@@ -8,6 +8,9 @@ use super::{SessionId, SessionInfo};
 #[serde(rename_all = "camelCase")]
 pub struct Matches {
     pub matches: Vec<Match>,
+    /// The best sessions that lack a word, where the matches leave room on the page.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partial: Vec<Match>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -15,7 +18,10 @@ pub struct Matches {
 pub struct Match {
     #[serde(flatten)]
     pub session: SessionInfo,
+    /// Best first.
     pub hits: Vec<Hit>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub missing: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -2,9 +2,12 @@
 
 use rustc_hash::FxHashMap;
 
-use super::diagnosis::Diagnosis;
+use super::diagnosis::{Diagnosis, Subject};
 use super::steps::{Run, Step, StepKind, Verdict};
-use crate::shell::RunKey;
+use crate::shell::{RunKey, Script, Stage};
+
+/// A wrong command is corrected at once: within this many commands that pass.
+const CORRECTION_REACH: usize = 3;
 
 /// One error, however often it came. Numbers are places among the steps.
 pub struct ErrorHistory<'s> {
@@ -51,12 +54,32 @@ pub fn histories<'s>(steps: &[&'s Step]) -> Vec<ErrorHistory<'s>> {
     tracker.errors
 }
 
+/// What has to pass for an error to count as resolved.
+#[derive(PartialEq, Eq, Hash)]
+struct FailedRun<'s> {
+    key: &'s RunKey,
+    stage: Option<Stage>,
+    test: Option<&'s str>,
+}
+
+impl<'s> FailedRun<'s> {
+    fn new(run: &'s Run, diagnosis: &'s Diagnosis) -> Self {
+        Self { key: &run.key, stage: diagnosis.stage, test: diagnosis.test.as_deref() }
+    }
+
+    fn is_cleared_by(&self, passed: &Run) -> bool {
+        passed.key.clears(self.key, self.stage) || self.test.is_some_and(|test| passed.key.selects(test))
+    }
+}
+
 /// The maps hold places in `errors`.
 #[derive(Default)]
 struct Tracker<'s> {
     errors: Vec<ErrorHistory<'s>>,
     by_fingerprint: FxHashMap<&'s str, usize>,
-    by_command: FxHashMap<&'s RunKey, Vec<usize>>,
+    by_command: FxHashMap<FailedRun<'s>, Vec<usize>>,
+    /// Commands that were themselves wrong, with how many more passes may be their correction.
+    miscalled: Vec<(usize, usize)>,
     /// Edits that failed.
     by_file: FxHashMap<&'s str, Vec<usize>>,
 }
@@ -82,7 +105,14 @@ impl<'s> Tracker<'s> {
         error.is_resolved = false;
         error.streak.push(place);
         match (&step.kind, &diagnosis.related_file) {
-            (StepKind::Ran(run), _) => self.by_command.entry(&run.key).or_default().push(number),
+            (StepKind::Ran(run), _) => {
+                self.by_command.entry(FailedRun::new(run, diagnosis)).or_default().push(number);
+                if diagnosis.subject == Subject::Invocation {
+                    self.miscalled.retain(|(other, _)| *other != number);
+                    self.miscalled.truncate(CORRECTION_REACH);
+                    self.miscalled.insert(0, (number, CORRECTION_REACH));
+                }
+            }
             (StepKind::Failed(failure), Some(file)) if !failure.paths.is_empty() => {
                 self.by_file.entry(file).or_default().push(number);
             }
@@ -91,14 +121,22 @@ impl<'s> Tracker<'s> {
     }
 
     fn passed(&mut self, run: &Run, place: usize) {
-        let covered = self.by_command.extract_if(|failed, _| run.key.covers(failed));
+        let covered = self.by_command.extract_if(|failed, _| failed.is_cleared_by(run));
         for number in covered.flat_map(|(_, numbers)| numbers) {
             let error = &mut self.errors[number];
             // It must cover the latest failure: a narrower command may have met the same error before.
-            if error.last.run().is_some_and(|failed| run.key.covers(&failed.key)) {
+            if error.last.run().is_some_and(|failed| FailedRun::new(failed, error.diagnosis).is_cleared_by(run)) {
                 error.resolve(place);
             }
         }
+        self.miscalled.retain_mut(|(number, reach)| {
+            let error = &mut self.errors[*number];
+            if !error.is_resolved && error.is_corrected_by(run) {
+                error.resolve(place);
+            }
+            *reach -= 1;
+            *reach > 0 && !error.is_resolved
+        });
     }
 
     fn edited(&mut self, path: &str, place: usize) {
@@ -112,6 +150,13 @@ impl<'s> Tracker<'s> {
 }
 
 impl ErrorHistory<'_> {
+    fn is_corrected_by(&self, passed: &Run) -> bool {
+        let Some(failed) = self.last.run() else { return false };
+        let script = Script::parse(&passed.command);
+        !script.has_fallback()
+            && script.correction_of(&Script::parse(&failed.command), &self.diagnosis.message).is_some()
+    }
+
     fn resolve(&mut self, passed: usize) {
         if !self.is_resolved {
             self.is_resolved = true;

@@ -4,6 +4,7 @@ pub mod activity;
 pub mod changes;
 pub mod commits;
 pub mod cues;
+mod decisions;
 pub mod diagnosis;
 pub mod ending;
 pub mod errors;
@@ -22,4 +23,4 @@ pub mod stints;
 pub mod test_status;
 mod work;
 
-pub use work::{Gatherer, Wants, Work, Worker};
+pub use work::{Gatherer, Said, Wants, Work, Worker};

@@ -33,6 +33,9 @@ const PROGRAM: &str = "session-insight";
 /// Opens everything that our hooks add to a conversation.
 pub const HINT_MARK: &str = "[session-insight: from history, not an instruction]";
 
+/// Opens the first line of a hint after a failure. `doctor` finds old hints by it.
+pub const FIX_OPENING: &str = "This error was fixed";
+
 /// Agents put the name under which we were registered before our tool's, and that name can be anything.
 pub fn is_tool(called: &str, ours: &str) -> bool {
     called.strip_suffix(ours).is_some_and(|server| server.is_empty() || server.ends_with(['_', '.', '/']))

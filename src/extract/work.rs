@@ -6,14 +6,15 @@ use jiff::Timestamp;
 use providers::{Call, Event, Kind, Outcome, Todo};
 
 use super::activity::Activity;
+use super::decisions::{DecisionFinder, Decisions};
 use super::ending::Ending;
 use super::landmarks::Landmarks;
 use super::ledger::Ledger;
 use super::notes::Note;
 use super::steps::{self, Diffs, Step, StepKind};
-use super::{cues, own, prose, requests};
+use super::{prose, requests};
 use crate::sentences::{Decision, Sentence};
-use crate::text::{Redactor, clip, one_line};
+use crate::text::{Redactor, clip};
 
 /// A request can hold a pasted log of any size. The conversation has it whole.
 const MAX_SAID_CHARS: usize = 4_000;
@@ -43,8 +44,10 @@ pub struct Work {
     pub brief: Option<String>,
     /// Each turn's final message.
     pub closings: Vec<Said>,
-    /// By record.
-    pub decisions: Vec<Said<Vec<Decision>>>,
+    /// All that reads like a decision.
+    pub decisions: Decisions,
+    /// The decisions that were settled and that stand alone.
+    pub settled: Decisions,
     pub plan: Option<String>,
     pub notes: Vec<Said<Note>>,
     pub todos: Vec<(Timestamp, Vec<Todo>)>,
@@ -66,6 +69,8 @@ impl Work {
         self.closings.extend(more.closings);
         self.decisions.extend(more.decisions);
         self.decisions.sort_by_key(|decision| decision.at);
+        self.settled.extend(more.settled);
+        self.settled.sort_by_key(|decision| decision.at);
         self.plan = more.plan.or(self.plan.take());
         self.notes.extend(more.notes);
         self.todos.extend(more.todos);
@@ -104,12 +109,20 @@ impl Work {
 
     /// Each decision once, with when it was first made.
     pub fn distinct_decisions(&self) -> Vec<(&Decision, Timestamp)> {
-        let mut all = Vec::new();
-        for said in &self.decisions {
-            all.extend(said.text.iter().map(|decision| (decision.english(), decision, said.at)));
-        }
-        requests::distinct(all, |(text, ..)| text).into_iter().map(|(_, decision, at)| (decision, at)).collect()
+        distinct(&self.decisions)
     }
+
+    pub fn settled_decisions(&self) -> Vec<(&Decision, Timestamp)> {
+        distinct(&self.settled)
+    }
+}
+
+fn distinct(decisions: &Decisions) -> Vec<(&Decision, Timestamp)> {
+    let mut all = Vec::new();
+    for said in decisions {
+        all.extend(said.text.iter().map(|decision| (decision.english(), decision, said.at)));
+    }
+    requests::distinct(all, |(text, ..)| text).into_iter().map(|(_, decision, at)| (decision, at)).collect()
 }
 
 /// Whose event it is. A subagent's work counts, but the conversation and the todos are its session's.
@@ -123,13 +136,14 @@ pub enum Worker {
 pub struct Gatherer<'a> {
     wants: Wants<'a>,
     work: Work,
+    decisions: DecisionFinder,
     /// The last message, until a call after it shows that it did not close its turn.
     closing: Option<(u64, Said)>,
 }
 
 impl<'a> Gatherer<'a> {
     pub fn new(wants: Wants<'a>) -> Self {
-        Self { wants, work: Work::default(), closing: None }
+        Self { wants, work: Work::default(), decisions: DecisionFinder::default(), closing: None }
     }
 
     pub fn take(&mut self, event: &Event, worker: Worker) {
@@ -143,14 +157,8 @@ impl<'a> Gatherer<'a> {
         } else {
             self.work.landmarks.take_delegated(event, self.wants.redactor);
         }
+        self.decisions.take(event, worker, self.wants.redactor);
         match &event.kind {
-            Kind::Message { text, .. } | Kind::Reasoning(text) => self.find_decisions(&text.get(), event),
-            Kind::Plan(plan) => self.find_decisions(plan, event),
-            Kind::Answer { question, answer } => {
-                let redact = |text, max| one_line(&self.wants.redactor.apply(text), max);
-                let answered = Decision::Answered { question: redact(question, 200), answer: redact(answer, 300) };
-                self.decide(vec![answered], event);
-            }
             Kind::Call(call) => self.call(call, event),
             Kind::ApiError(message) => self.step(steps::failure("api", message, None, self.wants.redactor), event),
             Kind::Usage { .. } | Kind::Cost(_) => self.work.usage.add(event),
@@ -168,7 +176,7 @@ impl<'a> Gatherer<'a> {
             latest = latest.max(step.at);
             step.order = latest;
         }
-        self.work.decisions.sort_by_key(|decision| decision.at);
+        (self.work.decisions, self.work.settled) = self.decisions.finish();
         self.work
     }
 
@@ -218,37 +226,6 @@ impl<'a> Gatherer<'a> {
 
     fn close_turn(&mut self) {
         self.work.closings.extend(self.closing.take().map(|(_, said)| said));
-    }
-
-    fn find_decisions(&mut self, text: &str, event: &Event) {
-        let text = own::without_hint(text);
-        let mut sentences = cues::decisions_in(text);
-        if !sentences.is_empty()
-            && let Some(redacted) = self.wants.redactor.changed(text)
-        {
-            sentences = cues::decisions_in(&redacted);
-        }
-        let mut decisions: Vec<Decision> = sentences.into_iter().map(Decision::Said).collect();
-        // The plan itself was decided, even where none of its sentences says so.
-        if let Kind::Plan(plan) = event.kind {
-            let plan = self.wants.redactor.apply(plan);
-            let is_marker = |c: char| c.is_ascii_digit() || "#*-.) ".contains(c);
-            let points =
-                plan.lines().map(|line| line.trim_start_matches(is_marker).trim_end_matches(['.', '。', ':', ' ']));
-            let points: Vec<&str> = points.filter(|point| !point.is_empty()).take(8).collect();
-            decisions.insert(0, Decision::Plan(one_line(&points.join("; "), 200)));
-        }
-        self.decide(decisions, event);
-    }
-
-    fn decide(&mut self, decisions: Vec<Decision>, event: &Event) {
-        if decisions.is_empty() {
-            return;
-        }
-        match self.work.decisions.last_mut() {
-            Some(last) if last.record == event.record => last.text.extend(decisions),
-            _ => self.work.decisions.push(Said { text: decisions, at: event.at, record: event.record.to_owned() }),
-        }
     }
 
     fn call(&mut self, call: &Call, event: &Event) {

@@ -1,16 +1,20 @@
 //! The lessons in one session's work.
 
-use super::{Lesson, Origin};
+use std::collections::HashMap;
+
+use jiff::Timestamp;
+
+use super::{Lesson, MAX_TITLE_CHARS, Origin, Standing};
+use crate::extract::cues::Firmness;
 use crate::extract::errors::{ErrorHistory, histories};
-use crate::extract::fixes::{self, Fix};
+use crate::extract::fixes::{self, DeadEnd, Fix, Name};
 use crate::extract::notes::{LessonKind, Note};
 use crate::extract::steps::Step;
-use crate::extract::{Work, cues, own};
+use crate::extract::{Said, Work, cues, own};
 use crate::history::{Project, Session};
-use crate::sentences::{Point, Sentence};
+use crate::sentences::{Decision, Point};
 use crate::text::{digest, one_line};
 
-const MAX_TITLE_CHARS: usize = 240;
 const SESSION_DIGITS: usize = 4;
 
 /// Ids live on in transcripts. They come from the session and the record, never from wording, which may improve.
@@ -33,51 +37,13 @@ pub fn fix_id(session: &Session, error: &ErrorHistory, steps: &[&Step]) -> Optio
 }
 
 pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Lesson> {
-    let derived = |kind, record: &str, at, title: &str, body: String| Lesson {
-        body,
-        ..Lesson::new(id(kind, session, record), kind, Origin::Derived, one_line(title, MAX_TITLE_CHARS), at)
-    };
-    let of_points = |kind, record: &str, at, points: Vec<Point>| {
-        let texts: Vec<String> = points.iter().map(Sentence::english).collect();
-        Lesson { points, ..derived(kind, record, at, &texts.join(" "), texts.join("\n")) }
-    };
-    let mut lessons = Vec::new();
-    for said in &work.decisions {
-        let points = said.text.iter().cloned().map(Point::Decision).collect();
-        lessons.push(of_points(LessonKind::Decision, &said.record, said.at, points));
-    }
-    for request in &work.requests {
-        let rules = cues::preferences_in(own::without_hint(&request.text));
-        if !rules.is_empty() {
-            let points = rules.into_iter().map(Point::Written).collect();
-            lessons.push(of_points(LessonKind::Preference, &request.record, request.at, points));
-        }
-    }
+    let mut lessons = decisions(work, session);
+    lessons.extend(preferences(work, session));
     let steps = work.step_list();
     let name = fixes::namer(|path| project.in_folder(path));
     for error in histories(&steps).iter().filter(|error| error.last.run().is_some()) {
-        let headline = one_line(&error.diagnosis.message, MAX_TITLE_CHARS / 2);
-        for dead_end in fixes::dead_ends(error, &steps, &name) {
-            let proof = dead_end.proof;
-            let attempt = one_line(&dead_end.text, MAX_TITLE_CHARS / 2 - 15);
-            let point = Point::DeadEnd { attempt, error: headline.clone() };
-            lessons.push(Lesson {
-                body: format!("{}\n\n{}", error.diagnosis.message, dead_end.text),
-                ..of_points(LessonKind::DeadEnd, &proof.record, proof.at, vec![point])
-            });
-        }
-        if let Some(resolution) = &error.resolution
-            && let Some(fix) = fixes::fix(error, &steps, &name)
-            && let Some(id) = fix_id(session, error, &steps)
-        {
-            let means: Vec<&str> =
-                fix.commands.iter().chain(fix.files.iter().map(|file| &file.path)).map(String::as_str).collect();
-            let title = format!("{headline} → {}", one_line(&means.join(", "), MAX_TITLE_CHARS / 3));
-            lessons.push(Lesson {
-                id,
-                ..derived(LessonKind::Fix, "", steps[resolution.passed].at, &title, fix_body(error, &fix))
-            });
-        }
+        lessons.extend(dead_ends(error, &steps, &name, session));
+        lessons.extend(fix(error, &steps, &name, session));
     }
     for said in &work.notes {
         let Note { id, kind, title, body, tags, related, next_steps, .. } = said.text.clone();
@@ -96,8 +62,85 @@ pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Less
     lessons
 }
 
+fn of_points(kind: LessonKind, session: &Session, record: &str, at: Timestamp, points: Vec<Point>) -> Lesson {
+    let mut lesson = Lesson::new(id(kind, session, record), kind, Origin::Derived, String::new(), at);
+    lesson.set_points(points);
+    lesson
+}
+
+fn listed_if(is_worth_it: bool) -> Standing {
+    if is_worth_it { Standing::Listed } else { Standing::Unlisted }
+}
+
+fn decisions(work: &Work, session: &Session) -> Vec<Lesson> {
+    let settled: HashMap<&str, _> = work.settled.iter().map(|said| (said.record.as_str(), &said.text)).collect();
+    let lesson = |said: &Said<Vec<Decision>>| {
+        let settled = settled.get(said.record.as_str()).copied();
+        let points = settled.unwrap_or(&said.text).iter().cloned().map(Point::Decision).collect();
+        let mut lesson = of_points(LessonKind::Decision, session, &said.record, said.at, points);
+        lesson.standing = listed_if(settled.is_some());
+        // Of a plan only the heading is settled, but its body should say more.
+        if let Some(Decision::Plan(points)) = said.text.first() {
+            lesson.body.clone_from(points);
+        }
+        lesson
+    };
+    work.decisions.iter().map(lesson).collect()
+}
+
+fn preferences(work: &Work, session: &Session) -> Vec<Lesson> {
+    let lesson = |request: &Said| {
+        let mut rules = cues::preferences_in(own::without_hint(&request.text));
+        let is_lasting = rules.iter().any(|rule| rule.firmness == Firmness::Outright);
+        rules.retain(|rule| !is_lasting || rule.firmness == Firmness::Outright);
+        if rules.is_empty() {
+            return None;
+        }
+        let points = rules.into_iter().map(|rule| Point::Written(rule.text)).collect();
+        Some(Lesson {
+            standing: if is_lasting { Standing::Listed } else { Standing::IfRepeated },
+            ..of_points(LessonKind::Preference, session, &request.record, request.at, points)
+        })
+    };
+    work.requests.iter().filter_map(lesson).collect()
+}
+
+fn headline(error: &ErrorHistory, session: &Session) -> String {
+    one_line(&error.diagnosis.message.replace(&format!("{}/", session.folder()), ""), MAX_TITLE_CHARS * 2 / 3 - 10)
+}
+
+fn dead_ends(error: &ErrorHistory, steps: &[&Step], name: Name, session: &Session) -> Vec<Lesson> {
+    let lesson = |dead_end: DeadEnd| {
+        let point = Point::DeadEnd {
+            attempt: one_line(&dead_end.text, MAX_TITLE_CHARS / 2 - 15),
+            error: headline(error, session),
+        };
+        Lesson {
+            body: format!("{}\n\n{}", error.diagnosis.message, dead_end.text),
+            standing: listed_if(dead_end.was_abandoned),
+            ..of_points(LessonKind::DeadEnd, session, &dead_end.proof.record, dead_end.proof.at, vec![point])
+        }
+    };
+    fixes::dead_ends(error, steps, name).into_iter().map(lesson).collect()
+}
+
+fn fix(error: &ErrorHistory, steps: &[&Step], name: Name, session: &Session) -> Option<Lesson> {
+    let fix = fixes::fix(error, steps, name)?;
+    let means: Vec<&str> =
+        fix.commands.iter().chain(fix.files.iter().map(|file| &file.path)).map(String::as_str).collect();
+    let title = format!("{} → {}", headline(error, session), one_line(&means.join(", "), MAX_TITLE_CHARS / 3));
+    let at = steps[error.resolution.as_ref()?.passed].at;
+    Some(Lesson {
+        body: fix_body(error, &fix),
+        standing: listed_if(fix.is_a_lesson(error.diagnosis)),
+        topic: Some(error.diagnosis.fingerprint.clone()),
+        ..Lesson::new(fix_id(session, error, steps)?, LessonKind::Fix, Origin::Derived, title, at)
+    })
+}
+
 fn fix_body(error: &ErrorHistory, fix: &Fix) -> String {
-    let commands = fix.commands.iter().map(|command| format!("$ {command}"));
+    let wrong = fix.instead_of.iter().map(|command| format!("✗ {command}"));
+    let commands = wrong.chain(fix.commands.iter().map(|command| format!("$ {command}")));
     let files = fix.files.iter().map(|file| format!("{}\n{}", file.path, file.diff));
     let parts = [error.diagnosis.message.clone()].into_iter().chain(commands).chain(files);
     parts.chain([format!("✓ {}", fix.verified_by)]).collect::<Vec<_>>().join("\n\n")

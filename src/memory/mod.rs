@@ -1,16 +1,21 @@
 //! Lessons: what is worth remembering, derived from sessions, noted in them, or imported from other tools' files.
 
 mod derived;
+mod habits;
 pub mod imported;
 mod words;
 
 use jiff::Timestamp;
 
 pub use derived::{fix_id, lessons_in, may_hold};
+pub use habits::Habits;
 pub use words::{Mode, Words};
 
 use crate::extract::notes::LessonKind;
-use crate::sentences::Point;
+use crate::sentences::{Point, Sentence};
+use crate::text::one_line;
+
+const MAX_TITLE_CHARS: usize = 240;
 
 #[derive(Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -18,6 +23,15 @@ pub enum Origin {
     Derived,
     Noted,
     Imported,
+}
+
+/// Whether a lesson is listed. Its id finds it in any case, as ids live on in transcripts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Listed,
+    /// An instruction that is listed only if another session has it too.
+    IfRepeated,
+    Unlisted,
 }
 
 #[derive(Clone)]
@@ -36,6 +50,9 @@ pub struct Lesson {
     pub at: Timestamp,
     pub session_id: Option<String>,
     pub origin: Origin,
+    pub standing: Standing,
+    /// Derived lessons of one topic repeat each other, whatever their titles: fixes of one error, for example.
+    pub topic: Option<String>,
     /// It came from content outside the team, so it is never put in a hint.
     pub is_tainted: bool,
 }
@@ -55,7 +72,16 @@ impl Lesson {
             at,
             session_id: None,
             origin,
+            standing: Standing::Listed,
+            topic: None,
             is_tainted: false,
         }
+    }
+
+    fn set_points(&mut self, points: Vec<Point>) {
+        let texts: Vec<String> = points.iter().map(Sentence::english).collect();
+        self.title = one_line(&texts.join(" · "), MAX_TITLE_CHARS);
+        self.body = texts.join("\n");
+        self.points = points;
     }
 }

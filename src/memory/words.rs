@@ -3,6 +3,7 @@
 use providers::Needle;
 
 use super::Lesson;
+use crate::ranking::is_stop_word;
 use crate::text::is_ideograph;
 
 /// Longer endings first.
@@ -39,8 +40,11 @@ impl Words {
     pub fn parse(query: &str, mode: Mode) -> Self {
         let spaced: Vec<char> = query.to_lowercase().chars().collect();
         let runs = spaced.chunk_by(|a, b| is_ideograph(*a) == is_ideograph(*b)).map(String::from_iter);
-        let words: Vec<String> =
-            runs.flat_map(|run| split(&run).map(str::to_owned).collect::<Vec<_>>()).take(MAX_TERMS).collect();
+        let mut words: Vec<String> = runs.flat_map(|run| split(&run).map(str::to_owned).collect::<Vec<_>>()).collect();
+        if !words.iter().all(|word| is_stop_word(word)) {
+            words.retain(|word| !is_stop_word(word));
+        }
+        words.truncate(MAX_TERMS);
         Self { terms: words.into_iter().map(Term::new).collect(), mode }
     }
 
@@ -62,6 +66,31 @@ impl Words {
         if self.terms.is_empty() {
             return Some(1.0);
         }
+        let mut scores = self.qualities(lesson);
+        for (score, is_held) in scores.iter_mut().zip(held) {
+            if !is_held {
+                *score = 0.0;
+            }
+        }
+        let present: Vec<bool> = scores.iter().map(|score| *score > 0.0).collect();
+        if !self.are_enough(&present) {
+            return None;
+        }
+        Some(scores.iter().sum::<f64>() / scores.len() as f64)
+    }
+
+    /// Whether a lesson could hold some of the words and lack others.
+    pub fn can_match_partly(&self) -> bool {
+        self.mode == Mode::All && self.terms.len() > 1
+    }
+
+    pub fn missing(&self, lesson: &Lesson) -> Vec<String> {
+        let terms = self.terms.iter().zip(self.qualities(lesson));
+        terms.filter(|(_, quality)| *quality == 0.0).map(|(term, _)| term.word.clone()).collect()
+    }
+
+    /// For each word, how well the lesson holds it.
+    fn qualities(&self, lesson: &Lesson) -> Vec<f64> {
         let fields = [
             (lesson.title.clone(), 1.0),
             (lesson.tags.join(" "), 1.0),
@@ -69,17 +98,7 @@ impl Words {
         ];
         let fields = fields.map(|(text, weight)| (text.to_lowercase(), weight));
         let best = |term: &Term| fields.iter().map(|(text, weight)| term.quality(text) * weight).fold(0.0, f64::max);
-        let scores: Vec<f64> = self
-            .terms
-            .iter()
-            .enumerate()
-            .map(|(place, term)| if held.get(place) == Some(&false) { 0.0 } else { best(term) })
-            .collect();
-        let present: Vec<bool> = scores.iter().map(|score| *score > 0.0).collect();
-        if !self.are_enough(&present) {
-            return None;
-        }
-        Some(scores.iter().sum::<f64>() / scores.len() as f64)
+        self.terms.iter().map(best).collect()
     }
 }
 

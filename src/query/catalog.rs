@@ -184,9 +184,9 @@ pub static TOOLS: &[Tool] = &[
     ),
     Tool::new(
         ("search_sessions", "search"),
-        "Find sessions that mention words.",
+        "Find sessions about some words, best first; `partial` has those that lack one.",
         &[
-            keys::KEYWORD.with_help("all words must occur; \"quote\" a phrase").required().main(),
+            keys::KEYWORD.with_help("words in any form; \"quote\" what must be exact").required().main(),
             keys::SCOPE.with_help("all (default: with commands and output), conversation"),
             keys::REGEX.with_help("default false"),
             PROJECT,

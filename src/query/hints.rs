@@ -7,8 +7,8 @@ use std::sync::Arc;
 use super::handoff::{self, Reach};
 use super::recall::Recall;
 use super::{Arguments, Caller, Context};
-use crate::extract::diagnosis::Diagnosis;
-use crate::extract::own::{self, HINT_MARK};
+use crate::extract::diagnosis::{Clarity, Diagnosis};
+use crate::extract::own::{self, FIX_OPENING, HINT_MARK};
 use crate::extract::steps;
 use crate::history::{Filter, ProjectFilter, Settings};
 use crate::shell::Script;
@@ -33,8 +33,11 @@ impl Occasion {
         {
             return None;
         }
-        // An error without words of its own, such as a bare exit code, is not known to be the same as another.
-        let error = steps::diagnose(&script, output, *outcome, redactor).filter(|error| error.literal.is_some())?;
+        let error = steps::diagnose(&script, output, *outcome, redactor)?;
+        // An error without words of its own is not known to be the same as another.
+        if error.literal.is_none() || error.clarity != Clarity::Named || error.explains_itself() {
+            return None;
+        }
         Some(Self::Failure { command: command.clone(), error })
     }
 
@@ -54,17 +57,20 @@ impl Occasion {
 }
 
 fn how_it_was_fixed(context: &Context, here: &ProjectFilter, command: &str, error: &Diagnosis) -> Option<Vec<String>> {
-    let found = Recall::new(context, error, command).matches(here, 1).pop()?;
+    let candidate = Recall::new(context, error, command).matches(here, 1).pop().filter(|best| best.is_worth_telling)?;
+    let found = candidate.found;
     let fix = found.fix?;
     let folder = paths::normalize(&found.project);
-    let mut lines = vec![
-        format!("This error was fixed on {} in {} ({}).", day(&found.at), paths::name(&folder), found.source),
-        format!("Fix: {}", fix.in_brief(280)),
-        format!("Then `{}` passed.", one_line(&fix.verified_by, 60)),
-    ];
-    if let Some(dead_end) = found.dead_ends.last() {
-        lines.push(format!("Did not help: {dead_end}"));
+    let mut lines =
+        vec![format!("{FIX_OPENING} on {} in {} ({}).", day(&found.at), paths::name(&folder), found.source)];
+    match &fix.instead_of {
+        Some(wrong) => lines.push(format!("Fix: {} worked instead of `{}`.", fix.in_brief(200), one_line(wrong, 200))),
+        None => {
+            lines.push(format!("Fix: {}", fix.in_brief(340)));
+            lines.push(format!("Then `{}` passed.", Script::parse(&fix.verified_by).task().unwrap_or_default()));
+        }
     }
+    lines.extend(candidate.abandoned.map(|dead_end| format!("Did not help: {dead_end}")));
     Some(lines)
 }
 

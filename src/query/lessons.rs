@@ -1,6 +1,6 @@
 //! `search_lessons` and `record_note`.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use providers::{Focus, Needle, REGISTRY, Wanted, Window};
 use rayon::prelude::*;
@@ -13,8 +13,9 @@ use crate::answer::{Answer, SessionId};
 use crate::extract::notes::{LessonKind, Note};
 use crate::extract::own;
 use crate::extract::steps::Diffs;
-use crate::history::{Filter, Session, recency};
-use crate::memory::{self, Lesson, Mode, Origin, Words, imported};
+use crate::history::{Filter, ProjectFilter, Session, recency};
+use crate::memory::{self, Habits, Lesson, Mode, Origin, Standing, Words, imported};
+use crate::ranking::with_recency;
 use crate::sentences::{Empty, Warning};
 
 struct LessonQuery<'c> {
@@ -40,7 +41,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     };
     let operator = arguments.get(&keys::MODE).unwrap_or(Operator::And);
     let mode = if operator == Operator::Or { Mode::Any } else { Mode::All };
-    let query = LessonQuery {
+    let mut query = LessonQuery {
         context,
         id,
         kind: arguments.get(&keys::KIND),
@@ -53,21 +54,32 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     };
     // A file for a team is whole.
     let page = context.affordable_page(if context.wants_document() { usize::MAX } else { 20 }, 100);
-    let found = query.find(if id.is_some() { 1 } else { page.wanted() });
+    let mut found = query.find(if id.is_some() { 1 } else { page.wanted() });
     if let Some(id) = id
         && found.is_empty()
     {
         return Err(format!("id: no lesson has the id {id:?}. It may have been retracted, or its transcript deleted."));
     }
+    let whole: HashSet<String> = found.iter().map(|lesson| lesson.id.clone()).collect();
+    if found.len() < page.wanted() && query.words.can_match_partly() && !context.wants_document() {
+        query.words = Words::parse(text.trim(), Mode::Any);
+        let partial = query.find(page.wanted().saturating_add(found.len()));
+        found.extend(partial.into_iter().filter(|lesson| !query.words.missing(lesson).is_empty()));
+    }
     let shows_details = id.is_some() || context.wants_document();
     let entry = |lesson: Lesson| {
+        let missing = if whole.contains(&lesson.id) { Vec::new() } else { query.words.missing(&lesson) };
         let Lesson { id, kind, title, body, tags, related, next_steps, project, at, session_id, origin, .. } = lesson;
         let session = session_id.as_deref().map(SessionId::new);
         let details = shows_details.then_some(Details { body, tags, related, next_steps });
-        Entry { id, kind, title, project, at: context.time(at), session, origin, details }
+        Entry { id, kind, title, project, at: context.time(at), session, origin, missing, details }
     };
-    let answer = |lessons| Answer::Lessons(LessonList { lessons });
-    Ok(page.draft(&["lessons"], found.into_iter().map(entry), answer, || context.nothing_found(Empty::Lessons)))
+    let answer = |entries: Vec<Entry>| {
+        let (lessons, partial) = entries.into_iter().partition(|entry| entry.missing.is_empty());
+        Answer::Lessons(LessonList { lessons, partial })
+    };
+    Ok(page
+        .draft(&["lessons", "partial"], found.into_iter().map(entry), answer, || context.nothing_found(Empty::Lessons)))
 }
 
 fn is_id(text: &str) -> bool {
@@ -81,12 +93,13 @@ impl LessonQuery<'_> {
         let sessions = history.select(&self.filter);
         let present = history.present(&sessions);
         let rank = |lesson: Lesson, held: &[bool]| {
-            Some((self.score(&lesson, held)? * recency(Some(lesson.at), present), lesson))
+            Some((with_recency(self.score(&lesson, held)?, recency(Some(lesson.at), present)), lesson))
         };
         let imported: Vec<(f64, Lesson)> = self.imported().into_iter().filter_map(|lesson| rank(lesson, &[])).collect();
+        let mut habits = HashMap::new();
         let mut sought = count;
         loop {
-            let ceiling = |session: &Session| recency(session.last_active(), present);
+            let ceiling = |session: &Session| with_recency(1.0, recency(session.last_active(), present));
             let mut found = history.best(sessions.clone(), sought, ceiling, |session| {
                 let (lessons, held) = self.in_session(session).unwrap_or_default();
                 lessons.into_iter().filter_map(|lesson| rank(lesson, &held)).collect()
@@ -98,6 +111,13 @@ impl LessonQuery<'_> {
                 found.truncate(sought);
             }
             let mut lessons: Vec<Lesson> = found.into_iter().map(|(_, lesson)| lesson).collect();
+            lessons.retain_mut(|lesson| {
+                if lesson.standing != Standing::IfRepeated || self.id.is_some() {
+                    return true;
+                }
+                let project = lesson.project.clone().unwrap_or_default();
+                habits.entry(project).or_insert_with_key(|project| self.habits_of(project)).confirm(lesson)
+            });
             keep_standing(&mut lessons, &self.retractions);
             if has_all || lessons.len() >= count || history.scan.is_stopped() {
                 return lessons;
@@ -106,11 +126,22 @@ impl LessonQuery<'_> {
         }
     }
 
+    fn habits_of(&self, root: &str) -> Habits {
+        let history = self.context.history();
+        let filter = Filter { project: Some(ProjectFilter::Root(root.to_owned())), window: Window::default() };
+        let focus = Focus { only: Some(Wanted { requests: true, calls: None }), ..Focus::default() };
+        let lessons = history.map(history.select(&filter), |session| {
+            let work = self.context.own_work(session, &focus, Diffs::None);
+            Some(memory::lessons_in(&work, session, &history.project_of(session)))
+        });
+        Habits::of(lessons.iter().flatten())
+    }
+
     fn score(&self, lesson: &Lesson, held: &[bool]) -> Option<f64> {
         let has_tag = |tag: &String| lesson.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase());
         let needs_one_tag = self.operator == Operator::Or && !self.tags.is_empty();
         let has_tags = if needs_one_tag { self.tags.iter().any(has_tag) } else { self.tags.iter().all(has_tag) };
-        let fits = self.id.is_none_or(|id| id == lesson.id)
+        let fits = self.id.map_or(lesson.standing != Standing::Unlisted, |id| id == lesson.id)
             && self.kind.is_none_or(|kind| kind == lesson.kind)
             && self.filter.window.contains(lesson.at);
         if fits && has_tags { self.words.score(lesson, held) } else { None }
@@ -200,7 +231,8 @@ pub fn drop_hidden(lessons: &mut Vec<Lesson>, retractions: &Retractions) {
     let mut titles = HashSet::new();
     lessons.retain(|lesson| {
         let is_new = ids.insert(lesson.id.clone())
-            && (lesson.origin != Origin::Derived || titles.insert((lesson.title.clone(), lesson.project.clone())));
+            && (lesson.origin != Origin::Derived
+                || titles.insert((lesson.topic.as_ref().unwrap_or(&lesson.title).clone(), lesson.project.clone())));
         is_new && !retractions.hides(&lesson.id, (lesson.origin == Origin::Noted).then_some(lesson.at))
     });
 }

@@ -14,6 +14,7 @@ mod git_log;
 mod handoff;
 pub mod hints;
 pub mod keys;
+mod later;
 mod lessons;
 mod open_items;
 mod page;

@@ -44,17 +44,17 @@ impl Page {
         (page, next_offset)
     }
 
-    /// An answer whose main list is this page of `items`, in the JSON field `field[0]`.
+    /// An answer whose main list is this page of `items`, in these JSON fields one after another.
     pub fn draft<T, S: Sentence + 'static>(
         self,
-        field: &'static [&'static str; 1],
+        fields: &'static [&'static str],
         items: impl IntoIterator<Item = T>,
         answer: impl FnOnce(Vec<T>) -> Answer,
         hint: impl FnOnce() -> S,
     ) -> Draft {
         let (items, next_offset) = self.cut(items);
         let is_empty = items.is_empty();
-        let draft = Draft::new(answer(items)).paged(Paging::of(field, self.offset), next_offset);
+        let draft = Draft::new(answer(items)).paged(Paging::of(fields, self.offset), next_offset);
         if self.offset > 0 {
             draft.hint_if(is_empty, || Empty::AtOffset(self.offset))
         } else {

@@ -1,15 +1,15 @@
 //! `recall_error`: the same error earlier in the history, and what came of it.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use providers::{Focus, Needle, Outcome, Window};
 
+use super::later::LaterSessions;
 use super::lessons::keep_standing;
 use super::retractions::Retractions;
 use super::{Context, Draft, keys};
 use crate::answer::recall::{Match, Recalled};
 use crate::answer::{Answer, SessionId};
-use crate::extract::Work;
-use crate::extract::diagnosis::{Diagnosis, diagnose_text};
+use crate::extract::diagnosis::{Clarity, Diagnosis, as_printed, diagnose_text};
 use crate::extract::errors::histories;
 use crate::extract::fixes;
 use crate::extract::notes::LessonKind;
@@ -21,11 +21,8 @@ use crate::sentences::Empty;
 use crate::shell::Script;
 use crate::text::{Redactor, one_line};
 
-/// A fix is looked for in this many later sessions, for this long. Further on, too much has changed to call it one.
-const MAX_LATER_SESSIONS: usize = 8;
-const MAX_WAIT_FOR_FIX: SignedDuration = SignedDuration::from_hours(14 * 24);
-/// Recency adds at most 1, so solved matches come first, and then those of the current project.
-const SOLVED_RANK: f64 = 4.0;
+/// Recency adds at most 1, so the better solved come first, and among them those of the current project.
+const RANK_STEP: f64 = 4.0;
 const HERE_RANK: f64 = 2.0;
 /// A note that quotes less of an error than this could be about any.
 const MIN_QUOTED_CHARS: usize = 16;
@@ -33,8 +30,12 @@ const MAX_EXCERPT_LINES: usize = 2;
 const MAX_NOTE_CHARS: usize = 600;
 
 /// A match, until it is known that no note retracts it.
-struct Candidate {
-    found: Match,
+pub struct Candidate {
+    pub found: Match,
+    /// Its fix could be offered unasked.
+    pub is_worth_telling: bool,
+    /// The last dead end that was a real attempt.
+    pub abandoned: Option<String>,
     /// The id and the time of the lesson that a note could retract it by.
     lesson: Option<(String, Timestamp)>,
 }
@@ -42,6 +43,8 @@ struct Candidate {
 pub struct Recall<'c> {
     context: &'c Context<'c>,
     error: &'c Diagnosis,
+    /// The error with its indentation, which may have been the tool's own.
+    as_given: Option<&'c Diagnosis>,
     needle: Needle,
     /// Only a line or two were given. They may lack what the fingerprint of a whole output is made of.
     is_excerpt: bool,
@@ -51,22 +54,34 @@ pub struct Recall<'c> {
 pub fn answer(context: &Context) -> Result<Draft, String> {
     let command = context.arguments.get(&keys::COMMAND).unwrap_or_default();
     let shown = context.arguments.get(&keys::OUTPUT).unwrap_or_default();
-    let (outcome, output) = with_exit_code(&shown).unwrap_or((Outcome::Failed, &shown));
-    let error = diagnose(&command, output, outcome, context.settings.redactor);
-    let is_excerpt = output.trim().lines().count() <= MAX_EXCERPT_LINES;
-    let recall = Recall { is_excerpt, ..Recall::new(context, &error, &command) };
+    let printed = as_printed(&shown);
+    let error = diagnose(&command, &printed, context.settings.redactor);
+    let as_given = diagnose(&command, &shown, context.settings.redactor);
+    let mut recall = Recall::new(context, &error, &command);
+    recall.is_excerpt = printed.trim().lines().count() <= MAX_EXCERPT_LINES;
+    if let (Some(literal), Some(other)) = (&error.literal, &as_given.literal)
+        && as_given.fingerprint != error.fingerprint
+    {
+        recall.as_given = Some(&as_given);
+        recall.needle = Needle::any_of([literal.as_str(), other]);
+    }
 
     let page = context.page(5);
     let here = context.filter(Window::default())?.project.unwrap_or_else(|| context.current_project("."));
-    let mut found = recall.matches(&here, page.wanted());
-    let solved = found.iter().take_while(|found| found.resolved).count();
-    found.splice(solved..solved, recall.imported());
+    let mut found: Vec<Match> = Vec::new();
+    let is_vague = error.clarity == Clarity::Vague;
+    if !is_vague {
+        found.extend(recall.matches(&here, page.wanted()).into_iter().map(|candidate| candidate.found));
+        let solved = found.iter().take_while(|found| found.resolved).count();
+        found.splice(solved..solved, recall.imported());
+    }
     let (matches, next_offset) = page.cut(found);
     let is_empty = matches.is_empty();
     let recalled = Recalled { fingerprint: error.fingerprint.clone(), headline: error.message.clone(), matches };
     Ok(Draft::new(Answer::Recall(recalled))
         .paged(Paging::of(&["matches"], page.offset), next_offset)
-        .hint_if(is_empty, || context.nothing_found(Empty::Recall)))
+        .hint_if(is_vague, || Empty::VagueError)
+        .hint_if(is_empty && !is_vague, || context.nothing_found(Empty::Recall)))
 }
 
 /// As an agent shows a failure, its first line may be the exit code.
@@ -76,7 +91,8 @@ fn with_exit_code(shown: &str) -> Option<(Outcome, &str)> {
     Some((Outcome::Exited(code.trim().parse().ok()?), output))
 }
 
-fn diagnose(command: &str, output: &str, outcome: Outcome, redactor: Redactor) -> Diagnosis {
+fn diagnose(command: &str, shown: &str, redactor: Redactor) -> Diagnosis {
+    let (outcome, output) = with_exit_code(shown).unwrap_or((Outcome::Failed, shown));
     if !command.is_empty()
         && let Some(diagnosis) = steps::diagnose(&Script::parse(command), output, outcome, redactor)
     {
@@ -89,30 +105,38 @@ impl<'c> Recall<'c> {
     pub fn new(context: &'c Context<'c>, error: &'c Diagnosis, command: &str) -> Self {
         let script = Script::parse(command);
         let needle = Needle::any_of([error.literal.as_deref().or(script.main_program()).unwrap_or("")]);
-        Self { context, error, needle, is_excerpt: false, retractions: Retractions::new(context) }
+        Self { context, error, as_given: None, needle, is_excerpt: false, retractions: Retractions::new(context) }
     }
 
     /// Best first.
-    pub fn matches(&self, here: &ProjectFilter, wanted: usize) -> Vec<Match> {
+    pub fn matches(&self, here: &ProjectFilter, wanted: usize) -> Vec<Candidate> {
         let history = self.context.history();
         let sessions = history.select(&Filter::default());
         let present = history.present(&sessions);
+        let later = LaterSessions::among(history, &sessions);
         let unsolved_rank = |session: &Session| {
             recency(session.last_active(), present)
                 + if here.matches(&history.project_of(session)) { HERE_RANK } else { 0.0 }
         };
-        let rank = |session: &Session, found: &Match| match found {
-            Match { fix: Some(_), .. } => unsolved_rank(session) + SOLVED_RANK,
-            // It passed again with nothing changed, or a note tells how.
-            Match { resolved: true, .. } => (unsolved_rank(session) + SOLVED_RANK * 3.0) / 4.0,
-            _ => unsolved_rank(session) * 0.75,
+        let rank = |session: &Session, candidate: &Candidate| {
+            unsolved_rank(session)
+                + RANK_STEP
+                    * match candidate.found {
+                        _ if candidate.is_worth_telling => 3.0,
+                        Match { fix: Some(_), .. } => 2.0,
+                        // It passed again with nothing changed, or a note tells how.
+                        Match { resolved: true, .. } => 1.0,
+                        _ => 0.0,
+                    }
         };
+        // No fix of an error that explains itself is worth telling, so the reading can stop sooner.
+        let best_step = if self.error.clarity == Clarity::Named && !self.error.explains_itself() { 3.0 } else { 2.0 };
         let ranked = history.best(
             sessions,
             wanted,
-            |session| unsolved_rank(session) + SOLVED_RANK,
-            |session| match self.in_session(session) {
-                Some(candidate) => vec![(rank(session, &candidate.found), candidate)],
+            |session| unsolved_rank(session) + RANK_STEP * best_step,
+            |session| match self.in_session(session, &later) {
+                Some(candidate) => vec![(rank(session, &candidate), candidate)],
                 None => Vec::new(),
             },
         );
@@ -122,10 +146,10 @@ impl<'c> Recall<'c> {
         }
         candidates
             .retain(|candidate| !candidate.lesson.as_ref().is_some_and(|(id, _)| self.retractions.hides(id, None)));
-        candidates.into_iter().map(|candidate| candidate.found).collect()
+        candidates
     }
 
-    fn in_session(&self, session: &Session) -> Option<Candidate> {
+    fn in_session(&self, session: &Session, later: &LaterSessions) -> Option<Candidate> {
         let context = self.context;
         let history = self.context.history();
         let family = history.family(session);
@@ -136,7 +160,7 @@ impl<'c> Recall<'c> {
         let project = history.project_of(session);
         let met = || work.steps.iter().rev().filter_map(|step| step.kind.diagnosis());
         let known = met()
-            .find(|met| met.fingerprint == self.error.fingerprint)
+            .find(|met| [self.error].into_iter().chain(self.as_given).any(|error| error.fingerprint == met.fingerprint))
             .or_else(|| met().find(|met| self.is_excerpt_of(met)));
         let fingerprint = known.map(|known| &known.fingerprint);
         let is_same = |step: &&Step| step.kind.diagnosis().is_some_and(|met| Some(&met.fingerprint) == fingerprint);
@@ -145,11 +169,21 @@ impl<'c> Recall<'c> {
         let noted = notes.iter().rfind(|lesson| lesson.origin == Origin::Noted && self.is_about(lesson));
         let told = noted.map(|lesson| Match { source: session.source().to_owned(), ..self.told_by(lesson) });
         let Some(last_failure) = last_failure else {
-            return Some(Candidate { found: told?, lesson: noted.map(|lesson| (lesson.id.clone(), lesson.at)) });
+            return Some(Candidate {
+                found: told?,
+                is_worth_telling: false,
+                abandoned: None,
+                lesson: noted.map(|lesson| (lesson.id.clone(), lesson.at)),
+            });
         };
         let outcome = |steps: &[&Step]| {
             let error = histories(steps).into_iter().find(|error| Some(&error.diagnosis.fingerprint) == fingerprint)?;
             let name = fixes::namer(|path| project.in_repository(path));
+            let fix = if error.is_resolved { fixes::fix(&error, steps, &name) } else { None };
+            let is_worth_telling = fix.as_ref().is_some_and(|fix| fix.is_worth_telling(error.diagnosis));
+            let dead_ends = fixes::dead_ends(&error, steps, &name);
+            let abandoned =
+                dead_ends.iter().rfind(|dead_end| dead_end.was_abandoned).map(|dead_end| dead_end.text.clone());
             let found = Match {
                 session: Some(SessionId::new(&session.id)),
                 source: session.source().to_owned(),
@@ -157,16 +191,21 @@ impl<'c> Recall<'c> {
                 at: context.time(last_failure.at),
                 resolved: error.is_resolved || told.as_ref().is_some_and(|told| told.resolved),
                 note: told.as_ref().and_then(|told| told.note.clone()),
-                fix: if error.is_resolved { fixes::fix(&error, steps, &name) } else { None },
-                dead_ends: fixes::dead_ends(&error, steps, &name).into_iter().map(|dead_end| dead_end.text).collect(),
+                fix,
+                dead_ends: dead_ends.into_iter().map(|dead_end| dead_end.text).collect(),
             };
-            Some(Candidate { found, lesson: memory::fix_id(session, &error, steps).map(|id| (id, last_failure.at)) })
+            Some(Candidate {
+                found,
+                is_worth_telling,
+                abandoned,
+                lesson: memory::fix_id(session, &error, steps).map(|id| (id, last_failure.at)),
+            })
         };
         let alone = outcome(&work.step_list())?;
         if alone.found.resolved || last_failure.run().is_none() {
             return Some(alone);
         }
-        let later = self.later_work(session, last_failure.at);
+        let later = later.work_after(context, session, last_failure.at, |step| is_same(&step));
         let mut steps: Vec<&Step> = work.steps.iter().chain(later.iter().flat_map(|work| &work.steps)).collect();
         steps.sort_by_key(|step| step.order);
         // If a later session met it again, that session is the match that tells how it ended.
@@ -178,20 +217,6 @@ impl<'c> Recall<'c> {
     fn is_excerpt_of(&self, met: &Diagnosis) -> bool {
         let given = self.error.message.as_str();
         self.is_excerpt && given.chars().count() >= MIN_QUOTED_CHARS && met.parts.iter().any(|part| part == given)
-    }
-
-    fn later_work(&self, session: &Session, after: Timestamp) -> Vec<Work> {
-        let history = self.context.history();
-        let window = Window { since: Some(after), until: after.checked_add(MAX_WAIT_FOR_FIX).ok() };
-        let mut later = history
-            .select(&Filter { project: Some(ProjectFilter::Root(history.project_of(session).root.clone())), window });
-        later.retain(|other| other.id != session.id && other.last_active() >= Some(after));
-        later.sort_by(|a, b| b.newer_first(a));
-        later
-            .iter()
-            .take(MAX_LATER_SESSIONS)
-            .map(|other| self.context.family_work(other, &Focus { window, ..Focus::default() }, Diffs::Brief))
-            .collect()
     }
 
     /// Other tools' fingerprints cannot be compared with ours, but their records usually quote the error.

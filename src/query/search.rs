@@ -1,9 +1,11 @@
 //! `search_sessions`.
 
+use std::collections::HashMap;
 use std::ops::ControlFlow;
+use std::sync::{Mutex, PoisonError};
 
-use providers::{Action, Event, Focus, Kind, Needle};
-use regex::{Regex, RegexBuilder};
+use jiff::Timestamp;
+use providers::{Action, Call, Event, Focus, Kind, Outcome};
 
 use super::gathering::Subagents;
 use super::keys::{self, Scope};
@@ -12,44 +14,38 @@ use crate::answer::search::{Hit, HitRole, Match, Matches};
 use crate::answer::{Answer, SessionId};
 use crate::extract::own;
 use crate::history::{Project, Session, recency};
+use crate::ranking::{Query, Snippets, Syntax, Tally, Voice, with_recency};
 use crate::sentences::Empty;
-use crate::text::one_line;
-
-const MAX_KEYWORD_CHARS: usize = 1_000;
-const MAX_REGEX_BYTES: usize = 4 << 20;
-const MAX_HITS: usize = 3;
-const SNIPPET_BYTES_BEFORE: usize = 60;
-const SNIPPET_CHARS: usize = 180;
-/// A session with so many points is as relevant as one can be.
-const FULL_POINTS: u32 = 12;
-const LEAST_RELEVANCE: f64 = 0.3;
-
-#[derive(PartialEq)]
-enum Syntax {
-    Words,
-    Regex,
-}
-
-struct Term {
-    pattern: Regex,
-    needle: Needle,
-    /// The words as given, to be compared with ids. Empty for a pattern.
-    text: String,
-}
 
 struct Search<'c> {
     context: &'c Context<'c>,
-    terms: Vec<Term>,
+    query: Query,
     focus: Focus<'c>,
     reads_tools: bool,
+    /// The time that recency counts back from.
+    present: Timestamp,
 }
 
-/// What one session has shown so far.
-struct Findings {
-    found: Vec<bool>,
-    points: u32,
-    /// The best few, each with its worth.
-    hits: Vec<(u32, Hit)>,
+/// A session with its subagents, or one of them alone, before it is read.
+#[derive(Clone)]
+struct Candidate {
+    members: Vec<Session>,
+    /// For each member and each term, whether the stored bytes or the id may hold it.
+    stored: Vec<Vec<bool>>,
+}
+
+struct Found {
+    session: Session,
+    hits: Vec<Hit>,
+    missing: Vec<String>,
+}
+
+/// What is kept of the sessions that lack a word, in case the others do not fill the page.
+#[derive(Default)]
+struct Rest {
+    found: Vec<(f64, Found)>,
+    /// By the key of their session.
+    unread: HashMap<usize, Vec<Candidate>>,
 }
 
 pub fn answer(context: &Context) -> Result<Draft, String> {
@@ -58,177 +54,189 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     let page = context.affordable_page(10, 200);
     let keyword = context.arguments.get(&keys::KEYWORD).unwrap_or_default();
     let syntax = if context.arguments.get(&keys::REGEX) == Some(true) { Syntax::Regex } else { Syntax::Words };
-    let terms = terms(&keyword, syntax).map_err(|problem| format!("keyword: {problem}"))?;
-    let focus = Focus { window: filter.window, ..Focus::default() };
-    let reads_tools = context.arguments.get(&keys::SCOPE) != Some(Scope::Conversation);
-    let search = Search { context, terms, focus, reads_tools };
     let sessions = history.select(&filter);
-    let present = history.present(&sessions);
-    let ceiling = |session: &Session| recency(session.last_active(), present);
-    let found = history.best(sessions, page.wanted(), ceiling, |session| {
-        let family = history.family(session);
-        let groups: Vec<&[Session]> =
-            if context.subagents_in_list() == Subagents::Listed { family.chunks(1).collect() } else { vec![&family] };
-        groups
-            .into_iter()
-            .filter_map(|group| search.among(group))
-            .map(|(relevance, found)| (relevance * ceiling(session), found))
-            .collect()
-    });
-    let matches = found.into_iter().map(|(_, found)| found);
-    let answer = |matches| Answer::Search(Matches { matches });
-    Ok(page.draft(&["matches"], matches, answer, || context.nothing_found(Empty::Search)))
-}
-
-fn points_of(role: HitRole) -> u32 {
-    match role {
-        HitRole::Id => 12,
-        HitRole::Title => 6,
-        HitRole::User => 4,
-        HitRole::Assistant => 2,
-        HitRole::Tool => 1,
-    }
-}
-
-fn terms(keyword: &str, syntax: Syntax) -> Result<Vec<Term>, String> {
-    if keyword.chars().count() > MAX_KEYWORD_CHARS {
-        return Err(format!("at most {MAX_KEYWORD_CHARS} characters."));
-    }
-    let term = |pattern: &str, text: &str| {
-        let pattern =
-            RegexBuilder::new(pattern).case_insensitive(true).multi_line(true).size_limit(MAX_REGEX_BYTES).build();
-        Ok(Term {
-            pattern: pattern.map_err(|error| error.to_string())?,
-            needle: Needle::any_of([text]),
-            text: text.to_lowercase(),
-        })
+    let search = Search {
+        context,
+        query: Query::parse(&keyword, syntax).map_err(|problem| format!("keyword: {problem}"))?,
+        focus: Focus { window: filter.window, ..Focus::default() },
+        reads_tools: context.arguments.get(&keys::SCOPE) != Some(Scope::Conversation),
+        present: history.present(&sessions),
     };
-    if syntax == Syntax::Regex {
-        return term(keyword, if regex::escape(keyword) == keyword { keyword } else { "" }).map(|term| vec![term]);
+    let (mut found, rest) = search.with_all_words(sessions.clone(), page.wanted());
+    if found.len() < page.wanted() {
+        found.extend(search.with_some_words(sessions, rest, page.wanted() - found.len()));
     }
-    let parts = keyword.split(['"', '“', '”']).enumerate();
-    let texts = parts
-        .flat_map(|(place, part)| if place % 2 == 1 { vec![part.trim()] } else { part.split_whitespace().collect() });
-    let phrase = |text: &str| text.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"\s+");
-    let terms: Vec<Term> =
-        texts.filter(|text| !text.is_empty()).map(|text| term(&phrase(text), text)).collect::<Result<_, String>>()?;
-    if terms.is_empty() { Err("give at least one word.".into()) } else { Ok(terms) }
+    let answer = |found: Vec<Found>| {
+        let described =
+            |Found { session, hits, missing }| Some(Match { session: context.describe(&session)?, hits, missing });
+        let (matches, partial) = found.into_iter().filter_map(described).partition(|found| found.missing.is_empty());
+        Answer::Search(Matches { matches, partial })
+    };
+    Ok(page.draft(&["matches", "partial"], found, answer, || context.nothing_found(Empty::Search)))
 }
 
 impl Search<'_> {
-    /// Searches a session and its subagents as one.
-    fn among(&self, members: &[Session]) -> Option<(f64, Match)> {
-        let lead = members.first()?;
-        // A short word is in some id by chance.
-        let names =
-            |term: &Term, member: &Session| term.text.len() >= 6 && member.id.to_lowercase().contains(&term.text);
-        let needles: Vec<&Needle> = self.terms.iter().map(|term| &term.needle).collect();
-        let mentions: Vec<Vec<bool>> = members.iter().map(|member| member.mentions(&needles)).collect();
-        let is_possible =
-            |(place, term)| mentions.iter().any(|held| held[place]) || members.iter().any(|member| names(term, member));
-        if !self.terms.iter().enumerate().all(is_possible) {
-            return None;
-        }
-        let info = self.context.describe(lead)?;
-        let project = self.context.history().project_of(lead);
-        let mut findings = Findings { found: vec![false; self.terms.len()], points: 0, hits: Vec::new() };
-        let mut is_in_window = self.focus.window.is_open();
-        for (member, mentioned) in members.iter().zip(mentions) {
-            let child = || (member.id != lead.id).then(|| member.id.clone());
-            if self.terms.iter().any(|term| names(term, member)) {
-                self.look(&member.id, HitRole::Id, 0, &child, &mut findings);
+    fn with_all_words(&self, sessions: Vec<Session>, wanted: usize) -> (Vec<Found>, Rest) {
+        let rest = Mutex::new(Rest::default());
+        let lock = || rest.lock().unwrap_or_else(PoisonError::into_inner);
+        let ceiling = |session: &Session| self.rank(1.0, session);
+        let found = self.context.history().best(sessions, wanted, ceiling, |session| {
+            let mut whole = Vec::new();
+            for candidate in self.candidates(session) {
+                if !self.query.missing(&candidate.terms()).is_empty() {
+                    lock().unread.entry(session.key()).or_default().push(candidate);
+                } else if let Some((score, found)) = self.read(&candidate) {
+                    let ranked = (self.rank(score, session), found);
+                    if ranked.1.missing.is_empty() { whole.push(ranked) } else { lock().found.push(ranked) }
+                }
             }
-            if is_in_window && (!mentioned.contains(&true) || findings.is_full()) {
+            whole
+        });
+        (found.into_iter().map(|(_, found)| found).collect(), std::mem::take(&mut *lock()))
+    }
+
+    fn with_some_words(&self, mut sessions: Vec<Session>, rest: Rest, wanted: usize) -> Vec<Found> {
+        sessions.retain(|session| rest.unread.contains_key(&session.key()));
+        let ceiling = |session: &Session| {
+            let ceilings = rest.unread[&session.key()].iter().map(|candidate| self.query.ceiling(&candidate.terms()));
+            self.rank(ceilings.fold(0.0, f64::max), session)
+        };
+        let mut found = self.context.history().best(sessions, wanted, ceiling, |session| {
+            let read = rest.unread[&session.key()].iter().filter_map(|candidate| self.read(candidate));
+            read.map(|(score, found)| (self.rank(score, session), found)).collect()
+        });
+        found.extend(rest.found);
+        found.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.session.newer_first(&b.1.session)));
+        found.into_iter().take(wanted).map(|(_, found)| found).collect()
+    }
+
+    fn rank(&self, score: f64, session: &Session) -> f64 {
+        with_recency(score, recency(session.last_active(), self.present))
+    }
+
+    /// Those that may hold a whole word of the query.
+    fn candidates(&self, session: &Session) -> Vec<Candidate> {
+        let family = self.context.history().family(session);
+        let needles = self.query.needles();
+        let stored = |member: &Session| {
+            let in_id = self.query.terms_in_id(&member.id);
+            member.mentions(&needles).into_iter().zip(in_id).map(|(in_bytes, in_id)| in_bytes || in_id).collect()
+        };
+        let size = if self.context.subagents_in_list() == Subagents::Listed { 1 } else { family.len().max(1) };
+        let candidates = family
+            .chunks(size)
+            .map(|members| Candidate { members: members.to_vec(), stored: members.iter().map(stored).collect() });
+        candidates.filter(|candidate| self.query.has_a_word(&candidate.terms())).collect()
+    }
+
+    fn read(&self, candidate: &Candidate) -> Option<(f64, Found)> {
+        let lead = candidate.members.first()?;
+        let facts = lead.facts()?;
+        let project = self.context.history().project_of(lead);
+        let mut reading = Reading {
+            tally: Tally::new(&self.query, &candidate.terms(), self.context.settings.redactor),
+            snippets: Snippets::default(),
+            project: &project,
+            reads_tools: self.reads_tools,
+        };
+        if let Some(title) = &facts.details.title {
+            reading.take(title, Voice::Title, &|| (0, None));
+        }
+        let mut is_in_window = self.focus.window.is_open();
+        for (member, stored) in candidate.members.iter().zip(&candidate.stored) {
+            let subagent = || (member.id != lead.id).then(|| member.id.clone());
+            if self.query.terms_in_id(&member.id).contains(&true) {
+                reading.take(&member.id, Voice::Id, &|| (0, subagent()));
+            }
+            if is_in_window && !stored.contains(&true) {
                 continue;
             }
             member.read(&self.focus, true, |event| {
                 is_in_window = true;
-                self.look_at_event(event, &project, &|| member.inline_id(event).or_else(child), &mut findings);
-                if findings.is_full() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                reading.take_event(event, &|| (event.index, member.inline_id(event).or_else(subagent)));
+                ControlFlow::Continue(())
             });
         }
-        // A title that is only the first request has been counted as that.
-        if !findings.hits.iter().any(|(_, hit)| hit.snippet.starts_with(info.title.trim_end_matches('…'))) {
-            self.look(&info.title, HitRole::Title, 0, &|| None, &mut findings);
-        }
-        let mut hits: Vec<Hit> = findings.hits.into_iter().map(|(_, hit)| hit).collect();
-        hits.sort_by_key(|hit| (hit.subagent.as_ref().map(|subagent| subagent.session_id.clone()), hit.index));
-        let share = f64::from(findings.points.min(FULL_POINTS)) / f64::from(FULL_POINTS);
-        if !is_in_window || findings.found.contains(&false) {
+        let present = reading.tally.present();
+        if !is_in_window || !self.query.has_a_word(&present) {
             return None;
         }
-        Some((LEAST_RELEVANCE + (1.0 - LEAST_RELEVANCE) * share, Match { session: info, hits }))
+        let hit = |(snippet, (voice, (index, subagent))): (String, (Voice, Place))| Hit {
+            index,
+            role: role_of(voice),
+            snippet,
+            subagent: subagent.as_deref().map(SessionId::new),
+        };
+        let hits = reading.snippets.best_first().map(hit).collect();
+        let missing = self.query.missing(&present).into_iter().map(str::to_owned).collect();
+        Some((reading.tally.score(), Found { session: lead.clone(), hits, missing }))
     }
+}
 
-    fn look_at_event(
-        &self,
-        event: &Event,
-        project: &Project,
-        child: &dyn Fn() -> Option<String>,
-        findings: &mut Findings,
-    ) {
-        let mut look = |text: &str, role| self.look(own::without_hint(text), role, event.index, child, findings);
+impl Candidate {
+    /// For each term, whether any member may hold it.
+    fn terms(&self) -> Vec<bool> {
+        let count = self.stored.first().map_or(0, Vec::len);
+        (0..count).map(|term| self.stored.iter().any(|stored| stored[term])).collect()
+    }
+}
+
+/// An event's index, and the subagent that it belongs to.
+type Place = (u64, Option<String>);
+
+struct Reading<'r> {
+    tally: Tally<'r>,
+    snippets: Snippets<(Voice, Place)>,
+    project: &'r Project,
+    reads_tools: bool,
+}
+
+impl Reading<'_> {
+    fn take_event(&mut self, event: &Event, place: &dyn Fn() -> Place) {
         match &event.kind {
-            Kind::Request(text) => look(text, HitRole::User),
-            Kind::Answer { question, answer } => look(&format!("{question} → {answer}"), HitRole::User),
-            Kind::Brief(text) | Kind::Plan(text) => look(text, HitRole::Assistant),
-            Kind::Message { text, .. } => look(&text.get(), HitRole::Assistant),
-            Kind::ApiError(text) if self.reads_tools => look(text, HitRole::Tool),
-            Kind::Call(call) if self.reads_tools && !own::is_call(call) => {
-                match &call.action {
-                    Action::Shell { command, .. } => look(command, HitRole::Tool),
-                    Action::Read { path } => look(project.in_folder(path), HitRole::Tool),
-                    _ => {}
-                }
-                call.changes.iter().for_each(|change| look(project.in_folder(&change.path), HitRole::Tool));
-                // An edit that worked only repeats its path.
-                if !matches!(call.action, Action::Edit) || call.outcome != providers::Outcome::Succeeded {
-                    look(&call.output.get(), HitRole::Tool);
-                }
-            }
+            Kind::Request(text) => self.take(text, Voice::Person, place),
+            Kind::Answer { question, answer } => self.take(&format!("{question} → {answer}"), Voice::Person, place),
+            Kind::Brief(text) | Kind::Plan(text) => self.take(text, Voice::Agent, place),
+            Kind::Message { text, .. } => self.take(&text.get(), Voice::Agent, place),
+            Kind::ApiError(text) if self.reads_tools => self.take(text, Voice::Tool, place),
+            Kind::Call(call) if self.reads_tools => self.take_call(call, place),
             _ => {}
         }
     }
 
-    fn look(&self, text: &str, role: HitRole, index: u64, child: &dyn Fn() -> Option<String>, findings: &mut Findings) {
-        // Only a match in what may be shown counts, or a search could confirm a guess at a secret. Words are tried on the
-        // stored text first, which is quicker; a pattern is not, as it could match there by one branch and here by another.
-        let is_stored: Vec<bool> =
-            self.terms.iter().map(|term| term.text.is_empty() || term.pattern.is_match(text)).collect();
-        if !is_stored.contains(&true) {
+    fn take_call(&mut self, call: &Call, place: &dyn Fn() -> Place) {
+        if self.tally.sought_in_tools().next().is_none() || own::is_call(call) {
             return;
         }
-        let text = self.context.settings.redactor.apply(text);
-        let start_of = |(term, is_stored): (&Term, bool)| {
-            term.pattern.find(&text).filter(|_| is_stored).map(|found| found.start())
-        };
-        let starts: Vec<Option<usize>> = self.terms.iter().zip(is_stored).map(start_of).collect();
-        let Some(start) = starts.iter().flatten().min().copied() else { return };
-        let points = points_of(role);
-        let mut has_new_term = false;
-        for (found, start) in findings.found.iter_mut().zip(&starts) {
-            if start.is_some() && !*found {
-                *found = true;
-                has_new_term = true;
-            }
+        let project = self.project;
+        match &call.action {
+            Action::Shell { command, .. } => self.take(command, Voice::Tool, place),
+            Action::Read { path } => self.take(project.in_folder(path), Voice::Tool, place),
+            _ => {}
         }
-        findings.points += points;
-        let from = text.floor_char_boundary(start.saturating_sub(SNIPPET_BYTES_BEFORE));
-        let shown = &text[from..text.floor_char_boundary(start + 8 * SNIPPET_CHARS)];
-        let snippet = format!("{}{}", if from > 0 { "…" } else { "" }, one_line(shown, SNIPPET_CHARS));
-        if !findings.hits.iter().any(|(_, hit)| hit.snippet == snippet) {
-            let worth = points * starts.iter().flatten().count() as u32
-                + FULL_POINTS * u32::from(has_new_term && self.terms.len() > 1);
-            let subagent = child().as_deref().map(SessionId::new);
-            findings.hits.push((worth, Hit { index, role, snippet, subagent }));
-            findings.hits.sort_by_key(|(worth, _)| std::cmp::Reverse(*worth));
-            findings.hits.truncate(MAX_HITS);
+        for change in &call.changes {
+            self.take(project.in_folder(&change.path), Voice::Tool, place);
+        }
+        // An edit that worked only repeats its path.
+        let is_echo = matches!(call.action, Action::Edit) && call.outcome == Outcome::Succeeded;
+        if !is_echo && self.tally.sought_in_tools().any(|needle| call.output.may_hold(needle)) {
+            self.take(&call.output.get(), Voice::Tool, place);
+        }
+    }
+
+    fn take(&mut self, text: &str, voice: Voice, place: &dyn Fn() -> Place) {
+        if let Some(passage) = self.tally.take(own::without_hint(text), voice) {
+            self.snippets.offer(passage, || (voice, place()));
         }
     }
 }
 
-impl Findings {
-    fn is_full(&self) -> bool {
-        self.points >= FULL_POINTS && !self.found.contains(&false)
+fn role_of(voice: Voice) -> HitRole {
+    match voice {
+        Voice::Id => HitRole::Id,
+        Voice::Title => HitRole::Title,
+        Voice::Person => HitRole::User,
+        Voice::Agent => HitRole::Assistant,
+        Voice::Tool => HitRole::Tool,
     }
 }

@@ -163,6 +163,8 @@ words! {
     fixes: "Fixes", "修复";
     journal: "Journal", "日志";
     checkpoints: "Checkpoints", "检查点";
+    missing_words: "Lacks", "缺少";
+    instead_of: "Instead of", "替代";
     tags: "Tags", "标签";
     related: "Related", "相关";
 

@@ -13,6 +13,7 @@ pub enum Empty {
     Commits { repositories: usize },
     Lessons,
     Recall,
+    VagueError,
     TraceOfCommit,
     TraceOfLine,
     TraceOfFile,
@@ -33,15 +34,16 @@ impl Sentence for Empty {
             Self::Usage => "No tokens were counted in this window.".into(),
             Self::Sessions => "No session matches.".into(),
             Self::ActiveSessions => "No session was active in this window.".into(),
-            Self::Search => "No session has all of those words.".into(),
+            Self::Search => "No session has any of those words.".into(),
             Self::Handoff => {
                 "No earlier session matches; without `project`, only the working folder's project is looked at.".into()
             }
             Self::Commits { repositories } => {
                 format!("No commit matches in the {repositories} repositories of the projects that have sessions.")
             }
-            Self::Lessons => "No lesson matches; mode \"or\" needs only one of the words.".into(),
+            Self::Lessons => "No lesson matches; search_sessions looks in all that was said.".into(),
             Self::Recall => "This error has not been seen before.".into(),
+            Self::VagueError => "This output says that something failed, but not why. Give more of it.".into(),
             Self::TraceOfCommit => "No session is known to have made this commit; it may be a hand commit.".into(),
             Self::TraceOfLine => "No session is known to have written this line.".into(),
             Self::TraceOfFile => "No session is known to have changed this file.".into(),
@@ -62,11 +64,12 @@ impl Sentence for Empty {
             Self::Usage => "这段时间没有 token 用量。".into(),
             Self::Sessions => "没有符合条件的会话。".into(),
             Self::ActiveSessions => "这段时间没有活跃的会话。".into(),
-            Self::Search => "没有会话同时包含这些词。".into(),
+            Self::Search => "没有会话包含这些词。".into(),
             Self::Handoff => "没有符合条件的更早会话；未指定 `project` 时，只查找当前目录所属的项目。".into(),
             Self::Commits { repositories } => format!("在有会话记录的 {repositories} 个仓库中，没有符合条件的提交。"),
-            Self::Lessons => "没有符合条件的经验；mode 设为 \"or\" 时只需匹配其中一个词。".into(),
+            Self::Lessons => "没有符合条件的经验；可用 search 在全部对话中查找。".into(),
             Self::Recall => "以前没有出现过这个错误。".into(),
+            Self::VagueError => "这段输出只说明失败了，没有说明原因。请提供更完整的输出。".into(),
             Self::TraceOfCommit => "没有找到做出这次提交的会话；它可能是手动提交的。".into(),
             Self::TraceOfLine => "没有找到写下这一行的会话。".into(),
             Self::TraceOfFile => "没有找到改动这个文件的会话。".into(),

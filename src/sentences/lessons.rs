@@ -4,9 +4,9 @@ use super::Sentence;
 
 #[derive(Clone)]
 pub enum Decision {
-    /// A sentence of the agent's.
+    /// A sentence of the agent's or the person's.
     Said(String),
-    /// The main points of a plan that the person approved.
+    /// The heading or the main points of a plan that the person approved.
     Plan(String),
     /// The person's answer to a question.
     Answered { question: String, answer: String },

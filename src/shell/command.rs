@@ -17,6 +17,8 @@ pub(super) struct Word {
 pub(super) struct SimpleCommand {
     /// Empty for a bare assignment or redirect.
     pub program: String,
+    /// The words before the arguments, as written: variables, launchers and the program.
+    pub head: Vec<Word>,
     pub args: Vec<Word>,
     /// It is started by its path or through a package's launcher, as a project's own programs are.
     pub is_local: bool,
@@ -30,6 +32,8 @@ pub(super) struct SimpleCommand {
     pub is_unsure: bool,
     /// Its failure does not reach the line's exit code.
     pub is_masked: bool,
+    /// An `||` follows it, and the line goes on if it fails.
+    pub has_fallback: bool,
     /// It reads from a pipe.
     pub is_piped: bool,
     /// It reads from a pipe, and only reshapes what a weightier command printed.

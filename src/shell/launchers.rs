@@ -50,13 +50,13 @@ pub(super) fn see_through(mut words: Vec<Word>, command: &mut SimpleCommand) {
         let assignments = words.iter().take_while(|word| is_assignment(&word.text)).count();
         let program = words.get(assignments).map(|word| program_name(&word.text)).unwrap_or_default();
         command.is_local |= words.get(assignments).is_some_and(|word| word.expands || word.text.contains('/'));
-        words.drain(..words.len().min(assignments + 1));
+        command.head.extend(words.drain(..words.len().min(assignments + 1)));
         let Some(start) = launched_at(&program, &words).filter(|_| launchers < MAX_LAUNCHERS) else {
             command.program = program;
             command.args = words;
             return;
         };
-        words.drain(..start);
+        command.head.extend(words.drain(..start));
         command.is_local |= !is_among(&program, "sudo doas env command time timeout xargs rtk");
         launchers += 1;
     }

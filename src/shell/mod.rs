@@ -7,6 +7,7 @@ mod effects;
 mod git;
 mod launchers;
 mod programs;
+mod remedy;
 mod run_key;
 mod split;
 #[cfg(test)]
@@ -18,7 +19,8 @@ use std::borrow::Cow;
 pub use category::Category;
 use command::SimpleCommand;
 pub use effects::Effect;
-pub use run_key::RunKey;
+pub use remedy::{Remedy, RemedyKind};
+pub use run_key::{RunKey, Stage};
 
 /// The simple commands of a command line, in the order in which they run.
 #[derive(Clone, Debug)]
@@ -58,6 +60,18 @@ impl Script {
     pub fn hides_status(&self) -> bool {
         self.main_command().is_some_and(|command| command.is_masked)
             || self.commands.iter().any(|command| command.is_masked && command.does_work())
+    }
+
+    /// Whether a command is followed by `||`, as when its failure is expected.
+    pub fn has_fallback(&self) -> bool {
+        self.commands.iter().any(|command| command.has_fallback)
+    }
+
+    /// Whether all that the line prints goes through a final `grep`, apart from complaints.
+    pub fn ends_in_one_search(&self) -> bool {
+        let mut sources = self.commands.iter().filter(|command| !command.is_piped && command.program != "cd");
+        let is_search = |command: &SimpleCommand| command.is_piped && is_among(&command.program, "grep egrep rg");
+        sources.nth(1).is_none() && self.commands.last().is_some_and(is_search)
     }
 
     pub fn runs_program(&self, name: &str) -> bool {

@@ -167,6 +167,10 @@ pub(super) fn kind(program: &str) -> Option<Kind> {
     KINDS.get(program).copied()
 }
 
+pub(super) fn has_subcommands(program: &str) -> bool {
+    matches!(kind(program), Some(BySubcommand(_) | TaskRunner(_) | VersionControl))
+}
+
 pub(super) fn task_word(word: &str) -> Option<Category> {
     static WORDS: LazyLock<FxHashMap<&str, Category>> = LazyLock::new(|| index(TASK_WORDS));
     WORDS.get(word).copied()

@@ -180,6 +180,7 @@ impl<'a> Splitter<'a> {
             });
             if !gives_up {
                 for command in &mut self.commands[unmarked..right] {
+                    command.has_fallback = true;
                     command.is_masked = true;
                     command.is_unsure = true;
                 }

@@ -130,8 +130,8 @@ fn a_run_covers_the_same_and_narrower_ones() {
         ("npm test", "npm test -- cart.spec.ts"),
         ("make && make test", "make test"),
     ] {
-        assert!(key(wide).covers(&key(narrow)), "{wide}");
-        assert!(!key(narrow).covers(&key(wide)), "{narrow}");
+        assert!(key(wide).clears(&key(narrow), None), "{wide}");
+        assert!(!key(narrow).clears(&key(wide), None), "{narrow}");
     }
     for (later, earlier) in [
         ("cargo test --no-run", "cargo test"),
@@ -143,7 +143,70 @@ fn a_run_covers_the_same_and_narrower_ones() {
         ("ls", "ls docs"),
         ("python - <<E\n1\nE", "python - <<E\n2\nE"),
     ] {
-        assert!(!key(later).covers(&key(earlier)), "{later}");
+        assert!(!key(later).clears(&key(earlier), None), "{later}");
+    }
+}
+
+#[test]
+fn only_the_command_that_failed_has_to_pass() {
+    let clears = |later, failed, stage| Script::parse(later).run_key().clears(&Script::parse(failed).run_key(), stage);
+    let line = "cargo fmt && cargo clippy && cargo test";
+    for (later, failed, stage, expected) in [
+        ("cargo test", line, Some(Stage::Test), true),
+        ("cargo clippy", line, Some(Stage::Build), true),
+        ("cargo clippy", line, Some(Stage::Test), false),
+        ("cargo fmt", line, Some(Stage::Build), false),
+        ("cargo test", line, None, false),
+        ("git add b && git rebase --continue", "git rebase main", Some(Stage::Git), true),
+        ("git commit -m Second", "git add a && git commit -m First", Some(Stage::Build), true),
+        ("git commit -m Second", "git push", Some(Stage::Git), false),
+        ("make test", "go test ./shop -run Tax", Some(Stage::Test), true),
+        ("make test", "go test -tags=slow ./shop", Some(Stage::Test), false),
+        ("docker ps || echo none", "docker ps", None, false),
+    ] {
+        assert_eq!(clears(later, failed, stage), expected, "{later} after {failed}");
+    }
+}
+
+#[test]
+fn a_remedy_never_publishes_or_discards() {
+    let remedies = |line| Script::parse(line).remedies().into_iter().map(|remedy| remedy.command).collect::<Vec<_>>();
+    assert_eq!(
+        remedies("cd web && npm install left-pad 2>&1 | tail && git commit -am x"),
+        ["cd web && npm install left-pad"]
+    );
+    assert_eq!(remedies("ruff check --fix . && ruff check ."), ["ruff check --fix ."]);
+    for line in [
+        "git push",
+        "gh pr create",
+        "git checkout --ours a",
+        "git reset --hard",
+        "git stash",
+        "git pull --force",
+        "rm -rf out",
+        "npm publish",
+        "npm run db:migrate:reset",
+        "prettier --check .",
+        "python fix.py",
+        "cargo test update",
+    ] {
+        assert!(remedies(line).is_empty(), "{line}");
+    }
+}
+
+#[test]
+fn a_correction_mends_what_the_complaint_is_about() {
+    for (failed, complaint, passed, expected) in [
+        ("rtk bun test | tail", "unrecognized subcommand 'bun'", "bun test", Some("bun test")),
+        ("cargo check", "could not find `Cargo.toml`", "cd core && cargo check", Some("cd core && cargo check")),
+        ("biome check --apply a", "unknown option '--apply'", "biome check --write a", Some("biome check --write a")),
+        ("python a.py", "command not found: python", "python3 a.py", Some("python3 a.py")),
+        ("ls *.zk", "no matches found: *.zk", "git status", None),
+        ("biome check --apply a", "unknown option '--apply'", "biome check --apply b", None),
+        ("git push --al", "unknown option '--al'", "git push --all", None),
+    ] {
+        let correction = Script::parse(passed).correction_of(&Script::parse(failed), complaint);
+        assert_eq!(correction.map(|correction| correction.right).as_deref(), expected, "{failed}");
     }
 }
 
@@ -212,7 +275,7 @@ fn any_line_is_read_and_covers_itself() {
     for _ in 0..20_000 {
         let line = random_line(&mut rng);
         let script = Script::parse(&line);
-        assert!(script.run_key().covers(&script.run_key()), "{line:?}");
+        assert!(script.has_fallback() || script.run_key().clears(&script.run_key(), None), "{line:?}");
         assert!(!script.effects().contains(&Effect::Write(String::new())), "{line:?}");
         assert!(script.commit_subjects().iter().flatten().all(|subject| !subject.contains('\n')), "{line:?}");
     }

@@ -13,13 +13,13 @@ pub fn missing_module(file: &str, module: &str) -> String {
     )
 }
 
-/// In Codex: `yaml` is missing, an edit does not help, and an install does.
+/// In Codex: `yaml` is missing, an edit does not help and is taken back, and an install does.
 pub fn solved_in_codex(home: &Home, folder: &str) -> Codex {
     let mut thread = Codex::new(home, 1, folder);
     let error = missing_module("load.py", "yaml");
     thread.ask("Make the loader start").run("python load.py", &error, 1);
     thread.edit("paths.py", "PATH = []", "PATH = ['vendor']").run("python load.py", &error, 1);
     thread.run("pip install pyyaml", "Successfully installed pyyaml-6.0", 0).run("python load.py", "loaded", 0);
-    thread.say("The loader starts.");
+    thread.edit("paths.py", "PATH = ['vendor']", "PATH = []").say("The loader starts.");
     thread
 }

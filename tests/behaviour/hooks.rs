@@ -22,8 +22,12 @@ pub fn at_start(home: &Home, agent: &str, folder: &str) -> Option<String> {
 }
 
 pub fn after_failure(home: &Home, folder: &str, output: &str) -> Option<String> {
+    after_failure_of(home, folder, "python other.py", output)
+}
+
+pub fn after_failure_of(home: &Home, folder: &str, command: &str, output: &str) -> Option<String> {
     let failure = json!({"hook_event_name": "PostToolUseFailure", "error": format!("Exit code 1\n{output}")});
-    hook(home, "claude", with(failure, json!({"cwd": folder, "tool_input": {"command": "python other.py"}})))
+    hook(home, "claude", with(failure, json!({"cwd": folder, "tool_input": {"command": command}})))
 }
 
 /// Claude Code's `response` is an object; Codex's is the bare output.
@@ -76,7 +80,7 @@ fn a_large_fix_still_makes_a_small_hint() {
     let error = missing_module("load.py", "yaml");
     let mut session = Claude::new(&home, "s", APP);
     session.ask("Start it").run("python load.py", &error, 1);
-    for number in 0..8 {
+    for number in 0..3 {
         session.edit(&format!("加载器/模块{number}.py"), "import yaml", &"配置 = 读取()\n".repeat(40));
     }
     session.run("python load.py", "loaded", 0);

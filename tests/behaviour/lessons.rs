@@ -13,7 +13,7 @@ fn decisions_preferences_fixes_and_dead_ends_are_derived_but_narration_is_not() 
     solved_in_codex(&home, APP);
     let mut session = Claude::new(&home, "s", APP);
     session.ask("Always use pnpm here.").say("Let me look at the files first.");
-    session.ask("不要改 migrations").say("我决定用 SQLite 而不是 JSON 文件，因为需要并发写入。");
+    session.ask("以后不要改 migrations").say("我决定用 SQLite 而不是 JSON 文件，因为需要并发写入。");
     session.ask("Why does it always crash?").say("The list is empty.");
     let cases = [
         ("preference", json!([{"title": "…migrations"}, {"title": "…pnpm"}])),

@@ -153,7 +153,7 @@ fn a_retraction_from_anywhere_hides_a_note_or_a_derived_lesson_everywhere() {
     let mut server = Server::start(&home);
     let mut session = Claude::new(&home, "s", APP);
     session.ask("Always use pnpm, never npm.").say("I'll use Decimal instead of float, because it is exact.");
-    record(&mut server, &mut session, note());
+    record(&mut server, session.ask("Note it"), note());
     let words = ["pnpm", "Decimal", "cents"];
     let remembered = || {
         let handoff = home.json(&["handoff", "s"]);

@@ -71,6 +71,8 @@ fn a_word_search_finds_what_a_pattern_finds_without_a_prefilter() {
                     .take()
             };
             let plain = search(format!("(?:{})", regex::escape(&word)), true, 100);
+            // Unquoted, it would also find other forms of the word.
+            let word = format!("\"{word}\"");
             assert_eq!(search(word.clone(), false, 100), plain, "{word}");
             // Stopping early must not change which come first.
             let all = plain.as_array().unwrap();

@@ -4,6 +4,7 @@ use std::sync::LazyLock;
 
 use super::matcher::{Classes, Cues, Matcher, Phrases, Rule, any_holds};
 use super::sentences::{Kind, is_question, prose_lines, sentences};
+use super::{Firmness, Statement, standalone};
 
 /// Says outright that a choice was made.
 const CHOSE: Cues = 1;
@@ -20,7 +21,7 @@ const EDIT: Cues = 1 << 5;
 const CONTRAST: Cues = 1 << 6;
 const REASON: Cues = 1 << 7;
 const ON_PURPOSE: Cues = 1 << 8;
-/// Gives the reason for the sentence before.
+/// Gives the reason for the sentence before, or what is done instead.
 const EXPLAINS: Cues = 1 << 9;
 /// Leaves the choice open, or to someone else.
 const OPEN: Cues = 1 << 10;
@@ -39,6 +40,8 @@ const WEIGHS: Cues = 1 << 16;
 const WEIGHED_NEARBY: Cues = 1 << 17;
 /// Repeats what a document or another person says.
 const HEARSAY: Cues = 1 << 18;
+/// Announces the next edit.
+const ANNOUNCES: Cues = 1 << 19;
 
 /// Without a speaker, the same words also describe bugs and other people's code.
 const NOT_OURS: Cues = OPEN | HEDGE | CHORE | FAULT | INQUIRY | HEARSAY;
@@ -60,6 +63,21 @@ const RULES: &[Rule] = &[
     Rule(CONTRAST | REASON, NOT_OURS),
     Rule(ON_PURPOSE, OPEN | HEDGE),
 ];
+
+/// A choice that the speaker owns, with what it was chosen over or why.
+const FIRM: &[Rule] = &[
+    Rule(CHOSE, NOT_OURS),
+    Rule(ON_PURPOSE, NOT_OURS),
+    Rule(VERDICT | CONTRAST, NOT_OURS),
+    Rule(VERDICT | REASON, NOT_OURS),
+    Rule(STANCE | CONTRAST, NOT_OURS),
+    Rule(STANCE | REASON, NOT_OURS),
+    Rule(INTENT | CONTRAST, NOT_OURS),
+    Rule(INTENT | REASON, NOT_OURS | ANNOUNCES),
+    Rule(EDIT | CONTRAST, NOT_OURS),
+];
+
+const OUTRIGHT: &[Rule] = &[Rule(CHOSE, 0), Rule(INTENT | CONTRAST | REASON, 0), Rule(STANCE | CONTRAST | REASON, 0)];
 
 const CLASSES: Classes = &[
     ("we", "i we"),
@@ -245,7 +263,8 @@ const ENGLISH: Phrases = &[
         "^ because; ^ this|that|it @way? will|would|should? @benefit|@benefit+s; ^ this|that way; ^ otherwise;
          ^ the? reason|rationale|why is|:; ^ doing so|this|that; ^ this|that|it is * @better",
     ),
-    (EXPLAINS, "^ since"),
+    (ANNOUNCES, "^ i will"),
+    (EXPLAINS, "^ since; ^ instead"),
     (
         OPEN,
         "whether; have|has not yet? decided|chosen;
@@ -346,16 +365,19 @@ const CHINESE: Phrases = &[
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(CLASSES, ENGLISH, CHINESE));
 
 /// The sentences of a message, reasoning or plan that settle a choice, each with its reason if that follows.
-pub fn decisions_in(text: &str) -> Vec<String> {
+pub fn decisions_in(text: &str) -> Vec<Statement> {
     let mut decisions = Vec::new();
     let mut words = Vec::new();
     let mut read = Vec::new();
     let mut under_title = false;
+    // The line that the items below it belong to.
+    let mut lead_in = "";
     for line in prose_lines(text) {
         read.clear();
         read.extend(sentences(line.text).map(|sentence| (sentence, MATCHER.cues(sentence, &mut words))));
         let Some(&(first, cues)) = read.first() else { continue };
         if line.kind != Kind::Item {
+            lead_in = line.text;
             let is_title = line.kind == Kind::Heading || line.text.ends_with([':', '：', '*']);
             under_title = is_title && line.text.len() <= 40 && cues & TITLE != 0 && cues & OPEN == 0;
         } else if under_title && !line.is_indented && first.len() >= 16 && !first.ends_with(':') {
@@ -372,7 +394,8 @@ pub fn decisions_in(text: &str) -> Vec<String> {
         while let [(sentence, cues), later @ ..] = rest {
             rest = later;
             let reason = later.first().filter(|(next, cues)| cues & EXPLAINS != 0 && !is_question(next));
-            if !any_holds(RULES, cues | reason.map_or(0, |_| REASON)) || is_question(sentence) {
+            let cues = if reason.is_some() { cues | REASON } else { *cues };
+            if !any_holds(RULES, cues) || is_question(sentence) {
                 continue;
             }
             let mut decision = (*sentence).to_owned();
@@ -381,7 +404,15 @@ pub fn decisions_in(text: &str) -> Vec<String> {
                 decision.push_str(reason);
                 rest = &later[1..];
             }
-            decisions.push(decision);
+            let is_option = || line.kind == Kind::Item && standalone::opens_options(lead_in);
+            let firmness = if !any_holds(FIRM, cues) || !standalone::stands_alone(sentence) || is_option() {
+                Firmness::Loose
+            } else if any_holds(OUTRIGHT, cues) && line.kind == Kind::Paragraph {
+                Firmness::Outright
+            } else {
+                Firmness::Firm
+            };
+            decisions.push(Statement { text: decision, firmness });
         }
     }
     decisions

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use super::matcher::{Classes, Cues, Matcher, Phrases, Rule, any_holds};
-use super::sentences::{Kind, is_question, prose_lines, sentences};
+use super::sentences::{is_pasted_prompt, own_sentences};
+use super::{Firmness, Statement};
 
 /// A rule or a taste, stated as such.
 const STANDING: Cues = 1;
@@ -22,15 +23,26 @@ const REPORT: Cues = 1 << 8;
 /// Speaks of every one of a kind.
 const EVERY: Cues = 1 << 9;
 const DUTY: Cues = 1 << 10;
+/// Gives a reason, or forbids a way of working: either outlasts the task.
+const PRINCIPLE: Cues = 1 << 11;
+/// Says how far this task goes, as "don't commit" does, however often it is said.
+const SCOPE: Cues = 1 << 12;
+/// Its object is "it" or "that".
+const POINTING: Cues = 1 << 13;
 
-const RULES: &[Rule] = &[
-    Rule(STANDING, ONE_OFF | REPORT),
+const NOT_A_RULE: Cues = ONE_OFF | REPORT | POINTING;
+
+/// With a sign that they are meant to last.
+const LASTING: &[Rule] = &[
+    Rule(STANDING, NOT_A_RULE),
     Rule(HENCEFORTH | COMMAND, REPORT),
-    Rule(EVERY | DUTY, ONE_OFF | REPORT),
-    Rule(PROHIBITION, ONE_OFF | REPORT),
-    Rule(CHOICE | CONTRAST, ONE_OFF | REPORT),
-    Rule(OBJECTION | CHOICE, ONE_OFF | REPORT),
+    Rule(EVERY | DUTY, NOT_A_RULE),
+    Rule(PROHIBITION | PRINCIPLE, NOT_A_RULE | SCOPE),
 ];
+
+/// These last only if they are said again in another session.
+const INSTRUCTIONS: &[Rule] =
+    &[Rule(PROHIBITION, NOT_A_RULE | SCOPE), Rule(CHOICE | CONTRAST, NOT_A_RULE), Rule(OBJECTION | CHOICE, NOT_A_RULE)];
 
 const CLASSES: Classes = &[
     (
@@ -54,39 +66,54 @@ const CLASSES: Classes = &[
 const ENGLISH: Phrases = &[
     (
         STANDING,
-        "^|,|: and|but? always|never ever? @act; and|but always @act; you should|must|will always|never;
-         you must|should not; sure|remember|need|you to|you? always|never @act;
-         we always|never @act; we only use|run|write|commit|push|keep|put|merge|squash; i|we would? prefer _;
-         i|we do not like|allow|use; i do not want you; i want you to always|never; i hate when|it;
-         our convention|rule|policy|style|standard is; as a rule; do not ever @act; i told|asked you to|not|never;
+        "^|,|: and|but? always|never ever? @act; and|but always @act; you|we should|must always|never;
+         you will always|never; you must not; sure|remember|need|you to|you? always|never @act;
+         we only use|run|write|commit|push|keep|put|merge|squash; ^ we always|never @act; i|we prefer _ _;
+         we do not allow|use; i do not want you; i want you to always|never; i hate when|it;
+         our convention|rule|policy|style|standard is; as a rule; do not ever @act; should|must not .. ever;
          in this repo|project|codebase|repository|team ,? we use|do|keep|write|put|follow; ^ we use _; ^ prefer _;
-         ^ remember that|:; under no circumstances; ^ only ever? use|commit|push;
-         is|are off-limits|forbidden|banned; is|are off limits; ^|, leave _ * alone;
-         ^|, ask|confirm|check with? me? before|first;
-         for future reference; i|we do not want any? @kind; ^ _? @kind should|must always|never|follow|use|go|live|stay;
+         ^ remember that|:; under no circumstances; ^ only ever use|commit|push;
+         is|are off-limits|forbidden|banned; is|are off limits; ^|, ask|confirm|check with? me? before;
+         i|we do not want to? have|see? any? @kind|tokens|secrets; ^ _? @kind should|must always|never|follow|use|go|live|stay;
          ^ all|every|any|each new _ _? should|must|need|needs; ^ all|every _ _? must have|use|include|pass|go;
          you keep @act+ing; ^ by default ,? @act; ^ no _ _? in @kind|commit; ^ keep your? @kind _;
-         i would rather you; i like it? when you; ^ stick to|with the? existing|current|our",
+         i would rather you; i like it? when you; ^ stick to|with the? existing|current|our;
+         use|using|write|keep * everywhere; we no longer use|support; ^ we should|must not _ _ _",
     ),
     (
         HENCEFORTH,
-        "from now|here on; going|moving forward; in the? future ,; in future; next time; henceforth; at all times;
-         whenever|anytime you; every|each|any time you; before|after every|each|any commit|push|change|edit|pr;
-         for all future",
+        "from now|here on; going|moving forward; ^|, in the? future; ^|, next time; henceforth; at all times;
+         whenever|anytime you; every|each|any time you; @act * before|after every|each|any commit|push|change|edit|pr ,;
+         ^ run|check .. before|after every|each|any commit|push|change|edit|pr; for all future",
     ),
-    (COMMAND, "@lead @act; on|forward|future|time @act; you|we should|must|will|need; i want; let is; do not @act"),
-    (PROHIBITION, "^|,|: and|but? do not @act; ^|,|: dont @act; ^|,|: stop|quit|avoid @act+ing; ^ no more _"),
+    (
+        COMMAND,
+        "@lead @act; on|forward|future|time always|never|only? @act; should|must; you|we will|need; i want; let is;
+         do not @act",
+    ),
+    (
+        PROHIBITION,
+        "^|,|: and|but? do not @act; ^|,|: dont @act; ^|,|: stop|quit|avoid @act+ing; ^ no more _; you should not;
+         ^|, leave _ * alone; i told|asked you not|never",
+    ),
+    (PRINCIPLE, "because; :|, it|they|that|this _? breaks|break|messes|causes|makes|gets|get|is|are; by hand; manually|directly"),
     (CHOICE, "^|,|:|no|nope use|prefer|stick|keep|put|write; we use; you should use|have"),
     (CONTRAST, "instead; rather than; , not _; use _ _? not _"),
     (OBJECTION, "^ no|nope|wrong ,|:|use; ^ that is wrong|not; ^ not like that; i said"),
     (
         ONE_OFF,
-        "yet; it|that|this|them now; for now; right now; this time|once; for the moment; for this one|task|run;
-         do not do anything; today",
+        "yet; it|that|this|them now; for now; right now; this time|once; for the moment; for this one|task|run; today",
     ),
     (
+        SCOPE,
+        "not|dont commit|push|merge|deploy|reply|start ,|:|or|and|but|anything|it|this|the|until|because;
+         not|dont @act anything|any; not|dont make|write|change|edit|modify|touch|do the|a? code|changes|edits|reply",
+    ),
+    (POINTING, "prefer the|this|that|it|your|option; not|dont|never|always _ it|that|this|them|those|these"),
+    (
         REPORT,
-        "^ error|warning|warn|info|debug|hint|fatal|help|npm|traceback|todo|fixme :|err|warn|notice; must have been",
+        "^ error|warning|warn|info|debug|hint|fatal|help|npm|traceback|todo|fixme :|err|warn|notice; must have been;
+         maybe|wondering",
     ),
 ];
 
@@ -98,43 +125,45 @@ const CHINESE: Phrases = &[
          严禁; 我们约定; 我说过; 用中文回; 用英文回; 不要再; 别再; 每次都要; 都必须;
          尽量不要; 尽量别; 尽量用; 尽量使用; 尽量少; 优先用; 优先使用; 默认都; 都用; 都得; 我们的规范; 我们的约定",
     ),
-    (
-        HENCEFORTH,
-        "^以后; 以后都; 往后; ^下次; 之后都; 后续都; 每次提交; 每次改;
-         每次修改; 提交前; 提交之前",
-    ),
+    (HENCEFORTH, "^以后; 以后都; 往后; ^下次; 之后都; 后续都; 每次提交; 每次改; 每次修改; 提交前; 提交之前"),
     (HENCEFORTH | COMMAND, "以后都用; 以后都要; 以后不要; 以后别; 以后请; 今后; 从现在开始; 从现在起; 从今以后"),
     (EVERY, "^所有; ^任何; ^凡是; ^每个"),
     (COMMAND | DUTY, "必须; 务必; 一定要"),
     (COMMAND, "要; 请; 先; 记得; 都"),
     (COMMAND | CHOICE, "用"),
     (COMMAND | PROHIBITION, "^不要; ^别; ^不许; ^不准; ^禁止"),
+    (PRINCIPLE, "因为; 否则; 不然; 会导致; 手动; 直接"),
     (CONTRAST, "而不是"),
     (OBJECTION, "^不对; ^不是这样; ^错了; ^不，"),
     (ONE_OFF, "暂时; 先不; 先别; 这次; 现在不; 再说; 不要紧; 别急; 不要急; 别担心"),
+    (SCOPE, "不要改代码; 别改代码; 不要修改代码; 不要做任何"),
     (REPORT, "报错; 崩溃; 都会; 总是失败; 为什么; 没反应; 不生效; 坏了; 有问题"),
     (0, "用户; 调用; 应用; 用例; 别的; 别人; 别名; 需要; 主要; 请求"),
 ];
 
+/// A sentence that ends so, in any letter case, says how far this task goes.
+const BARE_SCOPES: &[&str] = &["commit", "push", "merge", "deploy", "reply", "提交", "推送"];
+
+/// A longer request that comes twice is a template, and no sign of a habit.
+const MAX_CORRECTION_BYTES: usize = 400;
+
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(CLASSES, ENGLISH, CHINESE));
 
-/// The sentences of a request that are standing instructions or corrections.
-pub fn preferences_in(request: &str) -> Vec<String> {
+/// The instructions in a request that may hold beyond it.
+pub fn preferences_in(request: &str) -> Vec<Statement> {
     let mut words = Vec::new();
-    prose_lines(request)
-        .filter(|line| line.kind != Kind::Heading && !looks_pasted(line.text))
-        .flat_map(|line| sentences(line.text))
-        .filter(|sentence| any_holds(RULES, MATCHER.cues(sentence, &mut words)) && !is_question(sentence))
-        .map(str::to_owned)
-        .collect()
-}
-
-/// Code, a comment or a line of a log.
-fn looks_pasted(line: &str) -> bool {
-    let first_word = line.split(' ').next().unwrap_or(line);
-    let is_place_or_time =
-        first_word.is_ascii() && first_word.contains(':') && first_word.contains(|c: char| c.is_ascii_digit());
-    is_place_or_time
-        || line.starts_with(['/', '#', '[', '{', '<', '$', '=', '@', '+'])
-        || line.ends_with([';', '{', '}'])
+    let is_pasted = is_pasted_prompt(request);
+    let statement = |sentence: &str| {
+        let mut cues = MATCHER.cues(sentence, &mut words);
+        let end = sentence.trim_end_matches(|c: char| !c.is_alphanumeric()).to_lowercase();
+        if BARE_SCOPES.iter().any(|scope| end.ends_with(scope)) {
+            cues |= SCOPE;
+        }
+        // A long prompt is full of "always" and "never" that are meant for its one task.
+        let is_lasting = any_holds(LASTING, cues) && (!is_pasted || cues & HENCEFORTH != 0);
+        let may_recur = any_holds(INSTRUCTIONS, cues) && request.len() <= MAX_CORRECTION_BYTES;
+        let firmness = if is_lasting { Firmness::Outright } else { Firmness::Firm };
+        (is_lasting || may_recur).then(|| Statement { text: sentence.to_owned(), firmness })
+    };
+    own_sentences(request).filter_map(statement).collect()
 }

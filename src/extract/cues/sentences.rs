@@ -2,6 +2,7 @@
 
 /// Longer than this, it is data and not a sentence.
 const MAX_SENTENCE_BYTES: usize = 1200;
+const MAX_TYPED_BYTES: usize = 1200;
 const ABBREVIATIONS: &[&str] = &["e.g", "i.e", " vs", " cf", "approx"];
 const WIDE_STOPS: &[&str] = &["。", "！", "？"];
 
@@ -97,4 +98,32 @@ fn first_sentence_end(line: &str) -> usize {
 
 pub(super) fn is_question(sentence: &str) -> bool {
     sentence.trim_end_matches(['*', '_', ')', '"', '。']).ends_with(['?', '？', '吗', '呢'])
+}
+
+/// The statements of a request, without its headings, questions and pasted lines.
+pub(super) fn own_sentences(request: &str) -> impl Iterator<Item = &str> {
+    prose_lines(request)
+        .filter(|line| line.kind != Kind::Heading && !looks_pasted(line.text))
+        .flat_map(|line| sentences(line.text))
+        .filter(|sentence| !is_question(sentence) && !sentence.ends_with([':', '：']))
+}
+
+/// As [`own_sentences`], but none of a request that is too long to have been typed.
+pub(super) fn typed_sentences(request: &str) -> impl Iterator<Item = &str> {
+    own_sentences(if is_pasted_prompt(request) { "" } else { request })
+}
+
+/// A template, a review or a specification.
+pub(super) fn is_pasted_prompt(request: &str) -> bool {
+    request.len() > MAX_TYPED_BYTES
+}
+
+/// Code, a comment or a line of a log.
+fn looks_pasted(line: &str) -> bool {
+    let first_word = line.split(' ').next().unwrap_or(line);
+    let is_place_or_time =
+        first_word.is_ascii() && first_word.contains(':') && first_word.contains(|c: char| c.is_ascii_digit());
+    is_place_or_time
+        || line.starts_with(['/', '#', '[', '{', '<', '$', '=', '@', '+', '⎿'])
+        || line.ends_with([';', '{', '}'])
 }

@@ -1,4 +1,24 @@
-use super::{decisions_in, preferences_in};
+use super::{Firmness, Statement, choices_in, settles};
+
+fn texts(statements: Vec<Statement>, is_wanted: fn(&Statement) -> bool) -> Vec<String> {
+    statements.into_iter().filter(is_wanted).map(|statement| statement.text).collect()
+}
+
+fn decisions_in(text: &str) -> Vec<String> {
+    texts(super::decisions_in(text), |_| true)
+}
+
+fn firm_decisions_in(text: &str) -> Vec<String> {
+    texts(super::decisions_in(text), |statement| statement.firmness >= Firmness::Firm)
+}
+
+fn preferences_in(text: &str) -> Vec<String> {
+    texts(super::preferences_in(text), |_| true)
+}
+
+fn lasting_preferences_in(text: &str) -> Vec<String> {
+    texts(super::preferences_in(text), |statement| statement.firmness == Firmness::Outright)
+}
 
 /// Reports every wrong example at once.
 fn check(find: fn(&str) -> Vec<String>, expected: bool, examples: &[&str]) {
@@ -109,7 +129,7 @@ fn a_decision_is_verbatim_and_keeps_its_reason() {
 }
 
 #[test]
-fn standing_instructions_and_corrections_are_preferences() {
+fn a_rule_that_says_so_lasts() {
     let examples = [
         "always use pnpm",
         "Please never push to main.",
@@ -118,25 +138,98 @@ fn standing_instructions_and_corrections_are_preferences() {
         "from now on use tabs",
         "Next time ask before deleting files.",
         "Run the formatter before every commit.",
-        "no, use ruff instead of flake8",
-        "No, use the staging bucket.",
-        "Don't touch the generated files.",
-        "Stop adding comments to every line!",
+        "Get it to build. From now on always use tabs in Makefiles.",
+        "Don't squash merges, it breaks the release notes.",
+        "Don't edit the lock file by hand.",
+        "The baseline must not be regenerated ever.",
+        "We use metric units everywhere.",
         "I prefer small commits.",
         "We use uv in this repo.",
         "You should never edit the lock file by hand.",
         "Check with me before deleting a branch.",
-        "Leave the snapshots alone.",
         "Error messages should never include paths.",
         "Every new command needs a help page.",
         "所有脚本必须能重复执行",
-        "不要改 migrations",
         "以后都用 pnpm",
-        "请不要提交 .env 文件。",
-        "不对，用 yarn。",
+        "不要手动改锁文件",
         "从现在开始，提交前先跑测试。",
     ];
+    check(lasting_preferences_in, true, &examples);
+}
+
+#[test]
+fn a_bare_correction_may_be_for_one_task() {
+    let examples = [
+        "no, use ruff instead of flake8",
+        "No, use the staging bucket.",
+        "Don't touch the generated files.",
+        "Stop adding comments to every line!",
+        "Leave the snapshots alone.",
+        "不要改 migrations",
+        "请不要提交 .env 文件。",
+        "不对，用 yarn。",
+    ];
     check(preferences_in, true, &examples);
+    check(lasting_preferences_in, false, &examples);
+}
+
+#[test]
+fn a_long_prompts_rules_are_for_its_own_task() {
+    let background = "The report has a section for each shop. ".repeat(40);
+    assert!(preferences_in(&format!("{background}\nNever start with a greeting.")).is_empty());
+    assert_eq!(lasting_preferences_in(&format!("{background}\nFrom now on write dates as ISO.")).len(), 1);
+}
+
+#[test]
+fn a_firm_decision_names_its_subject_and_its_reason_or_alternative() {
+    let firm = [
+        "I kept the old export endpoint because two clients still call it.",
+        "I'm storing prices in cents rather than as floats.",
+        "We chose polling over webhooks for the stock feed.",
+        "我决定用 SQLite 而不是 JSON 文件，因为需要并发写入。",
+    ];
+    check(firm_decisions_in, true, &firm);
+    let loose = [
+        "Let me wrap the handle in a mutex instead of cloning it.",
+        "I left them alone, since nothing else reads the values.",
+        "Going with that approach, since the other is slower.",
+        "I removed the import because nothing calls the parser now.",
+        "The importer now batches rows instead of inserting each one.",
+        "Options:\n- We will store the totals in the session rather than in a table.",
+    ];
+    check(decisions_in, true, &loose);
+    check(firm_decisions_in, false, &loose);
+}
+
+#[test]
+fn the_person_chooses_by_naming_something() {
+    let choices = [
+        "ok let's switch to Postgres",
+        "lets go with server-side paging",
+        "Let's store the hash instead of the address.",
+        "We don't want to support two config formats.",
+        "还是用 Redis 吧",
+    ];
+    check(choices_in, true, &choices);
+    let others = [
+        "let's go with that",
+        "let's go with option 2",
+        "let's switch to main",
+        "let's use a new branch",
+        "Let's fix the login.",
+        "maybe let's use Redis",
+        "Should we use Redis instead of a file?",
+        "就用这个",
+    ];
+    check(choices_in, false, &others);
+}
+
+#[test]
+fn an_answer_settles_only_a_question_about_the_product() {
+    assert!(settles("Which database holds the rates?", "SQLite"));
+    assert!(!settles("Which database holds the rates?", "what would you pick?"));
+    assert!(!settles("How would you like to proceed?", "Carry on"));
+    assert!(!settles("Should I open the PR now?", "Yes"));
 }
 
 #[test]
@@ -149,6 +242,10 @@ fn tasks_questions_reports_and_pastes_are_not() {
         "Never mind, it works.",
         "I don't know why it fails.",
         "Don't commit yet.",
+        "Draft it, don't commit.",
+        "Don't change anything, only tell me.",
+        "I'd prefer that.",
+        "Save the notes for future reference.",
         "Should we always use transactions?",
         "It shows the id instead of the name.",
         "The next time the page loads it is blank.",

@@ -71,6 +71,8 @@ fn with_details<'a>(output: &'a Output, rule: &Rule, mut cause: Cause<'a>) -> Op
                 let right_below = below(cause.start, NEXT_DETAIL_LINES).take_while(is_same_test);
                 right_below.chain(first_mention(output, &cause)..cause.start).find_map(matching)
             }
+            (None, Reach::Above) => (0..cause.start).rev().take(FIRST_DETAIL_LINES).find_map(matching),
+            (None, Reach::TestLog) => complaint_in_log(output, &cause, patterns),
             (None, _) => below(cause.start, FIRST_DETAIL_LINES).take_while(in_reach).find_map(matching),
         };
         match found {
@@ -90,6 +92,26 @@ fn with_details<'a>(output: &'a Output, rule: &Rule, mut cause: Cause<'a>) -> Op
         return Some(continued(output, cause));
     }
     if cause.lines.is_empty() { None } else { Some(cause) }
+}
+
+/// A test's log stands indented below its verdict, or else between its start and its verdict.
+fn complaint_in_log<'a>(output: &'a Output, cause: &Cause, patterns: &str) -> Option<(usize, Vec<&'a str>)> {
+    let is_logged =
+        |&index: &usize| output.line(index).starts_with([' ', '\t']) || output.line(index).starts_with("panic: ");
+    let below = (cause.start + 1..output.len()).take_while(is_logged);
+    let matching = |index| Some((index, pattern::captures(patterns, output.line(index))?));
+    let mut log: Vec<(usize, Vec<&str>)> = below.filter_map(matching).collect();
+    if log.is_empty() {
+        log = (first_mention(output, cause)..cause.start).filter_map(matching).collect();
+    }
+    // Helpers in other files log what the test's commands print, errors included.
+    let is_helpers =
+        |index| pattern::matches("%.go:#: *", output.line(index)) && !output.line(index).contains("_test.go:");
+    let is_own = |(index, _): &(usize, Vec<&str>)| !is_helpers(*index);
+    let complains = |entry: &(usize, Vec<&str>)| wording::is_test_complaint(output.line(entry.0));
+    let chosen = log.iter().position(|entry| is_own(entry) && complains(entry));
+    let chosen = chosen.or_else(|| log.iter().rposition(is_own)).or(log.len().checked_sub(1))?;
+    Some(log.swap_remove(chosen))
 }
 
 fn first_mention(output: &Output, cause: &Cause) -> usize {

@@ -3,9 +3,11 @@
 mod cause;
 mod fingerprint;
 mod output;
+mod pasted;
 mod pattern;
 mod report;
 mod rules;
+mod subject;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -13,9 +15,11 @@ mod wording;
 
 use cause::Cause;
 use output::Output;
+pub use pasted::as_printed;
 use rules::Kind;
+pub use subject::Subject;
 
-use crate::shell::{Category, Script};
+use crate::shell::{Category, Script, Stage};
 
 #[derive(Clone, Debug)]
 pub struct Diagnosis {
@@ -30,6 +34,22 @@ pub struct Diagnosis {
     pub related_file: Option<String>,
     /// A plain word that every output with this fingerprint contains, for searching raw bytes.
     pub literal: Option<String>,
+    pub clarity: Clarity,
+    pub subject: Subject,
+    /// The part of the command line that failed, where the wording tells.
+    pub stage: Option<Stage>,
+    /// The name of the test that failed.
+    pub test: Option<String>,
+}
+
+/// How surely the message is the cause.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Clarity {
+    Named,
+    /// It may be only the last thing that was printed, or something that a passing test logged.
+    Guessed,
+    /// The output says no more than that the run failed. Two such errors are not known to be the same.
+    Vague,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -60,7 +80,12 @@ pub fn diagnose_command(script: &Script, output: &str, exit: Exit) -> Option<Dia
         None => output.trim().is_empty() && script.may_answer_with(1, output),
     };
     let complains = || output.lines().take(1).chain(output.lines().next_back()).any(|line| is_complaint(script, line));
-    if may_be_fine && !(script.only_looks() && complains()) {
+    // A search that finds nothing prints nothing, so these words come from the shell or from earlier in the pipe.
+    let was_never_searched = || {
+        output.lines().next_back().is_some_and(|line| pattern::matches(rules::SHELL_REFUSAL, line))
+            || (script.ends_in_one_search() && output.lines().next().is_some_and(wording::outranks_verdict))
+    };
+    if may_be_fine && !(script.only_looks() && complains()) && !(code == Some(1) && was_never_searched()) {
         return judge_by_output(script, output);
     }
     Some(explain_failure(script, output, code))
@@ -77,6 +102,7 @@ pub fn diagnose_text(origin: &str, text: &str) -> Diagnosis {
         cause::by_rule(&output).or_else(|| cause::by_cue(&output)).or_else(|| cause::first_line(&output))
     };
     match cause {
+        Some(cause) if origin.is_empty() && is_vague(&output, &cause) => report::vague(&output, &cause, "The command"),
         Some(cause) => report::describe(&output, &cause, origin, text),
         None => report::silent("failed without a message".to_owned(), origin),
     }
@@ -96,6 +122,14 @@ fn judge_by_output(script: &Script, raw: &str) -> Option<Diagnosis> {
     if !shows_stored_text(script) {
         let output = Output::new(raw);
         return evident_cause(script, &output).map(|cause| describe(script, &output, &cause, raw));
+    }
+    let last_line = raw.lines().next_back()?;
+    if raw.len() <= MAX_COMPLAINT_BYTES
+        && last_line.starts_with("fatal: ")
+        && script.runs_program("git")
+        && !script.has_fallback()
+    {
+        return Some(explain_failure(script, raw, None));
     }
     // `ls x || echo none` expects that there may be no `x`.
     if raw.len() > MAX_COMPLAINT_BYTES || script.runs_program("echo") || script.runs_program("true") {
@@ -142,8 +176,8 @@ fn evident_cause<'a>(script: &Script, output: &'a Output) -> Option<Cause<'a>> {
     // A response, a diff or a commit message can hold any compiler's or runner's words.
     let shows_foreign_text = category == Category::Network || (category == Category::Git && quotes_text);
     if let Some(summary) = summary::failure(output).filter(|_| !shows_foreign_text) {
-        let by_words = || cause::by_cue(output).filter(|cue| wording::outranks_verdict(output.line(cue.start)));
-        return cause::by_rule(output).or_else(by_words).or_else(|| Some(Cause::whole_line(output, summary)));
+        let by_rule = cause::by_rule(output).map(|cause| better_than_trailer(output, cause));
+        return by_rule.or_else(|| telling_words(output)).or_else(|| Some(Cause::whole_line(output, summary)));
     }
     let passed_at = summary::success(output);
     let after_pass = passed_at.map_or(0, |line| line + 1);
@@ -183,27 +217,33 @@ fn explain_failure(script: &Script, raw: &str, code: Option<i32>) -> Diagnosis {
     let cause = cause::by_rule_from(&output, |_| Some(own_words_from))
         .map(|cause| better_than_trailer(&output, cause))
         .or_else(|| complaint().map(|line| Cause::whole_line(&output, line)))
+        .or_else(|| cause::by_cue(&output).filter(|cause| !is_vague(&output, cause)))
+        .or_else(|| cause::by_position(&output))
         .or_else(|| cause::by_cue(&output))
-        .or_else(|| cause::by_position(&output));
+        .or_else(|| summary::failure(&output).map(|line| Cause::whole_line(&output, line)));
     if let Some(cause) = cause {
         return describe(script, &output, &cause, raw);
     }
     let status = code.map_or_else(|| "failed".to_owned(), |code| format!("exit code {code}"));
-    match cause::last_line(&output) {
+    match cause::last_line(&output).filter(|cause| !is_vague(&output, cause)) {
         Some(cause) => {
             let mut diagnosis = describe(script, &output, &cause, raw);
             diagnosis.message = format!("{status}: {}", diagnosis.message);
             diagnosis.parts = vec![diagnosis.message.clone()];
+            diagnosis.clarity = Clarity::Guessed;
             diagnosis
         }
-        None => report::silent(status, script.main_program().unwrap_or("")),
+        None => report::silent(status, &script.task().unwrap_or_default()),
     }
 }
 
-/// `make: *** Error 1` follows the words of the program that failed, even if no rule knows them.
+/// A trailer comes with the words of the program that failed, even if no rule knows them.
 fn better_than_trailer<'a>(output: &'a Output, cause: Cause<'a>) -> Cause<'a> {
     if cause.kind != Some(Kind::Trailer) || !cause.tool.is_empty() {
         return cause;
+    }
+    if summary::failure(output).is_some() {
+        return telling_words(output).or_else(|| cause::by_position(output)).unwrap_or(cause);
     }
     cause::by_cue(output)
         .filter(|cue| cue.start < cause.start)
@@ -211,8 +251,35 @@ fn better_than_trailer<'a>(output: &'a Output, cause: Cause<'a>) -> Cause<'a> {
         .unwrap_or(cause)
 }
 
+/// A line that says more than a runner's summary would.
+fn telling_words(output: &Output) -> Option<Cause<'_>> {
+    cause::by_cue(output).filter(|cue| wording::outranks_verdict(output.line(cue.start)) && !is_vague(output, cue))
+}
+
+/// Whether the cause says only that the run failed, or how often.
+fn is_vague(output: &Output, cause: &Cause) -> bool {
+    let line = output.line(cause.start);
+    match cause.kind {
+        Some(Kind::Trailer) => cause.tool.is_empty(),
+        Some(_) => false,
+        None => summary::says_failed(line) || wording::is_count(line),
+    }
+}
+
 fn describe(script: &Script, output: &Output, cause: &Cause, raw: &str) -> Diagnosis {
+    if is_vague(output, cause) {
+        return report::vague(output, cause, script.task().as_deref().unwrap_or("The command"));
+    }
     // A line that begins with its program's name needs no other to go with it.
     let is_signed = cause.kind.is_none() && is_complaint(script, output.line(cause.start));
-    report::describe(output, cause, script.main_tool().filter(|_| !is_signed).unwrap_or(""), raw)
+    let mut diagnosis = report::describe(output, cause, script.main_tool().filter(|_| !is_signed).unwrap_or(""), raw);
+    // When a runner counts failed tests and we see none of them, what we do see may be any test's logging.
+    if matches!(cause.kind, None | Some(Kind::Generic))
+        && diagnosis.subject == Subject::Other
+        && script.category() == Category::Test
+        && summary::failure(output).is_some()
+    {
+        diagnosis.clarity = Clarity::Guessed;
+    }
+    diagnosis
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 use std::sync::LazyLock;
 
 use super::pattern::Anchored;
+use crate::shell::is_among;
 
 /// Causes stand near the start or near the end; the middle of a longer output is not read.
 const EDGE_BYTES: usize = 48 * 1024;
@@ -13,6 +14,8 @@ const MAX_LINE_BYTES: usize = 600;
 /// The blank after it is matched with `?`, which leaves the line its indentation.
 const PREFIXED: &str = "?# #.#?{*} || %-# |?{*} || %:build:?{*} || %:test:?{*} || %:lint:?{*} || %:typecheck:?{*} || \
     %/% build:?{*} || %/% test:?{*} || %/% lint:?{*} || %/% typecheck:?{*} || [#] {%Error*}";
+
+const TASK_NAMES: &str = "build check ci compile e2e fmt format lint test tests typecheck types vet";
 
 pub(super) struct Output {
     text: String,
@@ -28,7 +31,7 @@ impl Output {
             let line = line.trim_end_matches('\r').rsplit('\r').next().unwrap_or(line);
             push_plain(&mut output.text, line);
             output.text.truncate(output.text.floor_char_boundary(start + MAX_LINE_BYTES));
-            output.lines.push(start..output.text.len());
+            output.lines.push(start + task_label_length(&output.text[start..])..output.text.len());
             output.text.push('\n');
         }
         output.drop_prefixes();
@@ -70,6 +73,15 @@ impl Output {
         found.dedup_by_key(|&mut (index, _)| index);
         found
     }
+}
+
+/// mise and concurrently put `[lint:go] ` before each line of a task. `[error] ` is the line's own.
+fn task_label_length(line: &str) -> usize {
+    let Some((label, rest)) = line.strip_prefix('[').and_then(|rest| rest.split_once(']')) else { return 0 };
+    let is_name =
+        label.bytes().all(|byte| byte.is_ascii_lowercase() || byte.is_ascii_digit() || b":-_".contains(&byte));
+    let is_task = is_name && label.split([':', '-', '_']).any(|word| is_among(word, TASK_NAMES));
+    if is_task { label.len() + 2 + usize::from(rest.starts_with(' ')) } else { 0 }
 }
 
 fn edges(raw: &str) -> [&str; 2] {

@@ -1,10 +1,10 @@
 //! Words a cause for the reader, and attaches its fingerprint.
 
-use super::Diagnosis;
 use super::cause::Cause;
 use super::output::Output;
 use super::rules::Kind;
-use super::{fingerprint, pattern};
+use super::{Clarity, Diagnosis, Subject, fingerprint, pattern, subject};
+use crate::shell::Stage;
 
 const MAX_MESSAGE_BYTES: usize = 300;
 const MAX_CONTEXT_BYTES: usize = 800;
@@ -35,13 +35,26 @@ pub(super) fn describe(output: &Output, cause: &Cause, program: &str, raw_output
     }
     let words = fingerprint::stable_words(&identity);
     let parts = parts(output, cause);
+    let message = message(&parts, cause);
+    let subject = subject::of(output, cause, &message);
+    let stage = match subject {
+        Subject::Test => Some(Stage::Test),
+        Subject::Build => Some(Stage::Build),
+        _ if cause.kind == Some(Kind::Test) => Some(Stage::Test),
+        _ if matches!(cause.tool, "git" | "ssh") || subject == Subject::Conflict => Some(Stage::Git),
+        _ => None,
+    };
     Diagnosis {
-        message: message(&parts, cause),
+        message,
         parts,
         context: context(output, cause),
         fingerprint: fingerprint::hash(if cause.tool.is_empty() { program } else { cause.tool }, &words),
         related_file: related_file(output, cause),
         literal: fingerprint::literal(&words, &identity, raw_output),
+        clarity: Clarity::Named,
+        subject,
+        stage,
+        test: identity.first().filter(|_| cause.kind == Some(Kind::Test)).map(|name| (*name).to_owned()),
     }
 }
 
@@ -55,7 +68,23 @@ pub(super) fn silent(message: String, program: &str) -> Diagnosis {
         fingerprint,
         related_file: None,
         literal: None,
+        clarity: Clarity::Vague,
+        subject: Subject::Other,
+        stage: None,
+        test: None,
     }
+}
+
+/// For an output that says only that `task` failed. Its counts and timings change from run to run, so they are left out.
+pub(super) fn vague(output: &Output, cause: &Cause, task: &str) -> Diagnosis {
+    // Go at least names the package.
+    let package =
+        (0..output.len()).find_map(|index| pattern::captures("$FAIL {%} #.#s || $FAIL {%} [*]", output.line(index)));
+    let message = match package {
+        Some(package) => format!("{task} failed in {}", package.concat()),
+        None => format!("{task} failed"),
+    };
+    Diagnosis { context: context(output, cause), ..silent(shortened(&message, MAX_MESSAGE_BYTES), "") }
 }
 
 fn parts(output: &Output, cause: &Cause) -> Vec<String> {
@@ -67,7 +96,7 @@ fn parts(output: &Output, cause: &Cause) -> Vec<String> {
         *heading = name;
     }
     let tidy = |line: &str| {
-        let label = pattern::captures("| *^ {*} || E {*}", line);
+        let label = pattern::captures("| *^ {*} || E {*} || {(fail) *} [#%s]", line);
         label.map_or_else(|| line.trim_end_matches([':', '─', '━', ' ']).to_owned(), |label| label.concat())
     };
     lines.into_iter().map(tidy).collect()

@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use super::output::Output;
-use super::pattern::Anchored;
+use super::pattern::{self, Anchored};
 
 const FAILED: &[&str] = &[
     // Rust, Go
@@ -23,6 +23,9 @@ const FAILED: &[&str] = &[
     "# example*, + failure* || # runs, # assertions, + failures* || # runs, # assertions, # failures, + errors*",
     "# test*, + failure* || $FAILURES? || $ERRORS? || Result: FAIL || #? tests passed, + tests failed out of #",
     "[ FAILED ] + test* || # example*, 0 failures, + error*",
+    // Task runners and git's hooks
+    "$error: script \"*\" exited with code + || $error Command failed with exit code +. || $ERROR task failed",
+    "ERR_PNPM_RECURSIVE_RUN_FIRST_FAIL * || $husky - % script failed*",
 ];
 
 const PASSED: &[&str] = &[
@@ -42,6 +45,10 @@ const PASSED: &[&str] = &[
 pub(super) fn failure(output: &Output) -> Option<usize> {
     static PATTERNS: LazyLock<Vec<Anchored>> = LazyLock::new(|| anchored(FAILED));
     output.find(&PATTERNS).last().map(|&(index, _)| index)
+}
+
+pub(super) fn says_failed(line: &str) -> bool {
+    FAILED.iter().any(|patterns| pattern::matches(patterns, line))
 }
 
 /// The last line that calls a run passed.

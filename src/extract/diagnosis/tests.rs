@@ -17,6 +17,26 @@ const FAILURES: &[(&str, &str, &str)] = &[
     ("cargo test", "---- FILE::sums stdout ----\n\nthread 'x' panicked at FILE.rs:LINE:1:\nNAME is odd", "sums — NAME"),
     ("go test", "--- FAIL: TestTax (0.0LINEs)\n    FILE_test.go:LINE: no NAME\nFAIL", "TestTax"),
     ("go test -v", "=== RUN   TestTax\n    FILE_test.go:LINE: no NAME\n--- FAIL: TestTax (0.00s)", "no NAME"),
+    (
+        "go test",
+        "--- FAIL: TestTax (0s)\n    run.go:3: LINE errors\n    FILE_test.go:4: step LINE\n    FILE_test.go:9: want NAME",
+        "want NAME",
+    ),
+    (
+        "mise run lint",
+        "[lint:go] FILE.go:LINE:1: NAME is too long (funlen)\n[lint:go] func f() error {\nFinished in LINEs",
+        "NAME is",
+    ),
+    (
+        "bun test",
+        "error: as planned\n# Unhandled error between tests\n---\nerror: Cannot find module 'NAME' from '/FILE'",
+        "NAME",
+    ),
+    (
+        "git push",
+        "ssh: connect to host NAME port 22: timed out\nfatal: Could not read from remote repository.",
+        "host NAME",
+    ),
     ("cc a.c", "FILE.c:LINE:1: warning: unused\nFILE.c:LINE:9: error: unknown type name 'NAME'", "unknown type"),
     (
         "make",
@@ -166,7 +186,7 @@ fn invents_no_failure() {
 fn a_failure_without_a_known_format_still_gets_a_message() {
     for (command, output, code, expected) in [
         ("./check", "", 3, "exit code 3"),
-        ("./check", "reading\n3 problems\n", 2, "exit code 2: 3 problems"),
+        ("./check", "reading\n3 problems\n", 2, "exit code 2"),
         ("./check", "start\ncould not reach the till\nbye", 1, "could not reach the till"),
         ("./check", "a.zk:3:1: warning: long line\nbye", 1, "a.zk:3:1: warning: long line"),
         ("test -f a && ./check", "odd", 1, "exit code 1: odd"),
@@ -181,6 +201,54 @@ fn a_failure_without_a_known_format_still_gets_a_message() {
         ("git log nope | head", "fatal: bad revision 'nope'", 0, "fatal: bad revision 'nope'"),
     ] {
         assert_eq!(diagnose(command, output, code).map(|found| found.message).as_deref(), Some(expected));
+    }
+}
+
+#[test]
+fn a_timing_a_count_or_a_bare_verdict_is_never_the_message() {
+    for (command, output, expected) in [
+        (
+            "mise run lint",
+            "[lint] 2 issues:\n[lint] * funlen: 2\nFinished in 1.5s\n[lint] ERROR task failed",
+            "mise run lint failed",
+        ),
+        ("go test ./...", "FAIL", "go test failed"),
+        ("go test ./...", "FAIL\tshop/cart\t0.4s\nFAIL", "go test failed in shop/cart"),
+        (
+            "bun run lint",
+            "  7 │ throw new Error(x)\nFound 3 errors.\nerror: script \"lint\" exited with code 1",
+            "bun run lint failed",
+        ),
+        ("pytest", "2 failed, 9 passed in 0.31s", "pytest failed"),
+    ] {
+        for (line, code) in [(command.to_owned(), 1), (format!("{command} 2>&1 | tail"), 0)] {
+            let found = diagnose(&line, output, code).expect(&line);
+            assert_eq!((found.message.as_str(), found.clarity), (expected, Clarity::Vague));
+        }
+    }
+    assert_ne!(fingerprint("go test", "FAIL"), fingerprint("make check", "FAIL"));
+}
+
+#[test]
+fn a_search_does_not_excuse_what_failed_before_it() {
+    for (command, output) in [
+        ("gh issue list | rg tax", "error connecting to example.org"),
+        ("echo looking && grep -r tax --include=*.py", "looking\nzsh:1: no matches found: --include=*.py"),
+    ] {
+        assert_eq!(diagnose(command, output, 1).map(|found| found.message).as_deref(), output.lines().last());
+    }
+}
+
+#[test]
+fn an_error_has_a_subject() {
+    for (command, output, expected) in [
+        ("tsc", "a.ts(1,1): error TS2304: Cannot find name 'till'.", Subject::Build),
+        ("go test", "--- FAIL: TestFlags (0s)\n    a_test.go:3: got unknown flag", Subject::Test),
+        ("zork --all", "error: unknown option '--all'", Subject::Invocation),
+        ("go test", "--- FAIL: TestGet (0s)\npanic: listen tcp: bind: operation not permitted", Subject::Surroundings),
+        ("git merge topic", "CONFLICT (content): Merge conflict in a.py", Subject::Conflict),
+    ] {
+        assert_eq!(diagnose(command, output, 1).expect(command).subject, expected, "{output}");
     }
 }
 

@@ -1,7 +1,8 @@
 //! How much a line sounds like the cause of a failure, for formats that no rule knows.
 
 use super::rules::NEVER_A_CAUSE;
-use super::{fingerprint, pattern};
+use super::{fingerprint, pattern, summary};
+use crate::shell::is_among;
 
 /// Words that make a line worth reporting, the more telling ones first. `|` separates them.
 const CUES: [&str; 3] = [
@@ -26,7 +27,10 @@ const UNTELLING: &str = "at * || * 0 errors* || * 0 failed* || 0 errors* || ✓*
     *... ok || > * || | * || # | * || Compiling * || npm notice* || npm warn* || *A complete log of this run* || \
     Node.js v* || ?sage: * || Try '* || For more information* || hint: * || %:#:in * || from %:#* || \
     Traceback (* || Stack trace: || Backtrace: || -- Looking for * || -- Performing Test * || -- Could NOT find * || \
-    ?ail*: 0 || ?rrors: 0 || ?nexpected %: 0";
+    ?ail*: 0 || ?rrors: 0 || ?nexpected %: 0 || \
+    Finished in * || Done in * || Ran # test* || Checked # file* || Time: * || Duration * || ?xit status # || \
+    # │* || # # │* || │* || #| * || [STARTED] * || [COMPLETED] * || [SKIPPED] * || [FAILED] * || \
+    * WARN * || * INFO * || * DEBUG * || * LOG [* || ? Some % were emitted *";
 
 /// Lines that say that a run failed, or how often, but not why.
 const VERDICTS: &str = "+ error || + errors || + error? generated. || + error generated. || + error* found* || \
@@ -35,6 +39,9 @@ const VERDICTS: &str = "+ error || + errors || + error? generated. || + error ge
     ?ompilation failed* || ?ompilation terminated. || ?uild failed* || Execution halted || \
     %: * terminated because of errors. || %: found + *error*";
 
+/// Tallies that do not by themselves show that a run failed.
+const COUNTS: &str = "# issue*: || # problem* || ? %: # || Found # * || *# error*, # warning* || # fail* || # error*";
+
 /// What follows a position when the report is not of an error.
 const MILD: &str = "?arning* || WARN* || [?arn* || ?ote:* || ?nfo* || INFO* || DEBUG* || style:* || remark:* || In *";
 
@@ -42,7 +49,11 @@ const MILD: &str = "?arning* || WARN* || [?arn* || ?ote:* || ?nfo* || INFO* || D
 const RANK_OF_POSITION: usize = 1;
 
 pub(super) fn is_telling(line: &str) -> bool {
-    line.contains(char::is_alphanumeric) && !pattern::matches(UNTELLING, line) && !pattern::matches(NEVER_A_CAUSE, line)
+    let is_echoed_command = line.starts_with("$ ");
+    line.contains(char::is_alphanumeric)
+        && !is_echoed_command
+        && !pattern::matches(UNTELLING, line)
+        && !pattern::matches(NEVER_A_CAUSE, line)
 }
 
 /// The rank of the most telling cue in the line, 0 being the best.
@@ -56,7 +67,7 @@ pub(super) fn cue_rank(line: &str) -> Option<usize> {
 /// How well the line would explain a known failure, 0 being the best.
 pub(super) fn rank(line: &str) -> Option<usize> {
     let by_cue = cue_rank(line);
-    if by_cue.is_some() && is_verdict(line) {
+    if by_cue.is_some() && (is_count(line) || summary::says_failed(line)) {
         return Some(CUES.len());
     }
     let by_opener = is_refusal(line).then_some(0);
@@ -78,6 +89,20 @@ pub(super) fn outranks_verdict(line: &str) -> bool {
 
 pub(super) fn is_verdict(line: &str) -> bool {
     pattern::matches(VERDICTS, line) && is_telling(line)
+}
+
+pub(super) fn is_count(line: &str) -> bool {
+    pattern::matches(VERDICTS, line) || pattern::matches(COUNTS, line)
+}
+
+/// Whether a line of a test's log reports what went wrong, and not how far the test got.
+pub(super) fn is_test_complaint(words: &str) -> bool {
+    is_comparison(words) || cue_rank(words).is_some()
+}
+
+pub(super) fn is_comparison(words: &str) -> bool {
+    let words = words.to_ascii_lowercase();
+    words.split(|c: char| !c.is_ascii_alphabetic()).any(|word| is_among(word, "want expect expected got should assert"))
 }
 
 fn is_refusal(line: &str) -> bool {

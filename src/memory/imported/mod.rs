@@ -12,12 +12,10 @@ use serde_json::Value;
 
 pub use ledgers::phase;
 
-use super::{Lesson, Origin};
+use super::{Lesson, MAX_TITLE_CHARS, Origin};
 use crate::extract::notes::{self, LessonKind, Separators};
 use crate::history::{History, Project};
 use crate::text::{digest, one_line};
-
-const MAX_TITLE_CHARS: usize = 240;
 
 /// What is kept in a project's repository or for it.
 pub fn of_project(history: &History, project: &Project, hidden: &[Arc<Project>]) -> Vec<Lesson> {

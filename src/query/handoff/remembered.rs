@@ -7,7 +7,7 @@ use crate::extract::requests::distinct;
 use crate::extract::steps::Diffs;
 use crate::extract::{Work, own};
 use crate::history::{Filter, ProjectFilter, Session};
-use crate::memory::{self, Lesson, Origin};
+use crate::memory::{self, Habits, Lesson, Origin, Standing};
 use crate::query::Context;
 use crate::query::lessons::{drop_hidden, keep_standing};
 use crate::query::retractions::Retractions;
@@ -58,6 +58,12 @@ impl Remembered {
         lessons.retain(|lesson| {
             let is_unsafe_in_hint = lesson.is_tainted && reach == Reach::Hint;
             !is_unsafe_in_hint && !matches!(lesson.kind, LessonKind::Fix | LessonKind::Journal)
+        });
+        let habits = Habits::of(&lessons);
+        lessons.retain_mut(|lesson| match lesson.standing {
+            Standing::Listed => true,
+            Standing::IfRepeated => habits.confirm(lesson),
+            Standing::Unlisted => false,
         });
         let is_own =
             |lesson: &Lesson| lesson.session_id.as_ref() == Some(&session.id) && lesson.kind != LessonKind::Checkpoint;

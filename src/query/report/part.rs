@@ -67,11 +67,7 @@ impl Part {
             bounds,
             days,
             visited: visited(context, &project, &work.steps),
-            decisions: work
-                .distinct_decisions()
-                .into_iter()
-                .map(|(decision, at)| (at, context.say(decision)))
-                .collect(),
+            decisions: work.settled_decisions().into_iter().map(|(decision, at)| (at, context.say(decision))).collect(),
             loose_ends: LooseEnd::left_by(&work, status),
             proposal: Proposal::left_by(&work, status),
             witnesses: Witnesses::of(context, session, &work.steps),

@@ -4,7 +4,7 @@ use super::parts::{self, source};
 use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Screen, YELLOW, span};
 use crate::answer::SessionId;
-use crate::answer::lessons::{Details, Entry};
+use crate::answer::lessons::{Details, Entry, LessonList};
 use crate::answer::recall::Recalled;
 use crate::render::figures::{date, dotted, folder_name, moment};
 
@@ -27,18 +27,19 @@ pub fn recall(screen: &mut Screen, recalled: &Recalled) {
     }
 }
 
-pub fn lessons(screen: &mut Screen, lessons: &[Entry]) {
+pub fn lessons(screen: &mut Screen, list: &LessonList) {
     let words = screen.words;
-    if let [lesson] = lessons
+    if let [lesson] = list.lessons.as_slice()
         && let Some(details) = &lesson.details
     {
         return lesson_in_full(screen, lesson, details);
     }
-    for lesson in lessons {
+    for lesson in list.lessons.iter().chain(&list.partial) {
         screen.gap();
         screen.row(Wrap, vec![span(PLAIN, &lesson.title)]);
         let place = dotted([lesson.project.as_deref().map_or("", folder_name), &date(&lesson.at)]);
         screen.row(Cut, vec![span(YELLOW, &lesson.id), span(CYAN, words.term(lesson.kind)), span(DIM, place)]);
+        screen.text_field(words.missing_words, lesson.missing.join(words.comma));
     }
     screen.gap();
 }

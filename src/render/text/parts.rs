@@ -140,7 +140,10 @@ pub fn fix(screen: &mut Screen, fix: &Fix) {
     }
     rows.extend(fix.commands.iter().map(|command| vec![span(CYAN, format!("$ {command}"))]));
     screen.field(words.fix, Wrap, rows);
-    copyable(screen, words.verified_by, &fix.verified_by);
+    match &fix.instead_of {
+        Some(wrong) => screen.text_field(words.instead_of, wrong),
+        None => copyable(screen, words.verified_by, &fix.verified_by),
+    }
 }
 
 fn diff_ink(line: &str) -> Ink {

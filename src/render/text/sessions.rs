@@ -25,10 +25,11 @@ pub fn list(screen: &mut Screen, sessions: &[SessionInfo]) {
     screen.table(Cut, rows);
 }
 
-pub fn search(screen: &mut Screen, matches: &[search::Match]) {
+pub fn search(screen: &mut Screen, found: &search::Matches) {
     let words = screen.words;
-    for found in matches {
+    for found in found.matches.iter().chain(&found.partial) {
         card(screen, &found.session, None);
+        screen.text_field(words.missing_words, found.missing.join(words.comma));
         let row = |hit: &Hit| {
             let subagent = hit.subagent.as_ref().map_or("", |subagent| &subagent.session_id);
             let snippet = span(PLAIN, joined([&hit.snippet, subagent], " ↳ "));

@@ -35,6 +35,10 @@ pub struct Raw<'a>(&'a str);
 record!(TextPart { text });
 
 impl<'a> Raw<'a> {
+    pub fn may_hold(self, needle: &crate::Needle) -> bool {
+        needle.is_in(self.0.as_bytes())
+    }
+
     pub fn is_present(self) -> bool {
         !self.0.is_empty()
     }

@@ -41,6 +41,9 @@ pub(super) const DIAGNOSTICS: &[Rule] = &[
     rule("eslint", "#:# error {*} || #:# ✖ {*} || #:# Error: {*} || %: line #, col #, Error - {*} ({%})"),
     rule("eslint", "{ESLint found too many warnings}* || {ESLint couldn't find *}"),
     rule("biome", "%:#:# {lint/%} *━ || %:#:# {parse} *━ || % {format} *━").needs(Section, &["× {*} || ✖ {*}"]),
+    rule("biome", "%:#:# {assist/%} *━ || at %:#:# {lint/%} *━ || at %:#:# {assist/%} *━ || at % {format} *━")
+        .needs(Section, &["× {*} || ✖ {*}"]),
+    rule("markdownlint", "%.md:% error {MD#/%} * || %.md:% {MD#/%} *"),
     rule("oxlint", "× {%(%): *} || x {%(%): *}"),
     rule("prettier", "[error] %: {%Error: *} (#:#) || [warn] {Code style issues found} in *"),
     rule("esbuild", "✘ [ERROR] {*} || X [ERROR] {*} || %:#:#: ERROR: {*}"),

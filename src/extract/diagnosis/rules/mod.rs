@@ -7,7 +7,7 @@ mod builds;
 mod programs;
 mod test_runners;
 
-pub(super) use programs::MISSING_PROGRAM;
+pub(super) use programs::{MISSING_PROGRAM, SHELL_REFUSAL};
 
 /// In order of precedence.
 pub(super) const GROUPS: &[(Kind, &[Rule])] = &[
@@ -44,6 +44,10 @@ pub(super) enum Reach {
     Section,
     /// Right below, or else above, from where the test is first mentioned.
     Around,
+    /// The nearest above.
+    Above,
+    /// In the log of the test, where the first complaint counts.
+    TestLog,
 }
 
 pub(super) struct Rule {

@@ -7,6 +7,9 @@ use super::{Rule, rule};
 pub const MISSING_PROGRAM: &str = "%: *: {%}: command not found || %: {%}: command not found || \
     {%}: command not found || %: #: {%}: not found || %: command not found: {%}";
 
+/// The shell did not start the command.
+pub const SHELL_REFUSAL: &str = "$zsh:#: * || $zsh: * || $(eval):#: * || $bash: * || $/bin/bash: * || $sh: #: *";
+
 pub(super) const CRASHES: &[Rule] = &[
     rule("sanitizer", "*==ERROR: {%Sanitizer: %} on * || *==ERROR: {%Sanitizer: *} || SUMMARY: {%Sanitizer: %} *"),
     rule("sanitizer", "%:#:#: {runtime error: *} || $WARNING: {DATA RACE} || WARNING: {ThreadSanitizer: *} (pid=#)")
@@ -84,6 +87,7 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
     rule("cargo", "$error: {could not find `Cargo.toml`} in * || $error: {no such command: *}"),
     rule("go", "$go: {*not found*} || $go: {*cannot *} || $go: {*: invalid *} || $go: {*unknown *} || $go: {no %*}"),
     rule("go", "${no required module provides *} || ${package % is not in std}* || *{import cycle not allowed}*"),
+    rule("go", "$package %: {build constraints exclude all Go files} in *"),
     rule("apt", "$E: {*}"),
     rule("bundler", "{Could not find gem %}* || {Could not locate Gemfile}*"),
     rule("gem", "ERROR: While executing gem ... {*}").then(Paragraph, &["{*}"]),
@@ -101,6 +105,9 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
         "error: {Your local changes *} by %: || error: {pathspec *} || error: {src refspec *} || git: {*}. See *",
     ),
     rule("git", "error: {The following untracked *} by %: || error: {patch failed}: * || {Author identity unknown}"),
+    // Git follows these with a vaguer line of its own.
+    rule("ssh", "ssh: {*} || {Host key verification failed.}"),
+    rule("git", "error: {gpg failed to sign *} || error: {1Password: *} || *{Couldn't sign message*}"),
     rule("git", "$fatal: {*}"),
     rule(
         "git",
@@ -113,7 +120,6 @@ pub(super) const TOOL_ERRORS: &[Rule] = &[
     rule("patch", "patch: ???? {*} || {Hunk} ?# {FAILED} at #*"),
     // Networks, containers, clouds
     rule("curl", "*curl: {(#) *} after # ms* || *curl: {(#) *}"),
-    rule("ssh", "ssh: {*} || {Host key verification failed.}"),
     rule(
         "docker",
         "*Error response from daemon: {*} || *{Cannot connect to the Docker daemon}* || *{failed to solve: *}",
@@ -174,6 +180,6 @@ pub(super) const TRAILERS: &[Rule] = &[
     rule("", "%: ??? [*] {Error #} || $exit status {+} || *ELIFECYCLE* {failed}* || npm error {Lifecycle script *}"),
     rule(
         "",
-        "error: {Recipe * failed} * || [%] ERROR {task failed} || *ERROR {run failed}: * || {ninja: build stopped}*",
+        "error: {Recipe * failed} * || [%] ERROR {task failed} || $ERROR {task failed} || *ERROR {run failed}: * || {ninja: build stopped}*",
     ),
 ];

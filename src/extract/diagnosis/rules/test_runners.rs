@@ -1,6 +1,6 @@
 //! Failed tests. A runner's detailed report comes before its one-line forms, and all forms capture the same words.
 
-use super::Reach::{Around, Paragraph, Section};
+use super::Reach::{Above, Around, Paragraph, Section, TestLog};
 use super::{Rule, rule};
 
 const RUST_PANIC: &[&str] = &["thread *panicked at *", "{*}", "{left: *}", "{right: *}"];
@@ -15,7 +15,7 @@ pub(super) const FAILED_TESTS: &[Rule] = &[
     rule("libtest", "test {%} ... FAILED || test % - {%} (line #) ... FAILED || FAIL [ *s] * {%}")
         .then(Around, RUST_PANIC),
     rule("go test", "--- FAIL: {%} (*)")
-        .then(Around, &["%.go:#: {*} || Error: {*} || {panic: *} [recovered* || {panic: *}"]),
+        .then(TestLog, &["%.go:#: {*} || Error: {*} || {panic: *} [recovered* || {panic: *}"]),
     rule("pytest", "__% ERROR at % of {%} __% || __% {test*} __% || __% {Test*} __% || _ {test*} _")
         .needs(Section, &["$E {*} || ${%Error: *}"]),
     // The summary is cut to the width of the terminal.
@@ -29,7 +29,9 @@ pub(super) const FAILED_TESTS: &[Rule] = &[
     rule("jest", "● {*}").then(Section, &["{*}", EXPECTED, RECEIVED]),
     rule("jest", "✕ {*} (# ms) || ✕ {*}"),
     rule("playwright", "#) *%:#:# › {*} ─* || #) *%:#:# › {*}").then(Section, &[THROWN, EXPECTED, RECEIVED]),
-    rule("bun test", "(fail) {*} [%s] || (fail) {*}").then(Around, &["error: {*}", EXPECTED, RECEIVED]),
+    rule("bun test", "? {Unhandled error} between tests")
+        .needs(Paragraph, &["error: {*} from '*' || error: {*} || {%Error: *}"]),
+    rule("bun test", "(fail) {*} [%s] || (fail) {*}").then(Above, &["error: {*}", EXPECTED, RECEIVED]),
     rule("node:test", "✖ {*} (%ms)").needs(Paragraph, &[THROWN]),
     rule("node:test", "not ok # - {*}").needs(Section, &["error: |- || error: {*}", "code: * || {*}"]),
     rule("node:test", "✖ {*} (%ms)"),
