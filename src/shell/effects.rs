@@ -28,7 +28,6 @@ const PER_OPERAND: &[(&str, MakeEffect, &str)] = &[
     ("get-content", Effect::Read, "-TotalCount -Tail -Head -First -Encoding"),
     ("rm unlink trash remove-item", Effect::Delete, "-ErrorAction"),
     ("tee", Effect::Write, ""),
-    ("touch", Effect::Write, "-d -t -r"),
 ];
 
 pub(super) fn of(command: &SimpleCommand) -> Vec<Effect> {
@@ -37,6 +36,7 @@ pub(super) fn of(command: &SimpleCommand) -> Vec<Effect> {
     effects.extend(match command.program.as_str() {
         "git" => of_git(command),
         "mv" => transfers(folder, &command.args).into_iter().flat_map(moved).collect(),
+        "touch" => touched(folder, &command.args),
         "cp" => transfers(folder, &command.args).into_iter().flat_map(copied).collect(),
         "sed" | "gsed" | "perl" if edits_in_place(command) => each(folder, edited_files(&command.args), Effect::Edit),
         "sed" | "gsed" => each(folder, edited_files(&command.args), Effect::Read),
@@ -66,6 +66,12 @@ fn each<'a>(folder: Option<&str>, paths: impl IntoIterator<Item = &'a Word>, mak
 fn file(folder: Option<&str>, path: &Word) -> Option<String> {
     let is_device = |path: &str| ["/dev/", "/proc/", "/sys/"].iter().any(|root| path.starts_with(root));
     resolve(folder, path).filter(|path| !path.is_empty() && !is_device(path))
+}
+
+/// An empty file above the folder of the work is a marker for some process, and no change.
+fn touched(folder: Option<&str>, args: &[Word]) -> Vec<Effect> {
+    let paths = operands(args, "-d -t -r").into_iter().filter_map(|path| file(folder, path));
+    paths.filter(|path| !path.starts_with("../")).map(Effect::Write).collect()
 }
 
 /// The operands of `sed` or `perl` that are not its script.

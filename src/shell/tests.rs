@@ -66,7 +66,7 @@ fn names_the_main_purpose() {
 fn reports_only_sure_effects_on_literal_paths() {
     for (line, expected) in [
         ("cd app/src && rm -f a ../b /tmp/c *.o $x ~/d", "delete app/src/a, delete app/b, delete /tmp/c"),
-        ("(cd in; touch a); touch ../b", "write in/a, write ../b"),
+        ("(cd in; touch a ../c); touch ../b", "write in/a, write c"),
         ("cd \"$dir\" && touch a /b", "write /b"),
         ("cd in || exit 1; echo x >> 'my notes' 2>/dev/null", "write in/my notes"),
         ("rm a || rm b; if x; then rm c; fi; test -f d && rm d; rm e & ls", ""),
