@@ -2,6 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
+use serde_json::{Value, json};
+
 use crate::{Outcome, Variables};
 
 pub trait Client: Sync {
@@ -12,6 +14,10 @@ pub trait Client: Sync {
     /// Where a request's `_meta` names the calling session, as JSON pointers.
     fn caller_pointers(&self) -> &'static [&'static str] {
         &[]
+    }
+    /// The largest result that reaches the model whole, for a client that cuts or withholds ours past some size.
+    fn max_result_bytes(&self) -> Option<usize> {
+        None
     }
     /// The settings that register us with the agent, for a person to paste.
     fn setup(&self, launch: &Launch) -> String;
@@ -28,6 +34,10 @@ pub trait Hooks: Sync {
     fn parse(&self, stdin: &[u8]) -> Option<HookPayload>;
     /// What the hook prints to add `hint` to the conversation.
     fn reply(&self, payload: &HookPayload, hint: &str) -> String;
+    /// Whether the payload is surely this agent's, though it came to a hook that was installed for another.
+    fn recognises(&self, _stdin: &[u8]) -> bool {
+        false
+    }
 }
 
 pub struct HookPayload {
@@ -69,6 +79,11 @@ impl Launch {
         self.program.contains('\\')
     }
 
+    /// The same for an agent that runs hooks through PowerShell on Windows.
+    pub(crate) fn native_hook_command(&self, agent: &str) -> String {
+        if self.is_on_windows() { format!("{} hook {agent}", self.powershell_line()) } else { self.hook_command(agent) }
+    }
+
     /// The program and its flags for PowerShell.
     pub(crate) fn powershell_line(&self) -> String {
         let words = [&self.program].into_iter().chain(&self.flags);
@@ -84,6 +99,20 @@ impl Launch {
     pub(crate) fn arguments(&self) -> Vec<&str> {
         self.flags.iter().map(String::as_str).chain(["serve"]).collect()
     }
+
+    /// The settings for the server in the form that most agents take, with any `more` members in its entry.
+    pub(crate) fn server_settings(&self, more: &[(&str, Value)]) -> Value {
+        let mut entry = json!({"command": self.program, "args": self.arguments()});
+        for (name, value) in more {
+            entry[name] = value.clone();
+        }
+        json!({"mcpServers": {"session-insight": entry}})
+    }
+
+    /// The command line of our hook for a POSIX shell.
+    pub(crate) fn hook_command(&self, agent: &str) -> String {
+        format!("{} hook {agent}", self.shell_line)
+    }
 }
 
 #[derive(Default)]
@@ -97,5 +126,5 @@ pub struct Installation {
 /// Why sessions may be missing.
 pub enum Advice {
     /// The agent deletes them after so many days, unless this setting in its `settings.json` is raised.
-    DeletesTranscripts { days: u64, setting: &'static str },
+    DeletesTranscripts { days: u64, setting: &'static str, example: &'static str },
 }

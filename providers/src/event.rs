@@ -92,6 +92,13 @@ pub struct Call<'a> {
     pub changes: Vec<Change<'a>>,
 }
 
+impl Call<'_> {
+    /// For a tool other than the shell. In a store that keeps no results, what was attempted is taken as done.
+    pub fn may_have_succeeded(&self) -> bool {
+        matches!(self.outcome, Outcome::Succeeded | Outcome::Unknown)
+    }
+}
+
 #[derive(Clone)]
 pub enum Action<'a> {
     Shell {

@@ -32,7 +32,17 @@ pub use tokens::{Billing, Speed, Tokens};
 pub use window::Window;
 
 /// Every agent that we can read.
-pub static REGISTRY: &[&dyn Provider] = &[&agents::claude::Claude, &agents::codex::Codex, &agents::opencode::OpenCode];
+pub static REGISTRY: &[&dyn Provider] = &[
+    &agents::claude::Claude,
+    &agents::codex::Codex,
+    &agents::opencode::OpenCode,
+    &agents::copilot::Copilot,
+    &agents::gemini::Gemini,
+    &agents::qwen::Qwen,
+    &agents::pi::Pi,
+    &agents::kilo::Kilo,
+    &agents::cursor::Cursor,
+];
 
 /// The provider with this name or alias, in any letter case.
 pub fn named(name: &str) -> Option<&'static dyn Provider> {
@@ -58,4 +68,9 @@ pub fn labels() -> String {
 /// The hook format of the agent with this name. Any other name gets the format that many agents have taken up.
 pub fn hooks_of(name: &str) -> &'static dyn Hooks {
     named(name).and_then(|provider| provider.hooks()).unwrap_or(&kit::hooks::CommonHooks)
+}
+
+/// The largest result that the MCP client with this name passes whole to its model, if it has such a limit.
+pub fn max_result_bytes(client: &str) -> Option<usize> {
+    REGISTRY.iter().find(|provider| provider.is_client(client))?.max_result_bytes()
 }

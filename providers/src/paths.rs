@@ -93,6 +93,11 @@ pub fn name(path: &str) -> &str {
     path.rsplit('/').find(|part| !part.is_empty()).unwrap_or(path)
 }
 
+/// The folders above a recorded path, nearest first, spelled as they are in it.
+pub(crate) fn ancestors(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices(['/', '\\']).map(|(at, _)| &path[..at]).filter(|folder| !folder.is_empty())
+}
+
 pub fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '\\']) || has_drive(path)
 }

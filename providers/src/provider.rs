@@ -59,6 +59,10 @@ pub trait Transcript: Send + Sync {
     fn modified(&self) -> Option<Timestamp> {
         None
     }
+    /// False if the store keeps only the calls, so that errors and exit codes cannot be known.
+    fn has_results(&self) -> bool {
+        true
+    }
     fn details(&self) -> Details;
     /// For a subagent, the agent's name for its kind, such as `Explore`.
     fn agent_kind(&self) -> Option<String> {

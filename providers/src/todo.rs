@@ -23,7 +23,7 @@ impl TodoStatus {
     pub(crate) fn named(name: &str) -> Self {
         match name {
             "in_progress" => Self::InProgress,
-            "completed" => Self::Completed,
+            "completed" | "done" => Self::Completed,
             "cancelled" => Self::Cancelled,
             _ => Self::Pending,
         }
@@ -34,13 +34,13 @@ impl TodoStatus {
     }
 }
 
-record!(Item { content, step, status });
+record!(Item { content, step, description, status });
 
 /// A todo list as the agents' tools take it.
 pub(crate) fn list(stored: Raw) -> Vec<Todo> {
     let todo = |item: Item| {
         Some(Todo {
-            content: item.content.non_empty().or(item.step.non_empty())?,
+            content: item.content.non_empty().or(item.step.non_empty()).or(item.description.non_empty())?,
             status: TodoStatus::named(&item.status.str()),
         })
     };

@@ -130,7 +130,7 @@ fn closing_question(message: &str) -> Option<String> {
 
 fn question_in(arguments: &str) -> String {
     let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
-    let first = &arguments["questions"][0];
+    let first = arguments.pointer("/questions/0").unwrap_or(&arguments);
     first
         .get("question")
         .or(first.get("title"))

@@ -1,6 +1,6 @@
 //! Notes: calls of `record_note`, read back from the transcripts that hold them.
 
-use providers::{Action, Call, Outcome};
+use providers::{Action, Call};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -65,7 +65,7 @@ impl Note {
     /// A call that we refused, or that the person did not allow, recorded nothing.
     pub fn recorded_by(call: &Call) -> Option<Self> {
         let Action::Other { arguments } = call.action else { return None };
-        let is_recorded = own::is_tool(call.tool, own::NOTE_TOOL) && call.outcome == Outcome::Succeeded;
+        let is_recorded = own::is_tool(call.tool, own::NOTE_TOOL) && call.may_have_succeeded();
         // Some versions of Codex drop the error flag, and then only the reply tells.
         if !is_recorded || call.output.get().contains(REFUSAL) {
             return None;

@@ -38,7 +38,7 @@ pub const FIX_OPENING: &str = "This error was fixed";
 
 /// Agents put the name under which we were registered before our tool's, and that name can be anything.
 pub fn is_tool(called: &str, ours: &str) -> bool {
-    called.strip_suffix(ours).is_some_and(|server| server.is_empty() || server.ends_with(['_', '.', '/']))
+    called.strip_suffix(ours).is_some_and(|server| server.is_empty() || server.ends_with(['_', '.', '/', '-']))
 }
 
 pub fn is_call(call: &Call) -> bool {

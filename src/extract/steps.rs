@@ -138,8 +138,10 @@ pub fn of_call(call: &Call, wants: Wants) -> Vec<StepKind> {
         (_, Outcome::Failed | Outcome::TimedOut) if !own::is_call(call) => {
             vec![failure(call.tool, &call.output.get(), Some(call), wants.redactor)]
         }
-        (Action::Read { path }, Outcome::Succeeded) => vec![StepKind::Read(path.clone())],
-        (Action::Edit, Outcome::Succeeded) => call.changes.iter().map(|change| recorded(change, wants)).collect(),
+        (Action::Read { path }, _) if call.may_have_succeeded() => vec![StepKind::Read(path.clone())],
+        (Action::Edit, _) if call.may_have_succeeded() => {
+            call.changes.iter().map(|change| recorded(change, wants)).collect()
+        }
         _ => Vec::new(),
     }
 }

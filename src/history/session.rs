@@ -92,6 +92,10 @@ impl Session {
         self.transcript.size()
     }
 
+    pub fn has_results(&self) -> bool {
+        self.transcript.has_results()
+    }
+
     /// Where it started, unless the agent moved it out of there.
     pub fn folder(&self) -> &str {
         self.folders().last().unwrap_or("")

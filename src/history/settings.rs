@@ -52,6 +52,9 @@ impl Settings {
 
     /// The folders in which we look.
     pub fn folders(&self) -> Vec<String> {
-        self.sources.iter().flat_map(|source| &source.roots).map(|root| root.display().to_string()).collect()
+        let roots = self.sources.iter().flat_map(|source| &source.roots);
+        // Most agents are not installed. Their folders are named only if there is no other.
+        let is_any_there = roots.clone().any(|root| root.exists());
+        roots.filter(|root| !is_any_there || root.exists()).map(|root| root.display().to_string()).collect()
     }
 }

@@ -38,6 +38,9 @@ impl<'a> Context<'a> {
         if let Some(budget) = budget.filter(|budget| !(MIN_BUDGET..=MAX_BUDGET).contains(budget)) {
             return Err(format!("max_bytes: expected {MIN_BUDGET} to {MAX_BUDGET}, not {budget}."));
         }
+        if let Some(limit) = caller.client.as_deref().and_then(providers::max_result_bytes) {
+            budget = budget.min(Some(limit));
+        }
         let zone = match arguments.get(&keys::TIMEZONE) {
             Some(name) => time::zone(name.trim()).map_err(|problem| format!("timezone: {problem}."))?.into(),
             None => OnceLock::new(),

@@ -121,8 +121,8 @@ fn advice(source: &Source, sessions: &[Surveyed], tally: &Tally, installation: &
     }
     for setting in &installation.advice {
         advice.push(match *setting {
-            providers::Advice::DeletesTranscripts { days, setting } => {
-                Advice::DeletesTranscripts { agent, days, setting }
+            providers::Advice::DeletesTranscripts { days, setting, example } => {
+                Advice::DeletesTranscripts { agent, days, setting, example }
             }
         });
     }

@@ -83,7 +83,8 @@ pub fn errors(context: &Context) -> Result<Draft, String> {
         context: error.diagnosis.context.clone(),
     });
     let answer = |errors| Answer::Errors(Errors { errors });
-    Ok(context.page(usize::MAX).draft(&["errors"], errors, answer, || Empty::Errors))
+    let why_empty = if context.session()?.has_results() { Empty::Errors } else { Empty::ResultsNotStored };
+    Ok(context.page(usize::MAX).draft(&["errors"], errors, answer, || why_empty))
 }
 
 pub fn decisions(context: &Context) -> Result<Draft, String> {

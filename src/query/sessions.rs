@@ -14,6 +14,9 @@ use crate::history::{Filter, Session};
 use crate::reply::Paging;
 use crate::sentences::Empty;
 
+/// Callers rely on these keys of `sourceCounts`. Other agents have one only when they have sessions.
+const ALWAYS_COUNTED: &[&str] = &["claude", "codex", "opencode"];
+
 const MIN_SESSION_BYTES: usize = 150;
 
 /// The sessions that a list may show, last active first; with `include_subagents`, those too.
@@ -91,8 +94,10 @@ pub fn collect(context: &Context) -> Result<Draft, String> {
         is_active_in(context, session, window).then(|| session.clone())
     });
     active.sort_by(Session::newer_first);
-    let count = |source| active.iter().filter(|session| session.source() == source).count();
-    let source_counts = REGISTRY.iter().map(|provider| (provider.name().to_owned(), count(provider.name()))).collect();
+    let count = |source: &str| active.iter().filter(|session| session.source() == source).count();
+    let sources = REGISTRY.iter().map(|provider| provider.name());
+    let counted = sources.filter(|source| ALWAYS_COUNTED.contains(source) || count(source) > 0);
+    let source_counts = counted.map(|source| (source.to_owned(), count(source))).collect();
     let is_empty = active.is_empty();
     let (shown, next) = page.cut(active);
     let sessions = shown.par_iter().filter_map(|session| collected(context, session, window)).collect();

@@ -50,7 +50,8 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         cost: Cost::from(&spend),
         unpriced: shapes::unpriced(&spend),
     };
-    Ok(Draft::new(Answer::Summary(summary)).hint_if(work.activity.bounds().is_none(), || Empty::Summary))
+    let draft = Draft::new(Answer::Summary(summary)).hint_if(!session.has_results(), || Empty::ResultsNotStored);
+    Ok(draft.hint_if(work.activity.bounds().is_none(), || Empty::Summary))
 }
 
 fn density(requests_per_minute: f64) -> Density {

@@ -169,6 +169,7 @@ words! {
     related: "Related", "相关";
 
     looked_in: "Looked in", "查找位置";
+    not_installed: "Not found", "未找到";
     not_found: "not found", "不存在";
     unknown_kinds: "Unknown", "未知记录";
     problems: "Problems", "问题";

@@ -10,7 +10,7 @@ pub enum Advice {
     DamagedLines,
     UnknownKinds { agent: &'static str },
     NotRegistered { agent: &'static str, source: &'static str },
-    DeletesTranscripts { agent: &'static str, days: u64, setting: &'static str },
+    DeletesTranscripts { agent: &'static str, days: u64, setting: &'static str, example: &'static str },
 }
 
 impl Sentence for Advice {
@@ -37,9 +37,9 @@ impl Sentence for Advice {
             Self::NotRegistered { agent, source } => {
                 format!("Not registered with {agent}: `session-insight setup {source}` prints the settings.")
             }
-            Self::DeletesTranscripts { agent, days, setting } => format!(
+            Self::DeletesTranscripts { agent, days, setting, example } => format!(
                 "{agent} deletes transcripts, and the notes in them, after {days} days. To keep them, raise \
-                 \"{setting}\" in its settings.json, for example to 3650."
+                 \"{setting}\" in its settings.json, for example to {example}."
             ),
         }
     }
@@ -59,9 +59,9 @@ impl Sentence for Advice {
             Self::NotRegistered { agent, source } => {
                 format!("尚未在 {agent} 中注册：运行 `session-insight setup {source}` 可获得配置。")
             }
-            Self::DeletesTranscripts { agent, days, setting } => format!(
+            Self::DeletesTranscripts { agent, days, setting, example } => format!(
                 "{agent} 会在 {days} 天后删除会话记录及其中的笔记。如需保留，请调大其 settings.json 中的 \
-                 \"{setting}\"，例如设为 3650。"
+                 \"{setting}\"，例如设为 {example}。"
             ),
         }
     }

@@ -20,6 +20,7 @@ pub enum Empty {
     Summary,
     Decisions,
     Errors,
+    ResultsNotStored,
     Requests,
     Changes,
     Todos,
@@ -50,6 +51,9 @@ impl Sentence for Empty {
             Self::Summary => "The session did nothing in this window; see startedAt and endedAt.".into(),
             Self::Decisions => "No decision was found in this session.".into(),
             Self::Errors => "Nothing failed in this session.".into(),
+            Self::ResultsNotStored => {
+                "This transcript keeps no results, so errors, exit codes and tokens are unknown.".into()
+            }
             Self::Requests => "The person asked nothing in this session.".into(),
             Self::Changes => "This session changed no file.".into(),
             Self::Todos => "This session kept no todo list.".into(),
@@ -76,6 +80,7 @@ impl Sentence for Empty {
             Self::Summary => "这个会话在这段时间没有活动，请看它的起止时间。".into(),
             Self::Decisions => "这个会话中没有找到决定。".into(),
             Self::Errors => "这个会话中没有出错。".into(),
+            Self::ResultsNotStored => "这份会话记录不保存工具的结果，因此错误、退出码和 token 数均未知。".into(),
             Self::Requests => "这个会话中没有用户的请求。".into(),
             Self::Changes => "这个会话没有改动文件。".into(),
             Self::Todos => "这个会话没有待办列表。".into(),

@@ -9,7 +9,7 @@ use crate::support::{Claude, Codex, DAY, Home, Server, with};
 #[test]
 fn a_bad_argument_is_named_with_the_forms_that_are_accepted() {
     let cases: [(&str, Value, &[&str]); 15] = [
-        ("list_sessions", json!({"source": "cursor"}), &["source", "claude", "codex", "opencode"]),
+        ("list_sessions", json!({"source": "typewriter"}), &["source", "claude", "codex", "opencode"]),
         ("list_sessions", json!({"since": "someday"}), &["since", "yesterday"]),
         ("list_sessions", json!({"until": "03/04/2026"}), &["until", "ambiguous"]),
         ("list_sessions", json!({"since": "2026-02-30"}), &["since"]),
@@ -39,8 +39,8 @@ fn the_command_line_refuses_on_stderr_with_exit_2() {
         (&["list", "--since", "someday", "--json"], "since"),
         (&["list", "--colour"], "--colour"),
         (&["show"], "session"),
-        (&["export", "--source", "cursor"], "opencode"),
-        (&["setup", "cursor"], "opencode"),
+        (&["export", "--source", "typewriter"], "opencode"),
+        (&["setup", "typewriter"], "opencode"),
         (&["recall", "--error-file", "absent.txt"], "absent.txt"),
     ];
     for (line, named) in cases {

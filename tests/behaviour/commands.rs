@@ -15,12 +15,17 @@ fn settings(printed: &str) -> &str {
     &printed[printed.find("\n{").unwrap()..]
 }
 
+/// What `doctor` says of Claude Code, Codex and OpenCode.
+fn first_sources(home: &Home) -> serde_json::Value {
+    json!(home.json(&["doctor"])["sources"].as_array().unwrap()[..3])
+}
+
 #[test]
 fn doctor_describes_each_source() {
     let home = sample::home();
     let source = |name, oldest: &str| json!({"source": name, "sessions": 1, "oldest": oldest, "skippedLines": 0, "problems": [], "registered": false});
     let sources = [source("claude", "…T09:00:30"), source("codex", "…T11:00:00"), source("opencode", "…T14:00:30")];
-    assert_like(&home.json(&["doctor"]), json!({"sources": sources}));
+    assert_like(&first_sources(&home), json!(sources));
     assert_mentions(home.run(&["doctor"]).text(), &[".codex", "30 days", "cleanupPeriodDays", "setup opencode"]);
     assert_mentions(Home::new().run(&["doctor"]).text(), &["--demo", "--claude-dir"]);
 }
@@ -71,7 +76,7 @@ fn what_setup_prints_is_found_by_doctor_once_it_is_pasted() {
     home.write(".codex/hooks.json", settings(&codex));
     home.write(".config/opencode/opencode.json", settings(&opencode));
     let hooked = json!({"registered": true, "hooks": true});
-    assert_like(&home.json(&["doctor"]), json!({"sources": [hooked, hooked, {"registered": true}]}));
+    assert_like(&first_sources(&home), json!([hooked, hooked, {"registered": true}]));
 }
 
 #[test]

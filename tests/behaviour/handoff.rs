@@ -175,7 +175,7 @@ fn our_own_sentences_are_in_chinese_for_a_person_but_not_in_json() {
     assert!(hint.contains("没有任何活动。已查找：") && hint.contains("。最近的活动在"), "{hint}");
     let advice = home.run(&["doctor", "--lang", "zh"]).text();
     assert!(
-        ["尚未在 Claude Code 中注册", "30 天后删除", "这里没有会话"].iter().all(|text| advice.contains(text)),
+        ["尚未在 Claude Code 中注册", "30 天后删除", "未找到"].iter().all(|text| advice.contains(text)),
         "{advice}"
     );
     assert!(home.json(&["handoff", "s", "--lang", "zh"])["leftOff"].as_str().unwrap().starts_with("Stopped"));

@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod agents;
 mod answers;
 mod arguments;
 mod claude_copies;
@@ -12,13 +13,17 @@ mod codex_copies;
 mod codex_records;
 mod commands;
 mod commits;
+mod copilot;
+mod cursor;
 mod expect;
 mod failures;
 mod fixes;
+mod gemini;
 mod handoff;
 mod hooks;
 mod imported;
 mod installation;
+mod kilo;
 mod lessons;
 mod manual;
 mod newer_records;
@@ -26,9 +31,11 @@ mod notes;
 mod opencode;
 mod own_commits;
 mod paging;
+mod pi;
 mod prices;
 mod projects;
 mod protocol;
+mod qwen;
 mod ranking;
 mod recall;
 mod report;

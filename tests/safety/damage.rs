@@ -68,7 +68,10 @@ impl Sandwich {
     pub fn assert_one_line_lost(&self, answer: &Value) {
         assert_eq!(column(&answer["requests"], "text"), ["Add taxes", "Write the manual"], "{}", self.source);
         let warning = answer["warnings"][0].as_str().unwrap_or_else(|| panic!("no warning: {answer}"));
-        assert!(warning.contains(&self.id) && warning.contains(" 1 "), "{warning}");
+        assert!(
+            warning.contains(self.path.file_name().unwrap().to_str().unwrap()) && warning.contains(" 1 "),
+            "{warning}"
+        );
     }
 }
 
@@ -106,7 +109,8 @@ fn a_torn_line_or_padding_costs_one_line_and_is_counted() {
 fn a_torn_first_line_does_not_lose_the_session_silently() {
     for session in Sandwich::all() {
         std::fs::write(&session.path, [&session.before[30..], &session.after].concat()).unwrap();
-        let ran = session.home.run(&["requests", &session.id, "--json"]);
+        // A file's name may hold only the start of the id.
+        let ran = session.home.run(&["requests", &session.id[..8], "--json"]);
         assert!(ran.stdout.contains("Write the manual") && ran.stdout.contains("warnings"), "{}", ran.stderr);
     }
 }
@@ -127,7 +131,9 @@ fn broken_characters_are_replaced_and_the_record_is_kept() {
 #[test]
 fn a_record_that_cannot_be_understood_costs_only_itself_and_doctor_counts_it() {
     for session in Sandwich::all() {
-        let line = String::from_utf8(session.request(b"X")).unwrap();
+        // The string that holds the request may hold more.
+        let words = regex::Regex::new(&format!(r#""[^"]*{PLACEHOLDER}[^"]*""#)).unwrap();
+        let line = words.replace(&session.line, "\"X\"") + "\n";
         let deep = |open: &str, close: &str| format!("{}1{}", open.repeat(100_000), close.repeat(100_000));
         for (what, middle) in [
             ("an unknown kind", "{\"type\":\"hologram\"}\n".to_owned()),

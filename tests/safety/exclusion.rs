@@ -26,11 +26,15 @@ fn ask_everything(home: &Home, ids: &[&str], folder: &str) -> Vec<Heard> {
 fn answers_are_those_of_a_history_without_the_project() {
     let home = Home::new();
     visible(&home);
+    // Answers say which of the agents' folders exist.
+    for root in providers::REGISTRY.iter().flat_map(|agent| agent.roots(&home.path, &|_| None)) {
+        std::fs::create_dir_all(root).unwrap();
+    }
     let without = ask_everything(&home, &["open"], "/p/shop");
     let _story = story::whole(&home, NAME, TEXT);
     let with = ask_everything(&home, &["open"], "/p/shop");
     assert_nowhere(&with, &[&[NAME, TEXT], story::ids()].concat());
-    // `doctor` also says which folders exist.
+    // `doctor` also gives sizes.
     for (with, without) in with.iter().zip(&without).filter(|(with, _)| !with.question.starts_with("doctor")) {
         assert_eq!(with.text, without.text, "{}", with.question);
     }

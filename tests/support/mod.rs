@@ -5,8 +5,13 @@
 
 mod claude;
 mod codex;
+mod copilot;
+mod cursor;
+mod gemini;
 mod home;
 mod opencode;
+mod pi;
+mod qwen;
 mod repository;
 mod server;
 pub mod stores;
@@ -14,8 +19,13 @@ mod writer;
 
 pub use claude::Claude;
 pub use codex::Codex;
+pub use copilot::Copilot;
+pub use cursor::Cursor;
+pub use gemini::Gemini;
 pub use home::{Home, Ran};
 pub use opencode::OpenCode;
+pub use pi::Pi;
+pub use qwen::Qwen;
 pub use repository::Repository;
 pub use server::Server;
 pub use writer::{AGENTS, Agent, HookPayloads, Writer};
@@ -38,6 +48,11 @@ impl Clock {
     pub fn tick(&mut self) -> Timestamp {
         self.0 += SignedDuration::from_secs(10);
         self.0
+    }
+
+    /// The next time, as most agents write it.
+    pub fn stamp(&mut self) -> String {
+        format!("{:.3}", self.tick())
     }
 }
 

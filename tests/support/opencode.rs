@@ -1,4 +1,4 @@
-//! Writes an OpenCode session into the tables of 1.x or 2.x.
+//! Writes an OpenCode or Kilo CLI session into the tables of 1.x or 2.x.
 
 use std::path::PathBuf;
 
@@ -14,11 +14,23 @@ pub const AGENT: Agent = Agent {
     id,
     begin: |home, number, folder| {
         let generation = if number % 2 == 0 { Generation::Second } else { Generation::First };
-        Box::new(OpenCode::open(home, &id(number), folder, generation))
+        Box::new(OpenCode::open(home, "opencode", &id(number), folder, generation))
     },
     credential_files: &[".local/share/opencode/auth.json", ".local/share/opencode/mcp-auth.json"],
     hooks: None,
 };
+
+pub const KILO: Agent = Agent {
+    name: "kilo",
+    id: kilo_id,
+    begin: |home, number, folder| Box::new(OpenCode::kilo(home, &kilo_id(number), folder)),
+    credential_files: &[".local/share/kilo/auth.json"],
+    hooks: None,
+};
+
+fn kilo_id(number: u32) -> String {
+    format!("ses_kilo{number}")
+}
 
 fn id(number: u32) -> String {
     format!("ses_open{number}")
@@ -52,16 +64,22 @@ pub struct OpenCode {
 
 impl OpenCode {
     pub fn new(home: &Home, id: &str, folder: &str) -> Self {
-        Self::open(home, id, folder, Generation::First)
+        Self::open(home, "opencode", id, folder, Generation::First)
     }
 
     pub fn second_generation(home: &Home, id: &str, folder: &str) -> Self {
-        Self::open(home, id, folder, Generation::Second)
+        Self::open(home, "opencode", id, folder, Generation::Second)
     }
 
-    fn open(home: &Home, id: &str, folder: &str, generation: Generation) -> Self {
+    pub fn kilo(home: &Home, id: &str, folder: &str) -> Self {
+        let mut session = Self::open(home, "kilo", id, folder, Generation::First);
+        session.set("version", "7.7.9");
+        session
+    }
+
+    fn open(home: &Home, program: &str, id: &str, folder: &str, generation: Generation) -> Self {
         let is_second_generation = generation == Generation::Second;
-        let path = home.path.join(".local/share/opencode/opencode.db");
+        let path = home.path.join(format!(".local/share/{program}/{program}.db"));
         std::fs::create_dir_all(path.parent().unwrap()).unwrap();
         let database = Connection::open(&path).unwrap();
         let clock = Clock::at(MORNING);

@@ -4,10 +4,20 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::{Clock, Home, claude, codex, opencode};
+use super::{Clock, Home, claude, codex, copilot, cursor, gemini, opencode, pi, qwen};
 
 /// In the order of the product's own registry.
-pub const AGENTS: &[Agent] = &[claude::AGENT, codex::AGENT, opencode::AGENT];
+pub const AGENTS: &[Agent] = &[
+    claude::AGENT,
+    codex::AGENT,
+    opencode::AGENT,
+    copilot::AGENT,
+    gemini::AGENT,
+    qwen::AGENT,
+    pi::AGENT,
+    opencode::KILO,
+    cursor::AGENT,
+];
 
 pub struct Agent {
     /// The value of `source`.

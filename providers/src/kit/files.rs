@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use regex::Regex;
 use walkdir::WalkDir;
 
-use crate::Scan;
 use crate::text::decode;
+use crate::{Scan, Variables};
 
 /// The most that is read of a file that must be held whole: settings, notes, one JSON record.
 const MAX_SMALL_BYTES: u64 = 128 << 20;
@@ -55,6 +55,25 @@ pub fn list_files(folder: &Path, depth: usize, ending: &str, scan: &Scan) -> Vec
     let mut paths: Vec<PathBuf> = found.map(|found| found.path).collect();
     paths.sort();
     paths
+}
+
+/// The folders directly in `folder`.
+pub fn list_folders(folder: &Path, scan: &Scan) -> Vec<PathBuf> {
+    list(folder, 1, scan).into_iter().filter(|found| found.is_folder).map(|found| found.path).collect()
+}
+
+/// A path's last part, without its ending.
+pub fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// Where desktop applications keep their data, on each system: a home may be another machine's.
+pub fn application_folders(home: &Path, variables: Variables) -> [PathBuf; 3] {
+    [
+        home.join("Library").join("Application Support"),
+        variables("XDG_CONFIG_HOME").map_or_else(|| home.join(".config"), PathBuf::from),
+        variables("APPDATA").map_or_else(|| home.join("AppData").join("Roaming"), PathBuf::from),
+    ]
 }
 
 /// A whole regular file as text.

@@ -7,7 +7,7 @@ use crate::text::{decode, number_after};
 use crate::{HookEvent, HookPayload, Hooks, Launch, Outcome};
 
 /// The agent stops a hook after this long; we give up well before.
-const TIMEOUT_SECONDS: u32 = 5;
+pub const TIMEOUT_SECONDS: u32 = 5;
 
 pub struct CommonHooks;
 
@@ -20,22 +20,30 @@ record!(
     Response { stdout, stderr, return_code_interpretation, background_task_id }
 );
 
+impl Payload<'_> {
+    pub fn session_start(&self) -> HookEvent {
+        HookEvent::SessionStart { is_fresh: !matches!(&*self.source.str(), "resume" | "compact" | "fork") }
+    }
+
+    pub fn with_event(&self, event: HookEvent) -> HookPayload {
+        let name = self.hook_event_name.str().into();
+        HookPayload { name, session_id: self.session_id.str().into(), folder: self.cwd.str().into(), event }
+    }
+}
+
 impl Hooks for CommonHooks {
     fn parse(&self, stdin: &[u8]) -> Option<HookPayload> {
         let text = decode(stdin);
         let payload: Payload = json::object(&text)?;
-        let name = payload.hook_event_name.str().into_owned();
         let is_shell = matches!(&*payload.tool_name.str(), "Bash" | "PowerShell") && !payload.is_interrupt.is_true();
         let command = payload.tool_input.command.str().into_owned();
-        let event = match name.as_str() {
-            "SessionStart" => {
-                HookEvent::SessionStart { is_fresh: !matches!(&*payload.source.str(), "resume" | "compact" | "fork") }
-            }
+        let event = match &*payload.hook_event_name.str() {
+            "SessionStart" => payload.session_start(),
             "PostToolUse" if is_shell => ended(command, payload.tool_response)?,
             "PostToolUseFailure" if is_shell => failed(command, &payload.error.str()),
             _ => return None,
         };
-        Some(HookPayload { name, session_id: payload.session_id.str().into(), folder: payload.cwd.str().into(), event })
+        Some(payload.with_event(event))
     }
 
     fn reply(&self, payload: &HookPayload, hint: &str) -> String {
@@ -68,14 +76,19 @@ fn failed(command: String, error: &str) -> HookEvent {
 
 /// Runs `hook AGENT` through a POSIX shell.
 pub fn shell_hook(launch: &Launch, agent: &str) -> Value {
-    json!({"type": "command", "command": format!("{} hook {agent}", launch.shell_line), "timeout": TIMEOUT_SECONDS})
+    json!({"type": "command", "command": launch.hook_command(agent), "timeout": TIMEOUT_SECONDS})
 }
 
 /// The settings that run `hook` at session start, and on the `command_events` of the tools that `shells` matches.
 pub fn settings(hook: Value, shells: &str, command_events: &[&str]) -> String {
+    format!("{:#}", json!({"hooks": events(hook, shells, command_events)}))
+}
+
+/// The `hooks` member of those settings.
+pub fn events(hook: Value, shells: &str, command_events: &[&str]) -> Value {
     let mut events = json!({"SessionStart": [{"hooks": [hook]}]});
     for event in command_events {
         events[event] = json!([{"matcher": shells, "hooks": [hook]}]);
     }
-    format!("{:#}", Value::from_iter([("hooks", events)]))
+    events
 }

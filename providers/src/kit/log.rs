@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::Timestamp;
+use memchr::memmem::Finder;
 
 use super::files;
 use super::jsonl::{Extent, Gate, JsonlFile, Line, Marks, torn};
@@ -37,6 +38,10 @@ pub trait Format {
     /// True while a call awaits its result. No line is passed over then.
     fn is_waiting(&self) -> bool {
         false
+    }
+    /// False for a line that is sure to belong to another session in the same file.
+    fn may_own(&self, _line: &[u8]) -> bool {
+        true
     }
     /// Sees each line that was copied from another session.
     fn pass_copied(&mut self, _line: &[u8]) {}
@@ -80,6 +85,24 @@ impl Log {
         lost + damaged
     }
 
+    /// The first file's records whose lines hold `mark`, with their line numbers. No other line is parsed.
+    pub fn each_marked_record<F: Format>(&self, mark: &str, mut visit: impl FnMut(&F::Record<'_>, u64)) {
+        let mark = Finder::new(mark);
+        self.lines::<F>(self.file(), Extent::Whole, |line| {
+            if mark.find(line.bytes).is_some()
+                && let Some(record) = F::parse(&decode(line.bytes))
+            {
+                visit(&record, line.number);
+            }
+            ControlFlow::Continue(())
+        });
+    }
+
+    /// The newest time among the last records.
+    pub fn last_time(&self) -> Option<Timestamp> {
+        self.files.iter().filter_map(|file| file.last_time(&self.scan)).max()
+    }
+
     /// For a file that turned out to hold no session, and so will not be read.
     pub fn report_damage(&self, lines: u64) {
         self.scan.skipped(&self.file().path, "", lines);
@@ -97,6 +120,9 @@ impl Log {
                 out.index = number * INDEXES_PER_FILE + line.number;
                 if out.index <= copied_lines {
                     format.pass_copied(line.bytes);
+                    return ControlFlow::Continue(());
+                }
+                if !format.may_own(line.bytes) {
                     return ControlFlow::Continue(());
                 }
                 if let Some(gate) = &mut gate {
@@ -161,6 +187,12 @@ pub trait LoggedSession: Send + Sync {
     fn moved_to(&self) -> Option<&str> {
         None
     }
+    fn last_active(&self) -> Option<Timestamp> {
+        self.log().last_time()
+    }
+    fn has_results(&self) -> bool {
+        true
+    }
     /// Marks the needles in whatever the session keeps outside its log.
     fn mark_elsewhere(&self, _needles: &[&Needle], _found: &mut [bool]) {}
 }
@@ -195,11 +227,15 @@ impl<S: LoggedSession> Transcript for S {
     }
 
     fn last_active(&self) -> Option<Timestamp> {
-        self.log().files.iter().filter_map(|file| file.last_time(&self.log().scan)).max()
+        LoggedSession::last_active(self)
     }
 
     fn modified(&self) -> Option<Timestamp> {
         self.log().files.iter().filter_map(JsonlFile::modified).max()
+    }
+
+    fn has_results(&self) -> bool {
+        LoggedSession::has_results(self)
     }
 
     fn details(&self) -> Details {

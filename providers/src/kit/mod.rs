@@ -9,4 +9,5 @@ pub mod out;
 pub mod patch;
 pub mod pending;
 pub mod sqlite;
+pub mod tools;
 pub mod wrappers;

@@ -73,6 +73,13 @@ impl<'s> Out<'s> {
         }
     }
 
+    /// The same for the git branch.
+    pub fn check_out(&mut self, branch: &str) {
+        if !branch.is_empty() && branch != self.branch {
+            self.branch = branch.to_owned();
+        }
+    }
+
     pub fn emit(&mut self, place: &Place, kind: Kind) {
         if !self.is_done {
             let inline_agent = place.inline_agent.as_deref();

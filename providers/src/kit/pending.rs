@@ -25,6 +25,10 @@ impl<T> Pending<T> {
         if self.0.len() > MAX_PENDING_CALLS { self.take_oldest() } else { None }
     }
 
+    pub fn take(&mut self, id: &str) -> Option<T> {
+        self.take_if(id, |_| true)
+    }
+
     /// The newest call with this id that passes the test.
     pub fn take_if(&mut self, id: &str, test: impl Fn(&T) -> bool) -> Option<T> {
         let found = self.0.iter().rposition(|(known, call)| known == id && test(call))?;

@@ -9,10 +9,19 @@ use crate::render::words::counted;
 
 pub fn doctor(screen: &mut Screen, examination: &Examination) {
     screen.heading("session-insight", &examination.version);
-    for source in &examination.sources {
+    let is_there = |source: &&Findings| source.registered || source.roots.iter().any(|root| root.exists);
+    let (present, absent): (Vec<_>, Vec<_>) = examination.sources.iter().partition(is_there);
+    for source in present {
         source_section(screen, source);
     }
     screen.gap();
+    // An agent that is not installed gets one line, which says where we looked and how to look elsewhere.
+    let place = |source: &&Findings| {
+        let paths = source.roots.iter().map(|root| root.path.as_str());
+        let flag = format!("--{}-dir", source.source);
+        vec![span(DIM, dotted([source.label.as_str()].into_iter().chain(paths).chain([flag.as_str()])))]
+    };
+    screen.field(screen.words.not_installed, Keep, absent.iter().map(place));
     screen.list_field(screen.words.advice, &examination.advice);
 }
 

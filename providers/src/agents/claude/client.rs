@@ -46,7 +46,7 @@ impl Client for Claude {
         let settings: Vec<PathBuf> = roots.iter().map(|root| root.join("settings.json")).collect();
         let kept_days = |path| json::object::<Settings>(&files::read_small(path).ok()?)?.cleanup_period_days.number();
         let days: u64 = settings.iter().map(PathBuf::as_path).find_map(kept_days).unwrap_or(DEFAULT_KEPT_DAYS);
-        let advice = Advice::DeletesTranscripts { days, setting: "cleanupPeriodDays" };
+        let advice = Advice::DeletesTranscripts { days, setting: "cleanupPeriodDays", example: "3650" };
         let has_plugin = settings.iter().any(|path| files::enables_our_plugin(path));
         Installation {
             is_registered: has_plugin || registries.any(|path| files::registers_us(&path)),

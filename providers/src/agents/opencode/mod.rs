@@ -1,6 +1,7 @@
 //! OpenCode: a tree of JSON files up to 1.1, then SQLite tables, and other tables in 2.x. One folder can hold all three.
 
 mod client;
+mod edition;
 mod record;
 mod rows;
 mod store;
@@ -12,6 +13,15 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::{Provider, Scan, Transcript, Variables};
+
+pub use edition::Edition;
+
+static EDITION: Edition = Edition {
+    name: "opencode",
+    database_variable: "OPENCODE_DB",
+    reasoning_apart_since: [1, 4, 0],
+    cost_includes_subagents: false,
+};
 
 pub struct OpenCode;
 
@@ -25,15 +35,11 @@ impl Provider for OpenCode {
     }
 
     fn roots(&self, home: &Path, variables: Variables) -> Vec<PathBuf> {
-        let data = variables("XDG_DATA_HOME")
-            .map_or_else(|| home.join(".local").join("share"), PathBuf::from)
-            .join("opencode");
-        let database = variables("OPENCODE_DB").filter(|name| name != ":memory:").map(|name| data.join(name));
-        [data].into_iter().chain(database).collect()
+        EDITION.roots(home, variables)
     }
 
     fn discover(&self, roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
-        store::discover(roots, scan)
+        EDITION.discover(roots, scan)
     }
 
     fn own_folders(&self) -> &'static [&'static str] {

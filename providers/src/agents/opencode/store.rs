@@ -7,12 +7,16 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::{SignedDuration, Timestamp};
 
+use super::Edition;
+use super::record::Message;
 use super::rows::{self, Schema};
 use super::translate::{Standing, Translator};
 use super::tree;
 use crate::kit::files;
+use crate::kit::json;
 use crate::kit::out::Out;
 use crate::kit::sqlite::Database;
+use crate::text::decode;
 use crate::{Details, Focus, Needle, Outline, Scan, Sink, Transcript};
 
 /// A message's parts are taken to begin within this long of it.
@@ -62,6 +66,7 @@ enum Backend {
 
 /// One database or tree.
 struct Store {
+    edition: &'static Edition,
     scan: Arc<Scan>,
     backend: Backend,
     headers: Vec<Header>,
@@ -69,20 +74,21 @@ struct Store {
 
 pub type Visit<'v> = &'v mut dyn FnMut(&[u8]) -> ControlFlow<()>;
 
-pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
+pub fn discover(edition: &'static Edition, roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
     let mut transcripts: Vec<Box<dyn Transcript>> = Vec::new();
     let mut seen_databases = HashSet::new();
     for root in roots {
-        let mut databases = if root.is_file() { vec![root.clone()] } else { databases_in(root, scan) };
+        let mut databases = if root.is_file() { vec![root.clone()] } else { databases_in(root, edition, scan) };
         databases.retain(|path| seen_databases.insert(path.clone()));
-        let mut stores: Vec<Store> = databases.iter().filter_map(|path| Store::of_database(path, scan)).collect();
+        let mut stores: Vec<Store> =
+            databases.iter().filter_map(|path| Store::of_database(path, edition, scan)).collect();
         // A tree that was imported stays behind, stale.
         let imported: HashSet<&str> =
             stores.iter().flat_map(|store| &store.headers).map(|header| &*header.id).collect();
         let storage = root.join("storage");
         let mut headers = if storage.is_dir() { tree::headers(&storage, scan) } else { Vec::new() };
         headers.retain(|header| !imported.contains(&*header.id));
-        stores.push(Store { scan: scan.clone(), backend: Backend::Tree(storage), headers });
+        stores.push(Store { edition, scan: scan.clone(), backend: Backend::Tree(storage), headers });
         for store in stores.into_iter().map(Arc::new) {
             transcripts.extend((0..store.headers.len()).map(|place| OpenCodeSession::boxed(&store, place)));
         }
@@ -90,15 +96,17 @@ pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>
     transcripts
 }
 
-fn databases_in(folder: &Path, scan: &Scan) -> Vec<PathBuf> {
+fn databases_in(folder: &Path, edition: &Edition, scan: &Scan) -> Vec<PathBuf> {
     let is_database = |found: &files::Found| {
-        !found.is_folder && found.name().starts_with("opencode") && found.name().ends_with(".db")
+        !found.is_folder
+            && edition.file_stems().any(|stem| found.name().starts_with(stem))
+            && found.name().ends_with(".db")
     };
     files::list(folder, 1, scan).into_iter().filter(is_database).map(|found| found.path).collect()
 }
 
 impl Store {
-    fn of_database(path: &Path, scan: &Arc<Scan>) -> Option<Self> {
+    fn of_database(path: &Path, edition: &'static Edition, scan: &Arc<Scan>) -> Option<Self> {
         let database = Database::open(path, scan).map_err(|error| scan.unreadable(path, error)).ok()?;
         let Some((schema, mut headers)) = database.with(scan, rows::headers)? else {
             scan.unreadable(path, "it has none of the tables that we know");
@@ -106,7 +114,7 @@ impl Store {
         };
         let mut seen = HashSet::new();
         headers.retain(|header| seen.insert(header.id.clone()));
-        Some(Self { scan: scan.clone(), backend: Backend::Tables(Box::new(database), schema), headers })
+        Some(Self { edition, scan: scan.clone(), backend: Backend::Tables(Box::new(database), schema), headers })
     }
 
     fn messages(&self, header: &Header) -> Vec<ListedMessage> {
@@ -137,10 +145,14 @@ struct OpenCodeSession {
 
 impl OpenCodeSession {
     fn boxed(store: &Arc<Store>, place: usize) -> Box<dyn Transcript> {
+        Box::new(Self::new(store, place))
+    }
+
+    fn new(store: &Arc<Store>, place: usize) -> Self {
         let header = &store.headers[place];
         let opened = Timestamp::from_millisecond(header.created).unwrap_or_default();
         let outline = Outline { folder: header.directory.clone(), opened, parent_id: header.parent_id.clone() };
-        Box::new(Self { store: store.clone(), place, outline, extent: OnceLock::new() })
+        Self { store: store.clone(), place, outline, extent: OnceLock::new() }
     }
 
     fn header(&self) -> &Header {
@@ -174,6 +186,31 @@ impl OpenCodeSession {
             .or_else(|| Some(older.last().and_then(owner).or_else(|| older.first().and_then(owner))?.id.clone()));
         let is_marked = header.title.as_ref().is_some_and(|title| title.contains("(fork #"));
         (if origin.is_some() || is_marked { older.len() } else { 0 }, origin)
+    }
+
+    /// For each message, the part of its cost that is its subagents', and is counted with them.
+    fn delegated_costs(&self, messages: &[ListedMessage]) -> Vec<f64> {
+        let mut costs = vec![0.0; messages.len()];
+        let headers = if self.store.edition.cost_includes_subagents { &self.store.headers[..] } else { &[] };
+        for (place, header) in
+            headers.iter().enumerate().filter(|(_, other)| other.parent_id.as_deref() == Some(self.id()))
+        {
+            let child_messages = self.store.messages(header);
+            Self::new(&self.store, place).fetching(|fetch| {
+                for message in &child_messages {
+                    let Some(caller) = messages.iter().rposition(|own| own.created <= message.created) else {
+                        continue;
+                    };
+                    fetch(message, Piece::Record, &mut |bytes| {
+                        costs[caller] += json::object::<Message>(&decode(bytes))
+                            .and_then(|record| record.cost.number())
+                            .unwrap_or(0.0);
+                        ControlFlow::Break(())
+                    });
+                }
+            });
+        }
+        costs
     }
 
     /// Gives `work` a way to fetch a piece of a message.
@@ -286,7 +323,9 @@ impl Transcript for OpenCodeSession {
         let (copied, _) = self.inheritance(&messages);
         let first = if focus.ending_only { copied.max(reverted.saturating_sub(ENDING_MESSAGES)) } else { copied };
         let window = focus.window.widened(MAX_MESSAGE_SPAN);
-        let mut translator = Translator::new(header, focus.only, Out::new(&self.outline, scan, sink));
+        let mut translator =
+            Translator::new(self.store.edition, header, focus.only, Out::new(&self.outline, scan, sink));
+        let delegated_costs = self.delegated_costs(&messages);
         self.fetching(|fetch| {
             for (number, message) in messages.iter().enumerate().skip(first) {
                 let at = Timestamp::from_millisecond(message.created).unwrap_or(self.outline.opened);
@@ -294,6 +333,7 @@ impl Transcript for OpenCodeSession {
                     break;
                 }
                 if window.contains(at) {
+                    translator.delegated_cost = delegated_costs[number];
                     let standing = if number < reverted { Standing::Kept } else { Standing::Reverted };
                     translator.message(message, number as u64, at, standing, &mut |piece, visit| {
                         fetch(message, piece, visit)

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 
+use super::Edition;
 use super::record::{BOOKKEEPING, Message, Part};
 use super::store::{Header, Layout, ListedMessage, MAX_MESSAGE_SPAN, Piece, Visit};
 use super::tools;
@@ -15,8 +16,6 @@ use crate::{Billing, Kind, Text, Tokens, Wanted};
 /// A message's parts share this many indexes.
 const INDEXES_PER_MESSAGE: u64 = 100;
 const TYPED_COMMAND: &str = "The following tool was executed by the user";
-/// From this version on, `output` leaves out reasoning. Only migrated rows, which lose their `total`, need it.
-const REASONING_APART_SINCE: [u32; 2] = [1, 4];
 
 type Fetch<'f> = &'f mut dyn FnMut(Piece, Visit);
 
@@ -29,11 +28,14 @@ pub enum Standing {
 
 pub struct Translator<'s> {
     pub out: Out<'s>,
+    edition: &'s Edition,
     header: &'s Header,
     only: Option<Wanted<'s>>,
     /// The next message only holds a command that the person typed.
     follows_typed_command: bool,
     pub damaged: u64,
+    /// The part of the next message's cost that is not its own.
+    pub delegated_cost: f64,
 }
 
 /// What a message's own record says about its parts and its end.
@@ -53,8 +55,8 @@ enum Closing {
 }
 
 impl<'s> Translator<'s> {
-    pub fn new(header: &'s Header, only: Option<Wanted<'s>>, out: Out<'s>) -> Self {
-        Self { out, header, only, follows_typed_command: false, damaged: 0 }
+    pub fn new(edition: &'s Edition, header: &'s Header, only: Option<Wanted<'s>>, out: Out<'s>) -> Self {
+        Self { out, edition, header, only, follows_typed_command: false, damaged: 0, delegated_cost: 0.0 }
     }
 
     pub fn message(&mut self, listed: &ListedMessage, number: u64, at: Timestamp, standing: Standing, fetch: Fetch) {
@@ -173,10 +175,12 @@ impl<'s> Translator<'s> {
             output: counts.output.number(),
         };
         let version =
-            || self.header.version.split('.').take(2).map(|part| part.parse().unwrap_or(u32::MAX)).collect::<Vec<_>>();
+            || self.header.version.split('.').take(3).map(|part| part.parse().unwrap_or(u32::MAX)).collect::<Vec<_>>();
         // A message that 2.x wrote itself has a `rawFinish`; one that it migrated follows its session.
-        let is_old =
-            || !message.raw_finish.is_present() && (vec![0, 1]..REASONING_APART_SINCE.to_vec()).contains(&version());
+        let is_old = || {
+            !message.raw_finish.is_present()
+                && (vec![0, 1]..self.edition.reasoning_apart_since.to_vec()).contains(&version())
+        };
         let holds_reasoning = counts.total.number().map_or_else(is_old, |total: u64| total == tokens.total());
         if !holds_reasoning {
             tokens += Tokens { output: counts.reasoning.number(), ..Tokens::default() };
@@ -186,7 +190,12 @@ impl<'s> Translator<'s> {
             self.out.emit(place, Kind::Usage { model: &model, tokens, billing: Billing::default() });
         }
         // OpenCode writes 0 when it does not know the price.
-        if let Some(cost) = message.cost.number::<f64>().filter(|cost| *cost > 0.0 && cost.is_finite()) {
+        if let Some(cost) = message
+            .cost
+            .number::<f64>()
+            .map(|cost| cost - self.delegated_cost)
+            .filter(|cost| *cost > 0.0 && cost.is_finite())
+        {
             self.out.emit(place, Kind::Cost(cost));
         }
     }

@@ -38,6 +38,9 @@ impl<'a> Raw<'a> {
     pub fn may_hold(self, needle: &crate::Needle) -> bool {
         needle.is_in(self.0.as_bytes())
     }
+    pub fn of(json: &'a str) -> Self {
+        Self(json)
+    }
 
     pub fn is_present(self) -> bool {
         !self.0.is_empty()
@@ -45,6 +48,11 @@ impl<'a> Raw<'a> {
 
     pub fn is_string(self) -> bool {
         self.json().starts_with('"')
+    }
+
+    /// Whether it is a string that is not empty, without decoding it.
+    pub fn has_text(self) -> bool {
+        self.is_string() && self.json() != "\"\""
     }
 
     pub fn json(self) -> &'a str {

@@ -1,0 +1,33 @@
+//! The fields that we read of a transcript's line.
+
+use crate::kit::json::{Object, StringOrList, record};
+
+record!(Record { #[serde(rename = "type")] kind, role, status, error, message: Object<Message<'a>> });
+record!(Message { content: StringOrList<'a, Block<'a>> });
+record!(Block {
+    #[serde(rename = "type")]
+    kind,
+    text,
+    name,
+    input
+});
+record!(
+    /// A subagent's `prompt`, or the tool for which a call only stands in.
+    #[serde(rename_all = "camelCase")]
+    Input { prompt, namespace, server, tool_name, arguments }
+);
+
+impl Record<'_> {
+    /// `None` if the words are not text.
+    pub fn text(&self) -> Option<String> {
+        let content = &self.message.content;
+        let blocks = content.list.iter().filter(|block| block.kind.str() == "text");
+        let mut texts: Vec<_> = blocks.map(|block| block.text.string()).collect::<Option<_>>()?;
+        texts.extend(content.string.clone());
+        Some(texts.join("\n"))
+    }
+
+    pub fn calls(&self) -> impl Iterator<Item = &Block<'_>> {
+        self.message.content.list.iter().filter(|block| block.kind.str() == "tool_use")
+    }
+}
