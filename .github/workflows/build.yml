@@ -26,11 +26,11 @@ jobs:
         run: bash .ci/run
       - if: runner.os != 'Linux'
         run: cargo test --locked --workspace
-      - run: cargo run --locked --release -- --demo report
+      - run: cargo run --locked --profile dist -- --demo report
       - uses: actions/upload-artifact@v4
         with:
           name: session-insight-${{ runner.os }}-${{ runner.arch }}
           path: |
-            target/release/session-insight
-            target/release/session-insight.exe
+            target/dist/session-insight
+            target/dist/session-insight.exe
           if-no-files-found: error

@@ -1,9 +1,10 @@
 //! What an edit changed, in whichever form the store has it.
 
 use std::borrow::Cow;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use similar::{ChangeTag, TextDiff};
+use similar::DiffTag;
+use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use crate::kit::json::{Raw, record};
 use crate::text::Text;
@@ -80,18 +81,15 @@ fn keep_if_changed(line: &str, changed: &mut String) {
     }
 }
 
+/// Names one algorithm, as `similar`'s choice among them adds a minute to the build.
 fn compare(old: &str, new: &str, changed: &mut String) {
-    fn ended(text: &str) -> Cow<'_, str> {
-        if text.is_empty() || text.ends_with('\n') { text.into() } else { format!("{text}\n").into() }
-    }
-    let old = ended(old);
-    let new = ended(new);
-    for change in TextDiff::configure().timeout(COMPARISON_LIMIT).diff_lines(&*old, &*new).iter_all_changes() {
-        let sign = match change.tag() {
-            ChangeTag::Equal => continue,
-            ChangeTag::Delete => "-",
-            ChangeTag::Insert => "+",
-        };
-        changed.extend([sign, change.value().trim_end_matches(['\r', '\n']), "\n"]);
+    let old: Vec<&str> = old.lines().collect();
+    let new: Vec<&str> = new.lines().collect();
+    let mut steps = Compact::new(Replace::new(Capture::new()), &old[..], &new[..]);
+    let deadline = Instant::now().checked_add(COMPARISON_LIMIT);
+    let Ok(()) = myers::diff_deadline(&mut steps, &old[..], 0..old.len(), &new[..], 0..new.len(), deadline);
+    for step in steps.into_inner().into_inner().into_ops().iter().filter(|step| step.tag() != DiffTag::Equal) {
+        changed.extend(old[step.old_range()].iter().flat_map(|line| ["-", line, "\n"]));
+        changed.extend(new[step.new_range()].iter().flat_map(|line| ["+", line, "\n"]));
     }
 }

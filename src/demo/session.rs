@@ -68,7 +68,13 @@ pub struct Applied {
 
 impl Applied {
     pub fn unified_diff(&self) -> String {
-        similar::TextDiff::from_lines(&self.before, &self.after).unified_diff().context_radius(1).to_string()
+        let mut options = git2::DiffOptions::new();
+        options.context_lines(1);
+        let patch =
+            git2::Patch::from_buffers(self.before.as_bytes(), None, self.after.as_bytes(), None, Some(&mut options));
+        let printed = patch.and_then(|mut patch| patch.to_buf()).expect("both texts are in memory");
+        let printed = String::from_utf8_lossy(&printed);
+        printed.find("@@").map_or_else(String::new, |first_hunk| printed[first_hunk..].to_owned())
     }
 }
 
