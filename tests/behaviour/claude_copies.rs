@@ -216,3 +216,19 @@ fn a_subagent_that_works_on_past_midnight_counts_on_the_next_day() {
     assert_like(&home.json(&["report", "2026-03-11"])["totals"], totals);
     assert_like(&home.json(&["report", DAY])["totals"], json!({"sessions": 1, "tokens": responses(2)}));
 }
+
+#[test]
+fn each_of_a_random_tree_of_forks_knows_its_parent() {
+    let home = Home::new();
+    let mut random = fastrand::Rng::with_seed(5);
+    let mut sessions = vec![origin(&home)];
+    let mut parents = Vec::new();
+    for hour in 10..24 {
+        let parent = &sessions[random.usize(..sessions.len())];
+        parents.push(parent.id.clone());
+        sessions.push(fork(&home, parent, &format!("fork{}", random.u32(..)), hour, |line| line));
+    }
+    for (session, parent) in sessions[1..].iter().zip(parents) {
+        assert_own_work(&home, &session.id, &parent);
+    }
+}

@@ -2,6 +2,7 @@
 
 mod client;
 mod copies;
+mod family;
 mod head;
 mod moves;
 mod progress;

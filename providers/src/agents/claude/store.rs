@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::{self, Inheritance};
+use super::family::{Families, Groups};
 use super::head::Head;
 use super::record::Record;
 use super::tools::Surroundings;
@@ -29,6 +30,8 @@ pub struct Store {
     pub folders: Vec<Folder>,
     /// By their session, the ids of the subagents whose files do not lie beside it.
     strays: FxHashMap<String, Vec<String>>,
+    pub families: Families,
+    by_id: Groups,
 }
 
 /// One folder under `projects/`.
@@ -36,18 +39,27 @@ pub struct Folder {
     pub slug: String,
     /// The top-level sessions.
     pub sessions: Vec<Arc<SessionFile>>,
-    /// Places in `sessions`, by the `uuid` of their first line of conversation.
-    pub by_opening: OnceLock<FxHashMap<String, Vec<usize>>>,
+    /// By the `uuid` of their first line of conversation.
+    pub by_opening: Groups,
+    /// By the id of their first reply.
+    pub by_response: Groups,
     /// Generated titles of old versions, by the `uuid` of a line in the session that they name.
     pub summaries: OnceLock<FxHashMap<String, String>>,
     plans: OnceLock<Option<String>>,
 }
 
 impl Store {
-    /// Looks first in the folder where it most likely is.
-    pub fn session(&self, id: &str, near: usize) -> Option<&SessionFile> {
-        let all = self.folders.get(near).into_iter().chain(&self.folders).flat_map(|folder| &folder.sessions);
-        all.map(|session| &**session).find(|session| session.id == id)
+    /// Of one that is stored twice, the copy in the folder `near`.
+    pub fn session(&self, id: &str, near: usize) -> Option<&Arc<SessionFile>> {
+        let by_id = self.by_id.get_or_init(|| {
+            let mut by_id: FxHashMap<String, Vec<Arc<SessionFile>>> = FxHashMap::default();
+            for session in self.folders.iter().flat_map(|folder| &folder.sessions) {
+                by_id.entry(session.id.clone()).or_default().push(session.clone());
+            }
+            by_id
+        });
+        let copies = by_id.get(id)?;
+        copies.iter().find(|copy| copy.folder == near).or(copies.first())
     }
 }
 
@@ -70,7 +82,6 @@ pub struct SessionFile {
     head: OnceLock<Head>,
     moved_to: OnceLock<Option<String>>,
     pub inheritance: OnceLock<Inheritance>,
-    pub first_response: OnceLock<String>,
     pub trace: OnceLock<Trace>,
 }
 
@@ -111,7 +122,6 @@ impl SessionFile {
             head: OnceLock::new(),
             moved_to: OnceLock::new(),
             inheritance: OnceLock::new(),
-            first_response: OnceLock::new(),
             trace: OnceLock::new(),
         })
     }
@@ -155,6 +165,7 @@ pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>
         slug: slug.clone(),
         sessions: all.iter().filter(|session| !session.is_subagent()).cloned().collect(),
         by_opening: OnceLock::new(),
+        by_response: OnceLock::new(),
         summaries: OnceLock::new(),
         plans: OnceLock::new(),
     };
@@ -164,7 +175,12 @@ pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>
             strays.entry(owner.clone().unwrap_or_default()).or_default().push(subagent.id.clone());
         }
     }
-    let store = Arc::new(Store { folders: listed.iter().map(folder).collect(), strays });
+    let store = Arc::new(Store {
+        folders: listed.iter().map(folder).collect(),
+        strays,
+        families: Families::default(),
+        by_id: OnceLock::new(),
+    });
     listed.into_iter().flat_map(|(_, all)| all).map(|session| ClaudeSession::boxed(&store, session)).collect()
 }
 

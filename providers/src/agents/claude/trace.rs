@@ -77,11 +77,11 @@ impl Trace {
 
     /// Orders a family from its origin on: by when each file was begun, as far as that shows, and then by when it
     /// first did something that no relative holds.
-    pub fn age(&self, holders: &FxHashMap<u64, usize>) -> (Option<Timestamp>, Option<Timestamp>, &str) {
+    pub fn age(&self, holders: &FxHashMap<u64, usize>) -> (Option<Timestamp>, Option<Timestamp>) {
         let parting = self.lines.iter().find(|line| holders.get(&line.identity) == Some(&1)).or(self.lines.last());
         let marked = self.last_marked_line();
         let first_own = self.lines.iter().find(|line| line.number > marked).or(self.lines.last());
-        (self.begun.or(first_own.map(|line| line.at)), parting.map(|line| line.at), &self.id)
+        (self.begun.or(first_own.map(|line| line.at)), parting.map(|line| line.at))
     }
 
     /// Where the copy ends by the file's own marks: some versions mark only prompts, some only replies.

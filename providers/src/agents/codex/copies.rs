@@ -34,8 +34,9 @@ pub fn inheritance<'t>(store: &Store, thread: &'t Thread) -> &'t Inheritance {
             return Inheritance { last_line: line_before(thread, is_own), origin: None };
         }
         let by_comparison = || {
-            let origin = store.threads.iter().find(|other| Some(&other.id) == head.copied_from.as_ref());
-            origin.map(|origin| shared_opening(&signatures(thread), &signatures(origin)).map_or(0, |last| last.line))
+            let id = head.copied_from.as_ref()?;
+            let origin = &store.threads[store.threads.binary_search_by_key(&id, |other| &other.id).ok()?];
+            Some(shared_opening(&signatures(thread), &signatures(origin)).map_or(0, |last| last.line))
         };
         let last_line = match (head.own_start_ordinal, &head.forked_from, &head.copied_from) {
             (Some(start), ..) => Some(line_before(thread, |record| record.ordinal.number() >= Some(start))),

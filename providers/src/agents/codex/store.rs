@@ -24,6 +24,7 @@ const UUID_CHARS: usize = 36;
 pub struct Store {
     scan: Arc<Scan>,
     roots: Vec<PathBuf>,
+    /// By id.
     pub threads: Vec<Thread>,
     names: OnceLock<HashMap<String, String>>,
 }
