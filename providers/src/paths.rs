@@ -75,7 +75,7 @@ pub fn other_view(path: &str) -> Option<String> {
 fn on_drive(path: &str) -> Option<(char, &str)> {
     match path.as_bytes() {
         [letter, ..] if has_drive(path) => Some((letter.to_ascii_lowercase().into(), &path[2..])),
-        [b'/', b'm', b'n', b't', b'/', letter @ b'a'..=b'z', rest @ ..] if matches!(rest, [] | [b'/', ..]) => {
+        [b'/', b'm', b'n', b't', b'/', letter @ b'a'..=b'z', ..] if path.len() == 6 || path[6..].starts_with('/') => {
             Some(((*letter).into(), &path[6..]))
         }
         _ => None,

@@ -4,6 +4,7 @@ mod calendar;
 mod exclusion;
 mod filter;
 mod lookup;
+mod problems;
 mod progress;
 mod project;
 mod scan;
@@ -13,10 +14,9 @@ pub mod time;
 mod worktrees;
 
 use std::collections::{HashMap, HashSet};
-use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use providers::{Provider, Scan, Starter, Tally};
+use providers::{Provider, Scan, Starter, Window};
 use rayon::prelude::*;
 
 pub use exclusion::Exclusion;
@@ -38,6 +38,8 @@ pub struct History {
     progress: Arc<Progress>,
     sources: Vec<SourceSessions>,
     projects: Projects,
+    /// That of the first selection, which is what the call is about.
+    asked_window: OnceLock<Window>,
 }
 
 /// One source's sessions, apart from the subagents that are stored beneath theirs.
@@ -56,11 +58,19 @@ impl History {
         let wanted =
             settings.sources.par_iter().filter(|source| only.is_none_or(|only| only.name() == source.provider.name()));
         let sources = wanted.map(|source| SourceSessions::new(source, settings, &scan)).collect();
-        Self { settings: settings.clone(), scan, progress: progress.clone(), sources, projects: Projects::default() }
+        Self {
+            settings: settings.clone(),
+            scan,
+            progress: progress.clone(),
+            sources,
+            projects: Projects::default(),
+            asked_window: OnceLock::new(),
+        }
     }
 
     /// The top-level sessions that pass the filter, as far as their heads and tails tell, in no order.
     pub fn select(&self, filter: &Filter) -> Vec<Session> {
+        self.asked_window.get_or_init(|| filter.window);
         let near: Vec<Session> = self
             .listed()
             .filter(|session| session.may_overlap(filter.window))
@@ -130,29 +140,6 @@ impl History {
         let mut all = if self.settings.has_exclusions() { self.every_folder() } else { Vec::new() };
         all.retain(|project| self.settings.excludes(project));
         all
-    }
-
-    /// What could not be read. A path in an agent's store can spell out a hidden project, so with exclusions, one that
-    /// is not known to be a visible session's is not named.
-    pub fn tally(&self) -> Tally {
-        let mut tally = self.scan.tally();
-        if !self.settings.has_exclusions() || (tally.unreadable.is_empty() && tally.skipped.is_empty()) {
-            return tally;
-        }
-        let visible: Vec<Session> =
-            self.select(&Filter::default()).iter().flat_map(|session| self.family(session)).collect();
-        let visible: HashSet<&Path> = visible.iter().map(Session::path).collect();
-        let roots: Vec<&PathBuf> = self.settings.sources.iter().flat_map(|source| &source.roots).collect();
-        let is_deep_in =
-            |path: &Path, root: &Path| path.strip_prefix(root).is_ok_and(|inside| inside.iter().count() > 1);
-        let shown = |path: PathBuf| match roots.iter().find(|root| is_deep_in(&path, root)) {
-            Some(root) if !visible.contains(&*path) => root.join("…"),
-            _ => path,
-        };
-        tally.unreadable = tally.unreadable.into_iter().map(|(path, reason)| (shown(path), reason)).collect();
-        tally.skipped =
-            tally.skipped.into_iter().map(|((path, session), count)| ((shown(path), session), count)).collect();
-        tally
     }
 
     fn every_folder(&self) -> Vec<Arc<Project>> {

@@ -144,6 +144,23 @@ impl Session {
         !is_too_old && until.is_none_or(|until| self.opened().is_some_and(|opened| opened < until))
     }
 
+    /// By its records' times, unless it was last written in the window: its last line may be the damaged one. For a file
+    /// that holds no session, there is only that time.
+    pub(super) fn lies_outside(&self, window: Window) -> bool {
+        let Window { since, until } = window.widened(MAX_STEP_BACK);
+        let modified = self.transcript.modified();
+        if modified.is_some_and(|modified| window.contains(modified)) {
+            return false;
+        }
+        let has_ended = self.last_active().or(modified).is_some_and(|last| Some(last) < since);
+        has_ended || self.opened().zip(until).is_some_and(|(opened, until)| opened >= until)
+    }
+
+    /// Those of [`Self::nested`], if they have been listed.
+    pub(super) fn known_nested(&self) -> &[Session] {
+        self.nested.get().map_or(&[], Vec::as_slice)
+    }
+
     /// Whether the last records are sure to be in the window, even if their times step back.
     pub fn ends_within(&self, window: Window, now: Timestamp) -> bool {
         let Some(last) = self.last_active() else { return false };

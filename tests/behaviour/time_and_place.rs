@@ -6,7 +6,7 @@ use std::time::{Duration, SystemTime};
 use serde_json::json;
 
 use crate::expect::*;
-use crate::support::{Claude, DAY, Home, Ran, Server};
+use crate::support::{Claude, Clock, DAY, Home, MORNING, Ran, Server};
 
 fn set_modified(session: &Claude, time: SystemTime) {
     File::options().append(true).open(&session.path).unwrap().set_modified(time).unwrap();
@@ -158,4 +158,19 @@ fn a_day_on_which_a_long_session_slept_does_not_list_it() {
     for command in ["list", "collect"] {
         assert_like(&home.json(&[command, "--since", "2026-03-11", "--until", "2026-03-11"]), json!({"sessions": []}));
     }
+}
+
+#[test]
+fn damage_is_told_of_only_on_the_days_that_it_could_touch() {
+    let home = Home::new();
+    let mut old = Claude::new(&home, "old", APP);
+    old.ask("Tidy up").bare(json!("a torn \"TaskCreate\"")).say("Done.");
+    let mut lost = Claude::new(&home, "lost", APP);
+    set_modified(
+        lost.bare(json!("torn")),
+        SystemTime::UNIX_EPOCH + Duration::from_secs(Clock::at(MORNING).0.as_second().unsigned_abs()),
+    );
+    Claude::new(&home, "new", APP).at("2026-03-20T09:00:00Z").ask("Add a flag").say("Added.");
+    assert_mentions(&home.json(&["report", DAY])["warnings"], &["old.jsonl", "lost.jsonl"]);
+    assert!(home.json(&["report", "2026-03-20"])["warnings"].is_null());
 }

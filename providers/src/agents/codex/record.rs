@@ -63,6 +63,8 @@ pub const BOOKKEEPING: &[&str] = &[
     "configuration_update",
     "context_compacted",
     "context_compaction",
+    "dynamic_tool_call_request",
+    "dynamic_tool_call_response",
     "dynamic_tools_updated",
     "ghost_snapshot",
     "guardian_assessment",
