@@ -5,8 +5,16 @@ use super::value::{Value, is_in_identifier};
 use super::{Span, run_end, run_start, starts_with};
 
 /// Later in a pipeline, these read a secret from what comes before.
-const READERS: &[&str] =
-    &["--password-stdin", "--with-token", "--with-api-key", "sudo -S", "secret set ", "secret put ", "secret create "];
+const READERS: &[&str] = &[
+    "--password-stdin",
+    "--with-token",
+    "--with-api-key",
+    "sudo -S",
+    "chpasswd",
+    "secret set ",
+    "secret put ",
+    "secret create ",
+];
 
 /// SQL's `IDENTIFIED [WITH plugin] BY 'secret'`.
 pub(super) fn identified_by(text: &[u8], word: Span) -> Option<Span> {
@@ -19,7 +27,7 @@ pub(super) fn identified_by(text: &[u8], word: Span) -> Option<Span> {
         return None;
     }
     let value = Value::at(text, at + "by ".len(), b"")?;
-    let is_statement = text[word.start] == b'I' || text[..word.start].ends_with(b"' ");
+    let is_statement = text[word.start] == b'I' || matches!(value.following(), [_, b';', ..]);
     (is_statement && value.is_quoted() && !value.is_placeholder()).then(|| value.span())
 }
 

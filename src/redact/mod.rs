@@ -11,6 +11,7 @@ mod events;
 mod files;
 mod keys;
 mod names;
+mod nearby;
 mod separators;
 #[cfg(test)]
 mod tests;
@@ -40,11 +41,12 @@ const RULES: &[(&[&str], Rule)] = &[
     (&["authorization"], transport::authorization),
     (&["bearer "], transport::bearer),
     (&["cookie"], transport::cookie),
-    (&[" -u", " -p", " -a", " -b", "--user", "-user "], transport::short_flag),
+    (&[" -u", " -p", " -a", " -b", " -k", " -n", " -w", "--user", "-user "], transport::short_flag),
     (&["@tcp(", "@unix("], transport::data_source),
     (&["identified "], commands::identified_by),
     (&["echo ", "printf "], commands::piped),
     (&[".env"], commands::found_in_file),
+    (nearby::WORDS, nearby::random_word),
 ];
 
 struct Scanner {

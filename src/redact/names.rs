@@ -51,14 +51,32 @@ const KEY_KINDS: &[&str] = &[
     "client", "admin", "service", "role", "subscription", "shared",
 ];
 /// After the word, these leave the name's meaning as it is.
-const VARIANTS: &[&str] =
-    &["", "value", "base", "data", "prod", "production", "staging", "dev", "test", "live", "old", "new", "hex", "b"];
+const VARIANTS: &[&str] = &[
+    "",
+    "value",
+    "base",
+    "data",
+    "prod",
+    "production",
+    "staging",
+    "dev",
+    "test",
+    "live",
+    "old",
+    "new",
+    "hex",
+    "b",
+    "default",
+    "ro",
+    "rw",
+    "local",
+];
 /// After the word, these name something public about the secret.
 const ATTRIBUTES: &[&str] = &["id", "ids", "name", "path", "file", "url", "uri", "arn", "ref", "fingerprint", "commit"];
 /// Before the word, these say that nothing is secret.
 const DISCLAIMERS: &[&str] = &["public", "pub", "publishable", "--no"];
 /// Written in one word with "pass" or "pwd", these keep its meaning, which "by" in "bypass" does not.
-const OWNERS: &[&str] = &["db", "ssh", "user", "admin"];
+const OWNERS: &[&str] = &["db", "ssh", "user", "admin", "require", "store", "key"];
 
 /// The literals by which names are found.
 pub(super) fn stems() -> impl Iterator<Item = &'static str> {

@@ -25,6 +25,7 @@ pub(super) enum Syntax {
 const SEPARATORS: &[(&str, Syntax)] = &[
     (":=", Syntax::Loose),
     ("=>", Syntax::Loose),
+    ("?=", Syntax::Loose),
     ("=", Syntax::Shell),
     (":**", Syntax::Field),
     (":", Syntax::Field),
@@ -33,6 +34,9 @@ const SEPARATORS: &[(&str, Syntax)] = &[
     ("is ", Syntax::Loose),
     ("是", Syntax::Loose),
     ("为", Syntax::Loose),
+    ("设为", Syntax::Loose),
+    ("改为", Syntax::Loose),
+    ("改成", Syntax::Loose),
 ];
 
 /// Follow a flag in prose, where a value would in a command.
@@ -42,7 +46,7 @@ const PROSE: &[&str] = &[
     "when",
 ];
 /// Come before `NAME value` in shells, servers' settings and clients' `config set`.
-const SETTERS: &[&str] = &["set", "setx", "setenv", "-x", "-gx", "-ux", "-xg"];
+const SETTERS: &[&str] = &["set", "setx", "setenv", "-x", "-gx", "-ux", "-xg", "#define"];
 /// Come before a default in code.
 const FALLBACKS: &[&str] = &["||", "??", "?:", "or "];
 /// Come between a name and its value in a command.
@@ -74,6 +78,7 @@ pub(super) fn find(text: &[u8], span: Span) -> Attached {
     name.marked()
         .or_else(|| name.paired())
         .or_else(|| name.listed())
+        .or_else(|| name.called())
         .or_else(|| name.defaulted())
         .or_else(|| name.spaced())
 }
@@ -177,6 +182,14 @@ impl Name<'_> {
         text[..opening].ends_with(b"(").then_some((if is_variable { Syntax::Likely } else { Syntax::Adjacent }, at))
     }
 
+    /// `setPassword("value")` or `.password("value")`, where `hashPassword("value")` or `token("name")` would say little.
+    fn called(&self) -> Attached {
+        let is_setter =
+            starts_with(&self.text[self.span.start..], "set") || self.text[..self.span.start].ends_with(b".");
+        let at = self.span.end + 1;
+        (is_setter && matches!(self.text[self.span.end..], [b'(', b'"' | b'\'', ..])).then_some((Syntax::Likely, at))
+    }
+
     /// `env.NAME || "value"`.
     fn defaulted(&self) -> Attached {
         let text = self.text;
@@ -208,12 +221,14 @@ impl Name<'_> {
         let second_last = words.next().unwrap_or_default();
         let is_sql = self.rest().starts_with(b"'")
             && (name == b"PASSWORD"
-                || is_one_of(name, &["password"]) && is_one_of(last, &["with", "encrypted", "login"]));
+                || is_one_of(name, &["password"])
+                    && (is_one_of(last, &["with", "encrypted", "login"]) || is_one_of(second_last, &["user", "role"])));
         let is_dockerfile = last == b"ENV" && !name.iter().any(u8::is_ascii_lowercase);
         let is_netrc = name == b"password" && second_last == b"login";
+        let is_option = name.starts_with(b"-") || name == b"requirepass";
         let syntax = if is_sql || is_dockerfile {
             Syntax::Setting
-        } else if is_netrc || is_one_of(last, SETTERS) {
+        } else if is_netrc || is_option || is_one_of(last, SETTERS) {
             Syntax::Likely
         } else {
             Syntax::Adjacent

@@ -142,6 +142,11 @@ fn named_values_are_hidden_in_lists_settings_and_statements() {
         "shop:§@tcp(db:3306)/shop",
         "echo '§' | docker login -u me --password-stdin",
         "DB_PW=§",
+        "db.setPassword(\"§\");",
+        "#define WIFI_PASSWORD \"§\"",
+        "keytool -list -storepass § -v",
+        "ssh-keygen -N '§' -f id",
+        "sqlcmd -U sa -P §",
         "GITHUB_PAT=§",
         "config/.env.local:3:MAILER=§",
         "Пароль: §",
@@ -155,6 +160,20 @@ fn named_values_are_hidden_in_lists_settings_and_statements() {
     check_hidden("swordfish", &["    12→  password: §\n", "     7\tpassword: §", "ENV DB_PASSWORD §"]);
     check_hidden("abcd efgh ijkl mnop", &["SMTP_PASS=\"§\""]);
     check_hidden(&"0a1b2c3d".repeat(4), &["API key: §", "the secret key is §.", "API_KEY= §", "use token § here"]);
+}
+
+#[test]
+fn a_random_word_soon_after_a_word_for_a_secret_is_hidden() {
+    let templates = [
+        "the password for staging is §.",
+        "| API key | § |",
+        "var(\"API_KEY\").unwrap_or(\"§\".into())",
+        "args:\n  - --token\n  - §",
+        "<key>password</key>\n<string>§</string>",
+        "smtp.login(me, '§')",
+        "数据库密码§。",
+    ];
+    check_hidden(&fake(12), &templates);
 }
 
 #[test]
@@ -270,6 +289,10 @@ fn ordinary_text_stays() {
         "the signingKey is 32-byte",
         "cd sk-learn-trials-2025-Q3-draft",
         "file_path=src/a1.rs",
+        "the token is signed by userSecp256k1PrivateKey",
+        "login failed in req_01Xw2Lp9Zk4RtQm7",
+        "token cache at /tmp/Qm7Xw2Lp9Zk4/a",
+        "openssl req -key a1.pem -keyout b1.pem",
         "http://localhost:3000/users/me@example.com",
         &mention,
     ];

@@ -25,6 +25,8 @@ enum Argument {
     /// `-pSECRET`; after a space comes something else.
     Attached,
     Whole,
+    /// Only after a space, as `-key` is another flag.
+    Apart,
     /// `user:SECRET`.
     AfterColon,
     /// `name=SECRET`, and not a file's name.
@@ -39,8 +41,12 @@ const FLAGS: &[(&[&str], &str, Argument)] = &[
     (&["curl"], "-b", Argument::Cookies),
     (&["http", "https", "xh"], "-a", Argument::AfterColon),
     (&["mysql", "mysqldump", "mysqladmin", "mariadb", "mariadb-dump"], "-p", Argument::Attached),
-    (&["sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "sqlcmd", "twine"], "-p", Argument::Whole),
+    (&["sshpass", "login", "mongo", "mongosh", "mongodump", "mongorestore", "twine"], "-p", Argument::Whole),
     (&["redis-cli", "valkey-cli"], "-a", Argument::Whole),
+    (&["openssl"], "-k", Argument::Apart),
+    (&["ssh-keygen"], "-N", Argument::Apart),
+    (&["zip", "unzip", "sqlcmd"], "-P", Argument::Whole),
+    (&["ldapsearch", "ldapadd", "ldapmodify"], "-w", Argument::Apart),
 ];
 
 pub(super) fn url(text: &[u8], mark: Span) -> Option<Span> {
@@ -137,31 +143,32 @@ fn skip_opening(text: &[u8], at: usize) -> usize {
 
 pub(super) fn short_flag(text: &[u8], hit: Span) -> Option<Span> {
     let start = run_start(text, hit.start + 1, 16, |byte| byte.is_ascii_graphic());
-    FLAGS.iter().filter(|(_, flag, _)| starts_with(&text[start..], flag)).find_map(|&(programs, flag, argument)| {
-        let end = start + flag.len();
-        let is_attached = !matches!(text.get(end)?, b' ' | b'=');
-        // `-P` is a port, except to SQL Server's client.
-        let programs = if text[start..].starts_with(b"-P") { &["sqlcmd"] } else { programs };
-        if is_attached && flag.len() > 2 {
-            return None;
-        }
-        let value = Value::at(text, end + usize::from(!is_attached), b"")?;
-        let is_literal = !value.is_placeholder();
-        if value.head.starts_with(b"-") || !is_run_by(text, start, programs) {
-            return None;
-        }
-        match argument {
-            Argument::Attached => (is_attached && is_literal).then(|| value.span()),
-            Argument::Whole => is_literal.then(|| value.span()),
-            Argument::Cookies => cookies(text, skip_opening(text, end)),
-            Argument::AfterColon => {
-                let colon = value.head.iter().position(|&byte| byte == b':')?;
-                let password = &value.head[colon + 1..];
-                let is_literal = !matches!(password.first(), None | Some(b'$' | b'<' | b'{' | b'['));
-                is_literal.then(|| value.span()).map(|span| span.start + colon + 1..span.end)
+    FLAGS.iter().filter(|(_, flag, _)| text[start..].starts_with(flag.as_bytes())).find_map(
+        |&(programs, flag, argument)| {
+            let end = start + flag.len();
+            let is_attached = !matches!(text.get(end)?, b' ' | b'=');
+            if is_attached && flag.len() > 2 {
+                return None;
             }
-        }
-    })
+            let value = Value::at(text, end + usize::from(!is_attached), b"")?;
+            let is_literal = !value.is_placeholder();
+            if value.head.starts_with(b"-") || !is_run_by(text, start, programs) {
+                return None;
+            }
+            match argument {
+                Argument::Attached => (is_attached && is_literal).then(|| value.span()),
+                Argument::Whole => is_literal.then(|| value.span()),
+                Argument::Apart => (!is_attached && is_literal).then(|| value.span()),
+                Argument::Cookies => cookies(text, skip_opening(text, end)),
+                Argument::AfterColon => {
+                    let colon = value.head.iter().position(|&byte| byte == b':')?;
+                    let password = &value.head[colon + 1..];
+                    let is_literal = !matches!(password.first(), None | Some(b'$' | b'<' | b'{' | b'['));
+                    is_literal.then(|| value.span()).map(|span| span.start + colon + 1..span.end)
+                }
+            }
+        },
+    )
 }
 
 /// Whether one of the programs is named earlier in the same command.

@@ -35,7 +35,7 @@ impl<'a> Value<'a> {
             [b'\'', b'"', b'\'', b'"', b'\'', ..] => (4, 1),
             [b'$', b'\'', ..] => (1, 1),
             [b'\\', ..] if matches!(text.get(at + escapes), Some(b'"' | b'\'')) => (0, escapes + 1),
-            [b'b' | b'r', b'"' | b'\'', next, ..] if next.is_ascii_alphanumeric() => (1, 1),
+            [b'b' | b'r' | b'N', b'"' | b'\'', next, ..] if next.is_ascii_alphanumeric() => (1, 1),
             [b'"' | b'\'' | b'`', ..] => (0, 1),
             _ => (0, 0),
         };
