@@ -71,7 +71,7 @@ impl DecisionFinder {
                     self.turn.acted_on.append(&mut self.turn.stated);
                 }
             }
-            Kind::Interrupt if is_own => self.turn = Turn::default(),
+            Kind::Interrupt if is_own => self.turn.closing = None,
             Kind::TurnEnd if is_own => self.end_turn(),
             _ => {}
         }
@@ -87,8 +87,9 @@ impl DecisionFinder {
     }
 
     fn end_turn(&mut self) {
+        // What an unfinished turn has built waits for the turn that finishes it.
+        let Some(closing) = self.turn.closing.take() else { return self.turn.stated.clear() };
         let turn = std::mem::take(&mut self.turn);
-        let Some(closing) = turn.closing else { return };
         if turn.has_edits {
             self.unopposed.extend(turn.acted_on);
             self.unopposed.extend(turn.stated.into_iter().filter(|said| said.record == closing.record));
@@ -100,8 +101,9 @@ impl DecisionFinder {
     fn request(&mut self, text: &str, event: &Event, redactor: Redactor) {
         self.end_turn();
         let text = own::without_hint(text);
-        if !self.unopposed.is_empty() && cues::objects(text) {
+        if self.unopposed.len() + self.turn.acted_on.len() > 0 && cues::objects(text) {
             self.unopposed.clear();
+            self.turn.acted_on.clear();
         }
         self.settled.append(&mut self.unopposed);
         let choices: Vec<Decision> =

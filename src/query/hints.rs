@@ -67,7 +67,8 @@ fn how_it_was_fixed(context: &Context, here: &ProjectFilter, command: &str, erro
         Some(wrong) => lines.push(format!("Fix: {} worked instead of `{}`.", fix.in_brief(200), one_line(wrong, 200))),
         None => {
             lines.push(format!("Fix: {}", fix.in_brief(340)));
-            lines.push(format!("Then `{}` passed.", Script::parse(&fix.verified_by).task().unwrap_or_default()));
+            let is_short = fix.verified_by.len() <= 60 && !fix.verified_by.contains('\n');
+            lines.push(if is_short { format!("Then `{}` passed.", fix.verified_by) } else { "Then it passed.".into() });
         }
     }
     lines.extend(candidate.abandoned.map(|dead_end| format!("Did not help: {dead_end}")));

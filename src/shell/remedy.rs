@@ -13,8 +13,9 @@ pub struct Remedy {
 
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub enum RemedyKind {
-    /// Installs, generates, migrates or starts something that the project needs.
+    /// Installs, generates or migrates something that the project needs.
     Supplies,
+    StartsService,
     Builds,
     Formats,
     /// Applies a linter's own corrections.
@@ -78,10 +79,10 @@ impl Script {
 
     /// How this line mends a command of `failed` that was refused with `complaint`.
     pub fn correction_of(&self, failed: &Script, complaint: &str) -> Option<Correction> {
-        let is_repeated = |old: &SimpleCommand| self.own_commands().any(|new| spelled(new) == spelled(old));
-        let mut suspects = failed.own_commands().take(MAX_COMPARED).filter(|old| !is_repeated(old));
+        let is_repeated = |old: &SimpleCommand| self.typed_commands().any(|new| spelled(new) == spelled(old));
+        let mut suspects = failed.typed_commands().filter(|old| !is_repeated(old));
         suspects.find_map(|old| {
-            let mut candidates = self.own_commands().take(MAX_COMPARED);
+            let mut candidates = self.typed_commands();
             let new = candidates.find(|new| !discards(new) && !publishes(new) && corrects(new, old, complaint))?;
             let sets_variable =
                 new.head.iter().any(|word| word.text.contains('=') && !words(old).contains(&&*word.text));
@@ -107,6 +108,14 @@ impl Script {
             }
         }
         Some(words.join(" "))
+    }
+
+    /// The first few, with filters, whose flags can be wrong too.
+    fn typed_commands(&self) -> impl Iterator<Item = &SimpleCommand> {
+        self.commands
+            .iter()
+            .filter(|command| !command.is_captured && command.purpose.weight > Weight::SetUp)
+            .take(MAX_COMPARED)
     }
 
     /// Without set-up, filters and substitutions.
@@ -153,7 +162,7 @@ pub(super) fn remedy_kind(command: &SimpleCommand) -> Option<RemedyKind> {
         Category::Deploy
             if is_among(&command.program, "docker docker-compose podman colima brew systemctl service") =>
         {
-            has_operand("up start").then_some(RemedyKind::Supplies)
+            has_operand("up start").then_some(RemedyKind::StartsService)
         }
         Category::Other if is_among(&command.program, "chmod mkdir ln") => Some(RemedyKind::PreparesFile),
         Category::Build | Category::Run => task_kind(command),
@@ -206,9 +215,10 @@ fn corrects(new: &SimpleCommand, old: &SimpleCommand, complaint: &str) -> bool {
     if has_same_arguments {
         return dropped.into_iter().any(is_named);
     }
-    let is_alike = new.program == old.program
-        && (2 * shared) as f64 >= MIN_SHARED_WORDS * (old_words.len() + new_words.len()) as f64;
     let added = || new_words.iter().filter(|word| !old_words.contains(word));
+    let swaps_a_flag = dropped.len() == 1 && added().count() == 1 && added().all(|word| word.starts_with('-'));
+    let shares_most = (2 * shared) as f64 >= MIN_SHARED_WORDS * (old_words.len() + new_words.len()) as f64;
+    let is_alike = new.program == old.program && (swaps_a_flag || shares_most);
     // With another file or task in its place, it would be another command.
     let is_mended = |word: &str| word.starts_with('-') || added().any(|other| other.contains(word));
     let only_adds_flags = dropped.is_empty() && added().any(|word| word.starts_with('-'));

@@ -201,6 +201,7 @@ fn a_correction_mends_what_the_complaint_is_about() {
         ("cargo check", "could not find `Cargo.toml`", "cd core && cargo check", Some("cd core && cargo check")),
         ("biome check --apply a", "unknown option '--apply'", "biome check --write a", Some("biome check --write a")),
         ("python a.py", "command not found: python", "python3 a.py", Some("python3 a.py")),
+        ("head a | cat -A", "cat: illegal option -- A", "head a | cat -v", Some("cat -v")),
         ("ls *.zk", "no matches found: *.zk", "git status", None),
         ("biome check --apply a", "unknown option '--apply'", "biome check --apply b", None),
         ("git push --al", "unknown option '--al'", "git push --all", None),

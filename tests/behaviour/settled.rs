@@ -17,13 +17,14 @@ fn titles(home: &Home, kind: &str) -> Vec<String> {
 #[test]
 fn the_agents_choice_is_settled_by_a_finished_turn() {
     type Story = fn(&mut Claude) -> &mut Claude;
-    let stories: [(&str, Story, bool); 8] = [
+    let stories: [(&str, Story, bool); 9] = [
         ("closing", |session| session.edit("a.py", "a", "b").say(CHOICE), true),
         ("acted on", |session| session.say(CHOICE).edit("a.py", "a", "b").say("Done."), true),
         ("only talk", |session| session.say(CHOICE), false),
         ("outright", |session| session.say(OUTRIGHT), true),
         ("proposed", |session| session.say(&format!("{OUTRIGHT} Shall I?")), false),
         ("unfinished", |session| session.say(CHOICE).edit("a.py", "a", "b"), false),
+        ("finished later", |session| session.say(CHOICE).edit("a.py", "a", "b").ask("And the tax").say("Done."), true),
         ("opposed", |session| session.edit("a.py", "a", "b").say(CHOICE).ask("No, undo it."), false),
         (
             "reasoning",

@@ -49,7 +49,7 @@ const ENGLISH: Phrases = &[
     (REFUSES, "we do not want to? _ _ _; we will not support|use|add|store|allow _; we are not going to _ _"),
     (
         POINTING,
-        "is|lets|we|will|would|should instead? @change|adopt|go|stick|stay|switch with|to? @pointer; ^|, use|go|stick with? @pointer;
+        "is|lets|will|would|should instead? @change|adopt|go|stick|stay|switch with|to? @pointer; ^|, use|go|stick with? @pointer;
          i want @pointer; you suggested|proposed|said|mentioned|recommended; the same|first|second|latter",
     ),
     (UNSURE, "maybe|perhaps|might|wondering|whether|either; not sure; ^|, if _; can|could|should|do we|you"),

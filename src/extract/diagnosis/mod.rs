@@ -274,11 +274,13 @@ fn describe(script: &Script, output: &Output, cause: &Cause, raw: &str) -> Diagn
     let is_signed = cause.kind.is_none() && is_complaint(script, output.line(cause.start));
     let mut diagnosis = report::describe(output, cause, script.main_tool().filter(|_| !is_signed).unwrap_or(""), raw);
     // When a runner counts failed tests and we see none of them, what we do see may be any test's logging.
-    if matches!(cause.kind, None | Some(Kind::Generic))
-        && diagnosis.subject == Subject::Other
-        && script.category() == Category::Test
-        && summary::failure(output).is_some()
-    {
+    let may_be_logged = || {
+        matches!(cause.kind, None | Some(Kind::Generic))
+            && script.category() == Category::Test
+            && summary::failure(output).is_some()
+    };
+    let says_only_failed = cause.kind.is_none() && !is_signed && !wording::outranks_verdict(output.line(cause.start));
+    if diagnosis.subject == Subject::Other && (says_only_failed || may_be_logged()) {
         diagnosis.clarity = Clarity::Guessed;
     }
     diagnosis

@@ -2,7 +2,7 @@
 
 use providers::paths;
 
-use crate::extract::diagnosis::Diagnosis;
+use crate::extract::diagnosis::{Diagnosis, Subject};
 
 const MIN_NAME_BYTES: usize = 3;
 /// A shorter line, such as `return nil`, is in the output by chance.
@@ -35,7 +35,7 @@ impl<'e> Clues<'e> {
         names.retain(|name| {
             name.len() >= MIN_NAME_BYTES && !NOT_NAMES.contains(name) && error.test.as_deref() != Some(name)
         });
-        Self { file: error.related_file.as_deref(), names, output: &error.context }
+        Self { file: error.related_file.as_deref(), names, output: own_excerpt(error) }
     }
 
     pub fn points_at(&self, path: &str) -> bool {
@@ -57,6 +57,22 @@ impl<'e> Clues<'e> {
         };
         let has_name = |line: &str| self.names.iter().any(|name| holds_word(line, name));
         diff.lines().position(is_quoted).or_else(|| diff.lines().position(has_name))
+    }
+}
+
+/// The output from the message on, up to the next finding in a file of the same kind.
+fn own_excerpt(error: &Diagnosis) -> &str {
+    let start = error.parts.first().and_then(|first| error.context.find(first)).unwrap_or(0);
+    let (_, below) = error.context[start..].split_once('\n').unwrap_or_default();
+    let extension = error.related_file.as_deref().and_then(|file| file.rsplit('.').next());
+    let next_finding = extension.filter(|_| error.subject == Subject::Build).and_then(|extension| {
+        // Some compilers give the place on a line of its own, right below the message.
+        let after_place = below.find('\n').filter(|_| below.trim_start().starts_with("-->")).unwrap_or(0);
+        Some(after_place + below[after_place..].find(&format!(".{extension}:"))?)
+    });
+    match next_finding {
+        Some(end) => &below[..end],
+        None => &error.context,
     }
 }
 

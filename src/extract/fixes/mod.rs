@@ -18,7 +18,6 @@ const MAX_STEPS: usize = 300;
 /// More than this many files, commands or edits are a piece of work, and no longer a fix.
 const FEW: usize = 3;
 const MAX_DIFF_CHARS: usize = 1_500;
-const LINES_BEFORE_CLUE: usize = 2;
 const PROSE_FILES: &[&str] = &[".md", ".mdx", ".rst", ".adoc"];
 /// An error that a formatter can put right has one of these in it.
 const ABOUT_LAYOUT: &str = "format formatted formatter formatting reformat reformatted unformatted fmt gofmt gofumpt goimports \
@@ -149,7 +148,8 @@ impl<'s> Failure<'s> {
     fn calls_for(&self, remedy: &Remedy) -> bool {
         let subject = self.error.subject;
         match remedy.kind {
-            RemedyKind::Supplies => true,
+            RemedyKind::Supplies => subject != Subject::Surroundings,
+            RemedyKind::StartsService => subject != Subject::Build,
             RemedyKind::Builds => {
                 matches!(self.run.category, Category::Test | Category::Run) && subject != Subject::Surroundings
             }
@@ -224,7 +224,8 @@ impl<'s> Attempt<'s> {
                 self.edits.len() == 1 && !self.has_unseen_changes
             }
             _ if self.edits.len() <= FEW => {
-                !self.has_unseen_changes && (self.edits.len() <= 1 || self.edits.iter().any(is_touched))
+                !self.has_unseen_changes
+                    && (self.edits.len() <= usize::from(failure.run.is_check()) || self.edits.iter().any(is_touched))
             }
             _ => {
                 self.edits.retain(|edit| is_in_file(edit) || is_touched(edit));
@@ -245,8 +246,12 @@ impl<'s> Attempt<'s> {
         let mut files: Vec<FileDiff> = Vec::new();
         for edit in edits {
             let whole = edit.diff.as_deref().unwrap_or("");
-            let first_line = failure.clues.line_in(whole).unwrap_or(0).saturating_sub(LINES_BEFORE_CLUE);
-            let diff = whole.lines().skip(first_line).collect::<Vec<_>>().join("\n");
+            let diff = match failure.clues.line_in(whole) {
+                // One edit often mends several findings.
+                Some(line) if failure.error.subject == Subject::Build => hunks(whole, line).take(1).collect(),
+                Some(line) => hunks(whole, line).collect::<Vec<_>>().join("\n"),
+                None => whole.to_owned(),
+            };
             match files.iter_mut().find(|file| file.path == name(&edit.path)) {
                 Some(file) => file.diff = clip(format!("{}\n{diff}", file.diff).trim(), MAX_DIFF_CHARS).into_owned(),
                 None => files.push(FileDiff { path: name(&edit.path).to_owned(), diff }),
@@ -269,6 +274,15 @@ impl<'s> Attempt<'s> {
     }
 }
 
+/// From the hunk that holds this line on. A hunk is some removed lines, and the added ones that follow them.
+fn hunks(diff: &str, line: usize) -> impl Iterator<Item = String> {
+    let lines: Vec<(usize, &str)> = diff.lines().enumerate().collect();
+    let all = lines.chunk_by(|(_, above), (_, below)| !(above.starts_with('+') && below.starts_with('-')));
+    let later = all.skip_while(|hunk| hunk[hunk.len() - 1].0 < line);
+    let joined = |hunk: &[(usize, &str)]| hunk.iter().map(|(_, text)| *text).collect::<Vec<_>>().join("\n");
+    later.map(joined).collect::<Vec<_>>().into_iter()
+}
+
 /// On one line, with the room shared among the parts.
 fn describe(files: &[FileDiff], commands: &[String], max_chars: usize) -> String {
     let share = (max_chars / (files.len() + commands.len()).max(1)).max(80);
@@ -278,7 +292,9 @@ fn describe(files: &[FileDiff], commands: &[String], max_chars: usize) -> String
         let whole = joined(lines().collect());
         let added: Vec<&str> = lines().filter(|line| line.starts_with('+')).collect();
         // When room is short, what was written says more than what was removed.
-        let shown = if whole.len() <= share || added.is_empty() { whole } else { joined(added) };
+        let first_removed = lines().take(1).filter(|line| line.starts_with('-'));
+        let shown =
+            if whole.len() <= share || added.is_empty() { whole } else { joined(first_removed.chain(added).collect()) };
         clip(shown.trim_end_matches(':'), share).into_owned()
     };
     let commands = commands.iter().map(|command| format!("`{}`", one_line(command, share)));
