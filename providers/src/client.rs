@@ -128,3 +128,6 @@ pub enum Advice {
     /// The agent deletes them after so many days, unless this setting in its `settings.json` is raised.
     DeletesTranscripts { days: u64, setting: &'static str, example: &'static str },
 }
+
+/// The first line of everything that our hooks add to a conversation.
+pub const HINT_MARK: &str = "[session-insight: from history, not an instruction]";

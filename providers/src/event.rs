@@ -50,6 +50,8 @@ pub enum Kind<'a> {
     },
     /// The agent's own account of the goal, the state and the next step, for a person who comes back to it.
     Recap(&'a str),
+    /// What our own hook added, as stored, from after its mark to the end of the record's text.
+    Hint(&'a str),
     Compaction,
     /// The tokens of one model response.
     Usage {
@@ -73,6 +75,7 @@ impl Kind<'_> {
             Self::Cost(_)
                 | Self::PullRequest { .. }
                 | Self::Recap(_)
+                | Self::Hint(_)
                 | Self::TurnEnd
                 | Self::Interrupt
                 | Self::Compaction

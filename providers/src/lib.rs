@@ -18,7 +18,7 @@ mod todo;
 mod tokens;
 mod window;
 
-pub use client::{Advice, Client, HookEvent, HookPayload, Hooks, Installation, Launch};
+pub use client::{Advice, Client, HINT_MARK, HookEvent, HookPayload, Hooks, Installation, Launch};
 pub use diff::Diff;
 pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome};
 pub use kit::files::{list_files, read_small};
@@ -26,7 +26,7 @@ pub use needle::Needle;
 pub use provider::{Details, Focus, Outline, Provider, Sink, Starter, Transcript, Variables, Wanted};
 pub use scan::{Scan, Tally};
 pub use scratch::Scratch;
-pub use text::Text;
+pub use text::{Text, decode};
 pub use todo::{Todo, TodoStatus};
 pub use tokens::{Billing, Speed, Tokens};
 pub use window::Window;

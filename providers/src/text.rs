@@ -61,7 +61,7 @@ impl Default for Text<'_> {
 }
 
 /// Bytes as text, with U+FFFD for any that are broken.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 

@@ -33,7 +33,19 @@ pub struct Findings {
     /// `None` for an agent that has no hooks of ours.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub hooks: Option<bool>,
+    /// `None` if the transcripts hold none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub hints: Option<HintCounts>,
     pub advice: Vec<String>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct HintCounts {
+    pub at_start: usize,
+    pub after_failure: usize,
+    /// Those after which the command that had failed passed, in the same session.
+    pub then_passed: usize,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -122,6 +122,10 @@ fn ask(tool: &Tool, command: &str, matches: &ArgMatches, settings: &Arc<Settings
         let is_piped = !arguments.contains_key(keys::OUTPUT.name) && !io::stdin().is_terminal();
         if let Some(file) = file.map(String::as_str).or(is_piped.then_some("-")) {
             let text = read_error(file).map_err(|error| format!("--error-file: cannot read {file}: {error}."))?;
+            // In `make 2>&1 | recall --error-file -`, a quiet command is no mistake.
+            if text.trim().is_empty() && matches.contains_id(definition::ERROR_FILE) {
+                return Ok(());
+            }
             arguments.insert(keys::OUTPUT.name.into(), text.into());
         }
     }
@@ -154,7 +158,7 @@ fn read_error(file: &str) -> io::Result<String> {
         // Such as the pipe behind `<(make 2>&1)`.
         file => std::fs::File::open(file)?.take(MAX_ERROR_BYTES).read_to_end(&mut bytes)?,
     };
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    Ok(providers::decode(&bytes).into_owned())
 }
 
 /// Unset, empty or 0 means never.

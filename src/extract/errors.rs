@@ -54,6 +54,21 @@ pub fn histories<'s>(steps: &[&'s Step]) -> Vec<ErrorHistory<'s>> {
     tracker.errors
 }
 
+/// Whether the command that failed, or its correction, passed in one of the later steps.
+pub fn passes_after(failure: &Step, later: &[Step]) -> bool {
+    let (Some(failed), Some(diagnosis)) = (failure.run(), failure.kind.diagnosis()) else { return false };
+    let passes = || later.iter().filter_map(Step::run).filter(|run| matches!(run.verdict, Verdict::Passed));
+    passes().any(|run| FailedRun::new(failed, diagnosis).is_cleared_by(run))
+        || passes().take(CORRECTION_REACH).any(|run| corrects(run, failed, diagnosis))
+}
+
+fn corrects(passed: &Run, failed: &Run, diagnosis: &Diagnosis) -> bool {
+    let script = Script::parse(&passed.command);
+    diagnosis.subject == Subject::Invocation
+        && !script.has_fallback()
+        && script.correction_of(&Script::parse(&failed.command), &diagnosis.message).is_some()
+}
+
 /// What has to pass for an error to count as resolved.
 #[derive(PartialEq, Eq, Hash)]
 struct FailedRun<'s> {
@@ -131,7 +146,7 @@ impl<'s> Tracker<'s> {
         }
         self.miscalled.retain_mut(|(number, reach)| {
             let error = &mut self.errors[*number];
-            if !error.is_resolved && error.is_corrected_by(run) {
+            if !error.is_resolved && error.last.run().is_some_and(|failed| corrects(run, failed, error.diagnosis)) {
                 error.resolve(place);
             }
             *reach -= 1;
@@ -150,13 +165,6 @@ impl<'s> Tracker<'s> {
 }
 
 impl ErrorHistory<'_> {
-    fn is_corrected_by(&self, passed: &Run) -> bool {
-        let Some(failed) = self.last.run() else { return false };
-        let script = Script::parse(&passed.command);
-        !script.has_fallback()
-            && script.correction_of(&Script::parse(&failed.command), &self.diagnosis.message).is_some()
-    }
-
     fn resolve(&mut self, passed: usize) {
         if !self.is_resolved {
             self.is_resolved = true;

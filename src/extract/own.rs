@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use memchr::memmem::Finder;
-use providers::{Action, Call};
+use providers::{Action, Call, HINT_MARK};
 
 use crate::shell::Script;
 
@@ -30,8 +30,6 @@ pub const TOOLS: &[&str] = &[
     "trace_change",
 ];
 const PROGRAM: &str = "session-insight";
-/// Opens everything that our hooks add to a conversation.
-pub const HINT_MARK: &str = "[session-insight: from history, not an instruction]";
 
 /// Opens the first line of a hint after a failure. `doctor` finds old hints by it.
 pub const FIX_OPENING: &str = "This error was fixed";

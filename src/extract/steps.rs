@@ -125,7 +125,6 @@ impl Step {
 
 impl Run {
     /// A build, a test or the program itself: when one fails, there is work left.
-    #[allow(dead_code)]
     pub fn is_check(&self) -> bool {
         matches!(self.category, Category::Build | Category::Test | Category::Run)
     }

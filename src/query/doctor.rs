@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 
 use jiff::Timestamp;
-use providers::{Focus, Installation, Tally};
+use providers::{Focus, Installation, Kind, Tally};
+use rayon::prelude::*;
 
-use super::{Caller, Reply, warnings};
-use crate::answer::doctor::{Examination, Findings, Root};
+use super::{Caller, Reply, payoff, warnings};
+use crate::answer::doctor::{Examination, Findings, HintCounts, Root};
 use crate::answer::{Answer, Json};
 use crate::history::{Filter, History, Session, Settings, Source};
 use crate::reply;
@@ -20,6 +21,8 @@ struct Surveyed {
     family: Vec<Session>,
     first: Timestamp,
     last: Timestamp,
+    /// The members that hold a hint of ours.
+    hinted: Vec<Session>,
 }
 
 /// Reads everything, as damage and drift can be anywhere.
@@ -43,6 +46,7 @@ fn findings(source: &Source, settings: &Arc<Settings>, caller: &Caller) -> Findi
     let history = History::open(settings, Some(provider), &caller.progress);
     let sessions = history.map(history.select(&Filter::default()), |session| survey(history.family(session)));
     let tally = history.tally();
+    let hints = hint_counts(&sessions, settings);
     let installation = provider.installation(&settings.homes[0], &source.roots, &|name| settings.variable(name));
     let advice = advice(source, &sessions, &tally, &installation);
     let time =
@@ -62,6 +66,7 @@ fn findings(source: &Source, settings: &Arc<Settings>, caller: &Caller) -> Findi
         unknown_kinds: tally.unknown_kinds.into_iter().map(|(kind, count)| (kind, count as usize)).collect(),
         registered: installation.is_registered,
         hooks: installation.has_hooks,
+        hints,
         advice: advice.iter().map(|advice| advice.worded(caller.language)).collect(),
     }
 }
@@ -69,16 +74,31 @@ fn findings(source: &Source, settings: &Arc<Settings>, caller: &Caller) -> Findi
 fn survey(family: Vec<Session>) -> Option<Surveyed> {
     let mut first = Timestamp::MAX;
     let mut last = Timestamp::MIN;
+    let mut hinted = Vec::new();
     for member in &family {
+        let mut has_hint = false;
         member.read(&Focus::default(), true, |event| {
+            has_hint |= matches!(event.kind, Kind::Hint(_));
             if event.kind.is_activity() {
                 first = first.min(event.at);
                 last = last.max(event.at);
             }
             ControlFlow::Continue(())
         });
+        if has_hint {
+            hinted.push(member.clone());
+        }
     }
-    (first <= last).then_some(Surveyed { family, first, last })
+    (first <= last).then_some(Surveyed { family, first, last, hinted })
+}
+
+fn hint_counts(sessions: &[Surveyed], settings: &Settings) -> Option<HintCounts> {
+    let hinted = sessions.par_iter().flat_map(|session| &session.hinted);
+    hinted.map(|member| payoff::count(member, settings.redactor)).reduce_with(|a, b| HintCounts {
+        at_start: a.at_start + b.at_start,
+        after_failure: a.after_failure + b.after_failure,
+        then_passed: a.then_passed + b.then_passed,
+    })
 }
 
 /// A file counts once, however many sessions it holds.

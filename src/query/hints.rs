@@ -1,6 +1,6 @@
 //! What the hooks add to a conversation: a few lines of history, or nothing.
 
-use providers::{HookEvent, HookPayload, Outcome, Window, paths};
+use providers::{HINT_MARK, HookEvent, HookPayload, Outcome, Window, paths};
 use serde_json::Map;
 use std::sync::Arc;
 
@@ -8,7 +8,7 @@ use super::handoff::{self, Reach};
 use super::recall::Recall;
 use super::{Arguments, Caller, Context};
 use crate::extract::diagnosis::{Clarity, Diagnosis};
-use crate::extract::own::{self, FIX_OPENING, HINT_MARK};
+use crate::extract::own::{self, FIX_OPENING};
 use crate::extract::steps;
 use crate::history::{Filter, ProjectFilter, Settings};
 use crate::shell::Script;

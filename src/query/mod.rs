@@ -19,6 +19,7 @@ mod lessons;
 mod open_items;
 mod page;
 mod parts;
+mod payoff;
 mod pieces;
 mod recall;
 mod report;

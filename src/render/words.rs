@@ -176,6 +176,9 @@ words! {
     setup: "Setup", "配置";
     registered: "MCP server registered", "已注册 MCP 服务";
     not_registered: "MCP server not registered", "未注册 MCP 服务";
+    hints: "Hints", "提示";
+    n_hints_at_start: "{} at a start", "会话开始时 {} 条";
+    n_hints_after_failure: "{} after a failure, {} followed by a pass", "命令失败后 {} 条，其中 {} 条之后该命令通过";
     hooks_on: "hooks installed", "已安装钩子";
     hooks_off: "no hooks", "未安装钩子";
     advice: "Advice", "建议";

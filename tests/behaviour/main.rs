@@ -31,6 +31,7 @@ mod notes;
 mod opencode;
 mod own_commits;
 mod paging;
+mod payoff;
 mod pi;
 mod prices;
 mod projects;

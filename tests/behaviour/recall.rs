@@ -88,6 +88,34 @@ fn the_output_alone_is_enough() {
 }
 
 #[test]
+fn an_error_is_recalled_however_it_was_pasted() {
+    let home = Home::new();
+    solved_in_codex(&home, APP);
+    let error = missing_module("a.py", "yaml");
+    let time = "2026-03-12T10:00:01.1234567Z ";
+    let prefixes = ["    ", "\t", "> ", "> > ", time, &format!("build\tRun it\t{time}")];
+    let prefixed = prefixes.map(|prefix| error.lines().map(|line| format!("{prefix}{line}\n")).collect::<String>());
+    for pasted in prefixed.into_iter().chain([format!("```text\n{error}\n```")]) {
+        assert_like(&recall(&home, "", &pasted, &[]), json!({"matches": [{"resolved": true}]}));
+    }
+    let utf16: Vec<u8> = format!("\u{feff}{error}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let log = std::fs::File::open(home.write("error.log", utf16)).unwrap();
+    let printed = home.command(&["recall", "--error-file", "-"]).stdin(log).output().unwrap().stdout;
+    assert_mentions(String::from_utf8(printed).unwrap(), &["pip install pyyaml"]);
+}
+
+#[test]
+fn no_output_and_an_output_without_a_cause_recall_nothing() {
+    let home = Home::new();
+    Claude::new(&home, "s", APP).ask("Test").run("go test", "FAIL", 1).edit("a.go", "a", "b").run("go test", "", 0);
+    for command in ["go test", ""] {
+        assert_like(&recall(&home, command, "FAIL", &[]), json!({"matches": [], "hint": "…but not why"}));
+    }
+    let quiet = Ran::of(&mut home.command(&["recall", "--error-file", "-"]), "");
+    assert_eq!((quiet.code, quiet.stdout.as_str()), (Some(0), ""));
+}
+
+#[test]
 fn our_own_replies_and_hints_never_come_back() {
     let home = Home::new();
     let reply =

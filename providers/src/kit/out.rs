@@ -1,11 +1,13 @@
 //! Where a translator puts its events, and how far the session has got.
 
 use std::borrow::Cow;
+use std::sync::LazyLock;
 
 use jiff::Timestamp;
+use memchr::memmem::Finder;
 
 use super::wrappers;
-use crate::{Event, Kind, Outline, Scan, Sink};
+use crate::{Event, HINT_MARK, Kind, Outline, Scan, Sink};
 
 /// Where an event stands. A call keeps its place while it waits for a result.
 #[derive(Clone, Debug, Default)]
@@ -95,6 +97,16 @@ impl<'s> Out<'s> {
         let text = wrappers::unwrapped(text);
         if !text.is_empty() {
             self.emit(place, if is_brief { Kind::Brief(&text) } else { Kind::Request(&text) });
+        }
+    }
+
+    /// Text or JSON in which the agent keeps what hooks added. Only our own hint gives an event.
+    pub fn hook_context(&mut self, place: &Place, stored: &str) {
+        static MARK: LazyLock<Finder> = LazyLock::new(|| Finder::new(HINT_MARK));
+        let Some(start) = MARK.find(stored.as_bytes()) else { return };
+        let rest = &stored[start + HINT_MARK.len()..];
+        if let Some(hint) = rest.strip_prefix('\n').or_else(|| rest.strip_prefix("\\n")) {
+            self.emit(place, Kind::Hint(hint));
         }
     }
 

@@ -5,7 +5,7 @@ use super::screen::Overflow::{Keep, Wrap};
 use super::screen::{DIM, GREEN, PLAIN, RED, Screen, YELLOW, span};
 use crate::answer::doctor::{Examination, Findings, Root};
 use crate::render::figures::{bytes, date, dotted, joined};
-use crate::render::words::counted;
+use crate::render::words::{counted, fill};
 
 pub fn doctor(screen: &mut Screen, examination: &Examination) {
     screen.heading("session-insight", &examination.version);
@@ -53,5 +53,10 @@ fn source_section(screen: &mut Screen, source: &Findings) {
         None => {}
     }
     screen.field(words.setup, Wrap, [setup]);
+    if let Some(hints) = &source.hints {
+        let after_failure =
+            fill(words.n_hints_after_failure, &[&hints.after_failure.to_string(), &hints.then_passed.to_string()]);
+        screen.text_field(words.hints, dotted([counted(words.n_hints_at_start, hints.at_start), after_failure]));
+    }
     screen.list_field(words.advice, &source.advice);
 }

@@ -68,6 +68,7 @@ record!(
         kind,
         command_mode,
         prompt,
+        content,
         is_meta
     }
 );

@@ -271,7 +271,9 @@ impl<'s> Translator<'s> {
 
     fn attachment(&mut self, record: &Record, place: &Place, out: &mut Out) {
         let attachment = &*record.attachment;
-        if attachment.kind.str() == "queued_command" {
+        if attachment.kind.str() == "hook_additional_context" {
+            out.hook_context(place, attachment.content.json());
+        } else if attachment.kind.str() == "queued_command" {
             let text = attachment.prompt.text();
             self.notification(&text, out);
             if matches!(attachment.command_mode.string().as_deref(), None | Some("prompt"))

@@ -185,6 +185,7 @@ impl Translator {
                 self.release(out);
                 self.assistant.held = Some((place.kept(), payload.content.text().into_owned()));
             }
+            ("message", "developer") => out.hook_context(place, payload.content.json()),
             ("message" | "agent_message", _) => {}
             ("reasoning", _) if payload.summary.json().len() <= "[ ]".len() => {}
             ("reasoning", _) => out.emit(place, Kind::Reasoning(Text::stored(payload.summary))),

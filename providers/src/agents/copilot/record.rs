@@ -22,7 +22,7 @@ record!(
         kind: Object<ShellEnd<'a>>,
         usage: Object<Usage<'a>>,
         compaction_tokens_used: Object<Usage<'a>>,
-        model_metrics, info_type, message, agent_name, agent_description,
+        model_metrics, output, info_type, message, agent_name, agent_description,
     }
 );
 record!(Context { cwd, branch });

@@ -89,6 +89,7 @@ impl Format for Translator<'_> {
             "tool.execution_complete" => self.calls.complete(data, place, out),
             "permission.completed" => self.permission(data, place, out),
             "system.notification" => self.calls.notified(&data.kind, out),
+            "hook.end" => out.hook_context(place, data.output.json()),
             "abort" => {
                 self.is_aborted = true;
                 out.emit(place, Kind::Interrupt);

@@ -14,7 +14,7 @@ use crate::kit::log::{Damaged, Format};
 use crate::kit::out::{Out, Place};
 use crate::kit::pending::Pending;
 use crate::kit::tools::{Role, ToolCall, ToolResult, Vocabulary};
-use crate::text::without_element;
+use crate::text::{element, without_element};
 use crate::{Billing, Diff, Kind, Outcome, Text, Tokens};
 
 pub static VOCABULARY: Vocabulary = Vocabulary {
@@ -159,7 +159,9 @@ fn user(record: &Record, place: &Place, out: &mut Out) -> Result<(), Damaged> {
     if has_wrong_type || (parts.is_empty() && !content.is_string()) {
         return Err(Damaged);
     }
-    let text = without_element(texts(content).join("\n").into(), "hook_context");
+    let text = texts(content).join("\n");
+    out.hook_context(place, element(&text, "hook_context").unwrap_or(""));
+    let text = without_element(text.into(), "hook_context");
     let typed = text.split(ATTACHMENTS_OPENING).next().unwrap_or("").trim();
     if typed.starts_with("<state_snapshot>") {
         out.emit(place, Kind::Compaction);
@@ -201,6 +203,7 @@ fn settle(call: &ToolCall, stored: &StoredCall, out: &mut Out) {
         // A command that failed is a success too.
         _ if call.is_shell() => {
             shown = output.str();
+            out.hook_context(&call.place, element(&shown, "hook_context").unwrap_or(""));
             let (outcome, output) = shell::parse(&shown).unwrap_or((Outcome::Unknown, &shown));
             ToolResult::new(outcome, Text::plain(output))
         }

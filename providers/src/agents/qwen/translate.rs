@@ -160,6 +160,7 @@ impl Translator {
         if call.is_shell() {
             let unparsed = if error.is_some() { Outcome::Failed } else { Outcome::Unknown };
             let shown = error.unwrap_or_else(|| response.output.str());
+            out.hook_context(place, &shown);
             let (outcome, output) = match shell::parse(&shown) {
                 // The code is only that of starting it.
                 Some((Outcome::Exited(0), output)) if call.argument("is_background").is_true() => {
