@@ -5,7 +5,6 @@ use std::path::Path;
 use jiff::ZonedDateTime;
 use serde_json::{Value, json};
 
-use super::project::BRANCH;
 use super::session::{Beat, Event, Session};
 use super::{Outcome, utc, write_file, write_lines};
 use crate::extract::notes::Note;
@@ -17,7 +16,9 @@ pub fn write(home: &Path, session: &Session) -> Outcome {
     let slug = session.folder.to_string_lossy().replace(|letter: char| !letter.is_ascii_alphanumeric(), "-");
     let folder = home.join(".claude").join("projects").join(slug);
     let mut lines = Transcript::of(session, None, &session.beats)?;
-    lines.push(json!({"type": "ai-title", "aiTitle": session.title, "sessionId": session.id}));
+    if !session.title.is_empty() {
+        lines.push(json!({"type": "ai-title", "aiTitle": session.title, "sessionId": session.id}));
+    }
     write_lines(&folder.join(format!("{}.jsonl", session.id)), &lines)?;
     for beat in &session.beats {
         if let Event::Subagent { id, beats } = &beat.event {
@@ -32,6 +33,7 @@ pub fn write(home: &Path, session: &Session) -> Outcome {
 struct Transcript<'a> {
     session: &'a Session<'a>,
     subagent: Option<&'a str>,
+    branch: String,
     lines: Vec<Value>,
 }
 
@@ -40,8 +42,9 @@ type Reply = (bool, String, Value);
 
 impl<'a> Transcript<'a> {
     fn of(session: &'a Session, subagent: Option<&'a str>, beats: &[Beat]) -> Outcome<Vec<Value>> {
-        let mut transcript = Transcript { session, subagent, lines: Vec::new() };
+        let mut transcript = Transcript { session, subagent, branch: String::new(), lines: Vec::new() };
         for beat in beats {
+            transcript.branch.clone_from(&beat.branch);
             transcript.add(beat)?;
         }
         Ok(transcript.lines)
@@ -93,6 +96,15 @@ impl<'a> Transcript<'a> {
                 let reply = success("User has approved your plan.", json!({"plan": plan}));
                 self.call(beat, "ExitPlanMode", json!({"plan": plan}), reply);
             }
+            Event::HandOver(plan) => {
+                let reply = failure("The user doesn't want to proceed with this tool use.".to_owned());
+                self.call(beat, "ExitPlanMode", json!({"plan": plan}), reply);
+            }
+            Event::CarryOut(plan) => {
+                let message = json!({"role": "user", "content": format!("Implement the following plan:\n\n{plan}")});
+                self.line("user", &beat.start, json!({"message": message, "planContent": plan}));
+            }
+            Event::Recap(text) => self.line("system", &beat.start, json!({"subtype": "away_summary", "content": text})),
             Event::Note(arguments) => {
                 let note = Note::from_arguments(arguments).ok_or("a note needs a kind and a title")?;
                 let text = json!({"id": note.id}).to_string();
@@ -144,7 +156,7 @@ impl<'a> Transcript<'a> {
         line["timestamp"] = json!(utc(at));
         line["sessionId"] = json!(self.session.id);
         line["cwd"] = json!(self.session.folder);
-        line["gitBranch"] = json!(BRANCH);
+        line["gitBranch"] = json!(self.branch);
         line["version"] = json!(VERSION);
         line["isSidechain"] = json!(self.subagent.is_some());
         if let Some(id) = self.subagent {

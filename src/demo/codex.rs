@@ -7,33 +7,37 @@ use std::path::Path;
 use jiff::ZonedDateTime;
 use serde_json::{Value, json};
 
-use super::project::BRANCH;
 use super::session::{Beat, Event, Session};
 use super::{Outcome, utc, write_lines};
 
+const ROOT: &str = ".codex";
 const VERSION: &str = "0.118.0";
 const MODEL: &str = "gpt-5.3-codex";
 
 pub fn write(home: &Path, session: &Session) -> Outcome {
+    write_rollout(home, session, json!("cli"))?;
+    let mut index = OpenOptions::new().create(true).append(true).open(home.join(ROOT).join("session_index.jsonl"))?;
+    let entry = json!({"id": session.id, "thread_name": session.title, "updated_at": utc(&session.start)});
+    Ok(writeln!(index, "{entry}")?)
+}
+
+pub fn write_review(home: &Path, session: &Session) -> Outcome {
+    write_rollout(home, session, json!({"subagent": "review"}))
+}
+
+fn write_rollout(home: &Path, session: &Session, source: Value) -> Outcome {
     let mut rollout = Rollout { session, lines: Vec::new(), total_tokens: [0; 3] };
     let meta = json!({
         "id": session.id, "timestamp": utc(&session.start), "cwd": session.folder, "originator": "codex_cli_rs",
-        "cli_version": VERSION, "source": "cli", "git": {"branch": BRANCH},
+        "cli_version": VERSION, "source": source, "git": {"branch": session.branch},
     });
     rollout.line("session_meta", &session.start, meta);
     for beat in &session.beats {
         rollout.add(beat)?;
     }
-    let root = home.join(".codex");
     let name =
         format!("{}-{}.jsonl", session.start.strftime("sessions/%Y/%m/%d/rollout-%Y-%m-%dT%H-%M-%S"), session.id);
-    write_lines(&root.join(name), &rollout.lines)?;
-    let mut index = OpenOptions::new().create(true).append(true).open(root.join("session_index.jsonl"))?;
-    Ok(writeln!(
-        index,
-        "{}",
-        json!({"id": session.id, "thread_name": session.title, "updated_at": utc(&session.start)})
-    )?)
+    write_lines(&home.join(ROOT).join(name), &rollout.lines)
 }
 
 struct Rollout<'a> {

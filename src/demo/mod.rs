@@ -74,6 +74,7 @@ fn act_out(story: &Story, home: &Path, now: &ZonedDateTime) -> Outcome {
                 match scene.agent {
                     Agent::Claude => claude::write(home, &session)?,
                     Agent::Codex => codex::write(home, &session)?,
+                    Agent::Reviewer => codex::write_review(home, &session)?,
                     Agent::Opencode => opencode::write(home, &session)?,
                     Agent::Nobody => {}
                 }

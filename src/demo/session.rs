@@ -14,6 +14,8 @@ pub struct Session<'s> {
     pub id: &'s str,
     pub title: &'s str,
     pub folder: PathBuf,
+    /// At its start.
+    pub branch: String,
     pub start: ZonedDateTime,
     pub beats: Vec<Beat<'s>>,
 }
@@ -22,6 +24,7 @@ pub struct Beat<'s> {
     pub start: ZonedDateTime,
     /// When a call's result arrives.
     pub end: ZonedDateTime,
+    pub branch: String,
     pub event: Event<'s>,
     pub usage: Usage,
 }
@@ -53,6 +56,9 @@ pub enum Event<'s> {
     },
     Todos(&'s [Todo]),
     Plan(&'s str),
+    HandOver(&'s str),
+    CarryOut(&'s str),
+    Recap(&'s str),
     Note(&'s Value),
     Subagent {
         id: &'s str,
@@ -99,10 +105,11 @@ impl Usage {
 impl<'s> Session<'s> {
     pub fn perform(scene: &'s Scene, project: &mut Project, schedule: &Schedule) -> Outcome<Session<'s>> {
         let folder = project.folder.clone();
+        let branch = project.branch.clone();
         let mut stage = Stage { project, schedule, days_ago: scene.days_ago };
         let beats = stage.beats(&scene.steps, scene.start_second())?;
         let start = schedule.at(scene.days_ago, scene.start_second())?;
-        Ok(Session { id: &scene.id, title: &scene.title, folder, start, beats })
+        Ok(Session { id: &scene.id, title: &scene.title, folder, branch, start, beats })
     }
 }
 
@@ -121,8 +128,9 @@ impl Stage<'_, '_> {
                 if matches!(step, StoryStep::Delegate(..)) { step.seconds() - CALL_SECONDS } else { CALL_SECONDS };
             let start = self.schedule.at(self.days_ago, second)?;
             let end = self.schedule.at(self.days_ago, second + length)?;
+            let branch = self.project.branch.clone();
             if let Some(event) = self.event(step, second, &end)? {
-                beats.push(Beat { start, end, event, usage: Usage::of_step(beats.len()) });
+                beats.push(Beat { start, end, branch, event, usage: Usage::of_step(beats.len()) });
             }
             second += step.seconds();
         }
@@ -157,13 +165,30 @@ impl Stage<'_, '_> {
             StoryStep::Run(line, code, output) => command(line, *code, output.clone()),
             StoryStep::Crash(line) => Event::Command { line: line.clone(), result: None },
             StoryStep::Commit(subject) => {
-                command(&format!("git add -A && git commit -m \"{subject}\""), 0, project.commit(subject, end)?)
+                command(&format!("git add -A && git commit -m {}", quoted(subject)), 0, project.commit(subject, end)?)
             }
             StoryStep::Push => command("git push", 0, project.push()?),
+            StoryStep::Branch(name) => command(&format!("git switch -c {name}"), 0, project.start_branch(name)?),
+            StoryStep::Open(number, title) => {
+                let line = format!("gh pr create --title {} --fill", quoted(title));
+                command(&line, 0, project.open_pull_request(*number, title))
+            }
+            StoryStep::Merge => {
+                project.merge_pull_request(end)?;
+                command("gh pr merge --merge --delete-branch", 0, String::new())
+            }
             StoryStep::Todos(todos) => Event::Todos(todos),
             StoryStep::Plan(plan) => Event::Plan(plan),
+            StoryStep::HandOver(plan) => Event::HandOver(plan),
+            StoryStep::CarryOut(plan) => Event::CarryOut(plan),
+            StoryStep::Recap(text) => Event::Recap(text),
             StoryStep::Note(arguments) => Event::Note(arguments),
             StoryStep::Delegate(id, steps) => Event::Subagent { id, beats: self.beats(steps, second)? },
         }))
     }
+}
+
+/// As one word of a shell command.
+fn quoted(text: &str) -> String {
+    format!("\"{}\"", text.replace('$', "\\$"))
 }

@@ -39,6 +39,8 @@ pub struct Scene {
 pub enum Agent {
     Claude,
     Codex,
+    /// Codex's built-in reviewer.
+    Reviewer,
     Opencode,
     /// Work by hand, which leaves no transcript.
     Nobody,
@@ -69,9 +71,21 @@ pub enum StoryStep {
     /// Commits every file changed since the last commit.
     Commit(String),
     Push,
+    /// Starts a branch, and stays on it until it is merged.
+    Branch(String),
+    /// Opens a pull request for the branch: number, title.
+    Open(u32, String),
+    /// Merges that pull request, and returns to the main branch.
+    Merge,
     Todos(Vec<Todo>),
-    /// A plan that the person approves. Claude Code only, like the next two.
+    /// A plan that the person approves. Claude Code only, like all that follow.
     Plan(String),
+    /// A plan that the person approves with "clear context". It ends the session.
+    HandOver(String),
+    /// Such a plan, as it opens the next session within a minute.
+    CarryOut(String),
+    /// What the agent sums up for a person who has been away.
+    Recap(String),
     /// The arguments of a `record_note` call.
     Note(Value),
     /// A subagent's id and steps, from its brief to its reply.
@@ -97,6 +111,8 @@ impl StoryStep {
             StoryStep::Pause(minutes) => minutes * 60,
             StoryStep::Delegate(_, steps) => steps.iter().map(StoryStep::seconds).sum(),
             StoryStep::Commit(_) | StoryStep::Push | StoryStep::Todos(_) | StoryStep::Note(_) => 50,
+            StoryStep::Branch(_) | StoryStep::HandOver(_) | StoryStep::Recap(_) => 20,
+            StoryStep::Open(..) | StoryStep::Merge | StoryStep::CarryOut(_) => 70,
             StoryStep::Ask(_) | StoryStep::Read(_) | StoryStep::Reply(_) | StoryStep::Crash(_) => 140,
             StoryStep::Say(_) | StoryStep::Run(..) | StoryStep::FailedEdit(..) => 215,
             StoryStep::Write(..) | StoryStep::Edit(..) | StoryStep::Plan(_) => 280,

@@ -41,8 +41,8 @@ fn the_main_project_has_open_work_and_goes_with_the_demo() {
     let folder = demo.working_folder();
     {
         let repository = Repository::open(&folder).unwrap();
-        let [local, remote] = ["HEAD", "refs/remotes/origin/main"].map(|name| repository.refname_to_id(name).unwrap());
-        assert_eq!(repository.graph_ahead_behind(local, remote).unwrap(), (1, 0));
+        let [branch, main] = ["HEAD", "refs/remotes/origin/main"].map(|name| repository.refname_to_id(name).unwrap());
+        assert_eq!(repository.graph_ahead_behind(branch, main).unwrap(), (1, 0));
         assert_eq!(repository.status_file(Path::new("src/shipping.ts")).unwrap(), git2::Status::WT_MODIFIED);
     }
     drop(demo);

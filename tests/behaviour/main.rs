@@ -15,6 +15,7 @@ mod commands;
 mod commits;
 mod copilot;
 mod cursor;
+mod demo;
 mod expect;
 mod failures;
 mod fixes;
