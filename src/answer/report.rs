@@ -116,9 +116,6 @@ pub struct SessionLine {
     pub continues: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pull_requests: Vec<u32>,
-    /// For a document: the start and the end of each active stretch. A budget may cut these as it does any list.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub spans: Vec<Vec<String>>,
 }
 
 impl SessionLine {

@@ -84,6 +84,11 @@ pub struct Lines {
 }
 
 impl Piece {
+    /// Whether the person did it, and neither a program nor someone else.
+    pub fn is_own(&self) -> bool {
+        !self.automated && !self.by_others
+    }
+
     pub fn is_merged_pull_request(&self) -> bool {
         self.state == PieceState::Merged && self.pull_request.is_some() && !self.by_others
     }

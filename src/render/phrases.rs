@@ -82,14 +82,6 @@ impl Words {
         }))
     }
 
-    pub fn standing(&self, standing: Standing) -> &'static str {
-        match standing {
-            Standing::Done => self.done,
-            Standing::InProgress => self.in_progress,
-            Standing::Blocked => self.blocked,
-        }
-    }
-
     pub fn weekday(&self, date: Date) -> &'static str {
         self.weekdays.split(' ').nth(date.weekday().to_monday_zero_offset() as usize).unwrap_or_default()
     }

@@ -5,7 +5,7 @@ use jiff::civil::{Date, Time};
 
 use super::figures::{dotted, joined, wall_clock};
 use super::words::{Words, counted, fill};
-use crate::answer::report::Report;
+use crate::answer::report::{ProjectReport, Report};
 use crate::answer::work::{Piece, PieceState};
 
 /// How many numbers or ranges of them are named.
@@ -46,6 +46,25 @@ impl Span {
             Self::Week => words.done_this_week,
             Self::Month => words.done_this_month,
             Self::Other => words.done,
+        }
+    }
+
+    pub fn counts_as_done(self, piece: &Piece) -> bool {
+        match piece.state {
+            PieceState::Merged => true,
+            // A day's commits are done; a week's are not, until their branch is merged.
+            PieceState::Committed => self == Self::Day || (piece.branch.is_none() && piece.pull_request.is_none()),
+            PieceState::Blocked => self == Self::Day && piece.commit_count > 0,
+            PieceState::InProgress | PieceState::Explored => false,
+        }
+    }
+
+    /// "the week before"
+    pub fn before(self, words: &Words) -> &'static str {
+        match self {
+            Self::Week => words.week_before,
+            Self::Month => words.month_before,
+            Self::Day | Self::Other => words.period_before,
         }
     }
 
@@ -127,6 +146,17 @@ pub fn and_more(rest: &[&Piece], words: &Words) -> Option<String> {
     }
 }
 
+/// "Also: merged #12 for others; 3 automated reviews"
+pub fn also(project: &ProjectReport, words: &Words) -> String {
+    let by_others = project.work.iter().filter(|piece| piece.by_others);
+    let numbers = number_ranges(by_others.filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
+    let mut parts: Vec<String> = Vec::new();
+    parts.extend((!numbers.is_empty()).then(|| fill(words.merged_for_others, &[&numbers])));
+    parts.extend(project.work.iter().filter(|piece| piece.automated).map(|piece| piece.title.clone()));
+    let parts = joined(parts, words.semicolon);
+    if parts.is_empty() { parts } else { words.labelled(words.also, &parts) }
+}
+
 pub fn number_ranges(numbers: impl Iterator<Item = u32>, words: &Words) -> String {
     let mut numbers: Vec<u32> = numbers.collect();
     numbers.sort_unstable();
@@ -151,11 +181,7 @@ pub fn totals_beside_previous(report: &Report, words: &Words) -> String {
     };
     let totals = figures(report.totals.merged, report.totals.commits, report.totals.active_minutes);
     let previous = report.previous.as_ref().map(|before| figures(before.merged, before.commits, before.active_minutes));
-    let label = match Span::of(report) {
-        Span::Week => words.week_before,
-        Span::Month => words.month_before,
-        Span::Day | Span::Other => words.period_before,
-    };
+    let label = Span::of(report).before(words);
     match previous.filter(|previous| !previous.is_empty()) {
         Some(previous) => fill(words.aside, &[&totals, &words.labelled(label, &previous)]),
         None => totals,

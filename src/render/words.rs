@@ -88,11 +88,16 @@ words! {
     said: "Agent said", "助手说明";
 
     daily_report: "Daily report", "工作日报";
+    weekly_report: "Weekly report", "工作周报";
+    monthly_report: "Monthly report", "工作月报";
     period_report: "Activity report", "工作报告";
     done: "Done", "已完成";
     in_progress: "In progress", "进行中";
-    blocked: "Blocked", "受阻";
-    timeline: "Timeline", "时间线";
+    pull_requests_merged: "Pull requests merged", "合并的 PR";
+    opened: "opened", "已发起";
+    automated: "automated", "自动运行";
+    legend: "A pale band spans a piece of work, bars are its active time, and dots are commits. Click one for details.",
+        "浅色条是一项工作的起止，深色条是活跃时间，圆点是提交。点击可查看详情。";
     by_day: "Active time by day", "每日活跃时间";
     active_time: "Active time", "活跃时间";
     files_changed: "Files changed", "改动文件";
@@ -104,7 +109,6 @@ words! {
     edited_after: "{} was edited after|{} were edited after", "之后又改动了 {}";
 
     project: "Project", "项目";
-    projects: "Projects", "项目";
     session: "Session", "会话";
     sessions: "Sessions", "会话";
     time: "Time", "时间";

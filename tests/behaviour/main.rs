@@ -31,6 +31,7 @@ mod newer_records;
 mod notes;
 mod opencode;
 mod own_commits;
+mod page;
 mod paging;
 mod payoff;
 mod pi;

@@ -128,7 +128,6 @@ fn line(
     window: Window,
 ) -> SessionLine {
     let session = &member.session;
-    let stretches = if context.wants_document() { work.activity.stretches() } else { Vec::new() };
     SessionLine {
         id: SessionId::new(&session.id),
         source: session.source().to_owned(),
@@ -145,7 +144,6 @@ fn line(
         automated: member.is_automated,
         continues: None,
         pull_requests: work.landmarks.pull_requests.iter().filter_map(|pull_request| pull_request.number).collect(),
-        spans: stretches.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
     }
 }
 

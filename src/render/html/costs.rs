@@ -2,14 +2,13 @@
 
 use askama::Template;
 
+use super::days;
 use crate::answer::report::{Day, Report};
-use crate::render::figures::{dollars, dotted, month_and_day};
+use crate::render::figures::{dollars, dotted};
 use crate::render::words::Words;
 
 /// The dearest models each get a colour, and the rest share the one after them.
 const COLOURED_MODELS: usize = 5;
-/// Up to this many days each show their cost. More show only some dates, and the peak.
-const MAX_LABELLED_DAYS: usize = 14;
 
 #[derive(Template)]
 #[template(path = "costs.html")]
@@ -44,7 +43,7 @@ impl<'a> Costs<'a> {
         Self {
             words,
             summary: dotted([words.estimated(cost), words.recorded(cost)]),
-            columns: columns(report),
+            columns: columns(report, words),
             models: models(report, words),
         }
     }
@@ -68,26 +67,22 @@ fn rank(report: &Report, model: &str) -> usize {
     report.cost_by_model.0.iter().position(|(name, _)| name == model).unwrap_or(usize::MAX)
 }
 
-fn columns(report: &Report) -> Vec<Column> {
+fn columns(report: &Report, words: &Words) -> Vec<Column> {
     let days = report.days.as_deref().unwrap_or_default();
     let cost = |day: &Day| day.cost.estimated_cost_usd.unwrap_or(0.0);
-    let dearest = days.iter().map(cost).fold(0.0, f64::max);
-    if dearest == 0.0 {
-        return Vec::new();
-    }
-    let dates_apart = days.len().div_ceil(MAX_LABELLED_DAYS);
+    let Some(dearest) = days::peak(days, cost) else { return Vec::new() };
     let mut columns = Vec::new();
     for (position, day) in days.iter().enumerate() {
         let mut models: Vec<_> = day.cost_by_model.0.iter().filter(|(_, usd)| *usd > 0.0).collect();
         models.sort_by_key(|(model, _)| rank(report, model));
         let layer = |(model, usd): &&(String, f64)| (rank(report, model).min(COLOURED_MODELS), usd / cost(day) * 100.0);
         let amounts = models.iter().map(|(model, usd)| format!("{model} {}", dollars(*usd)));
-        let has_figure = cost(day) > 0.0 && (dates_apart == 1 || cost(day) == dearest);
+        let has_figure = cost(day) > 0.0 && (days::is_roomy(days) || position == dearest);
         columns.push(Column {
-            height: cost(day) / dearest * 100.0,
+            height: cost(day) / cost(&days[dearest]) * 100.0,
             layers: models.iter().map(layer).collect(),
             figure: if has_figure { dollars(cost(day)) } else { String::new() },
-            date: if position % dates_apart == 0 { month_and_day(&day.date) } else { String::new() },
+            date: days::label(days, position, words),
             tooltip: dotted([day.date.clone()].into_iter().chain(amounts)),
         });
     }

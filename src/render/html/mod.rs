@@ -1,25 +1,26 @@
-//! The report as one page with no script and no request. The template escapes every value.
+//! The report as one page with no script and no request. The templates escape every value.
 
-mod charts;
+mod axis;
 mod costs;
+mod days;
+mod prose;
+mod work;
 
 use askama::Template;
 
 use super::figures::{clock, compact, date, dotted, short_hash};
 use super::foreign::one_line;
 use super::phrases::{Clock, changed_files, open_items, outcome, report_clock};
+use super::pieces::Span;
 use super::spending::estimate;
 use super::standing::Standing;
 use super::words::{Words, counted};
-use crate::answer::report::{Commit, ProjectReport, Report, SessionLine};
+use crate::answer::report::{Commit, ProjectReport, Report, SessionLine, Totals};
 use crate::answer::{OpenItem, Remainder};
-use charts::{Day, Timeline};
+use axis::Axis;
 use costs::Costs;
-
-/// As many as `report.css` has `.source-N` classes.
-const SOURCE_COLOURS: usize = 5;
-/// A longer list folds its rest away.
-const UNFOLDED: usize = 6;
+use prose::Prose;
+use work::{Group, Rows};
 
 #[derive(Template)]
 #[template(path = "report.html")]
@@ -27,65 +28,92 @@ struct Page<'a> {
     words: &'a Words,
     report: &'a Report,
     remainder: &'a Remainder,
+    span: Span,
     clock: Clock,
-    /// In the order of their colours.
-    sources: Vec<String>,
-    timeline: Option<Timeline>,
-    days: Vec<Day>,
+    axis: Axis,
+    days: Vec<days::Column>,
     costs: Costs<'a>,
+}
+
+/// One of the totals at the top.
+struct Tile {
+    figure: String,
+    label: &'static str,
+    /// The same figure for the period before, or nothing.
+    before: String,
 }
 
 pub fn report(report: &Report, remainder: &Remainder, words: &Words) -> String {
     if report.projects.is_empty() {
         return String::new();
     }
-    let sessions = report.projects.iter().flat_map(|project| &project.sessions);
-    let mut sources: Vec<String> = sessions.map(|session| session.source.clone()).collect();
-    sources.sort();
-    sources.dedup();
-    let days = charts::days(report.days.as_deref().unwrap_or_default(), words);
-    let timeline = if days.is_empty() { Timeline::of(&report.projects) } else { None };
-    Page {
+    let page = Page {
         words,
         report,
         remainder,
+        span: Span::of(report),
         clock: report_clock(report),
-        sources,
-        timeline,
-        days,
+        axis: Axis::of(report),
+        days: days::columns(report, words),
         costs: Costs::of(report, words),
-    }
-    .to_string()
-        + "\n"
+    };
+    format!("{page}\n")
 }
 
 impl Page<'_> {
-    fn period(&self) -> String {
-        self.words.period(&self.report.since, &self.report.until)
+    fn title(&self) -> &'static str {
+        match self.span {
+            Span::Week => self.words.weekly_report,
+            Span::Month => self.words.monthly_report,
+            Span::Day | Span::Other => self.words.report_title(self.report),
+        }
     }
 
-    /// `(figure, label)`
-    fn tiles(&self) -> Vec<(String, &'static str)> {
-        let words = self.words;
-        let totals = &self.report.totals;
-        let mut tiles = vec![
-            (words.duration(totals.active_minutes), words.active_time),
-            (totals.projects.to_string(), words.projects),
-            (totals.sessions.to_string(), words.sessions),
-            (totals.commits.to_string(), words.commits),
-            (totals.files_changed.to_string(), words.files_changed),
-        ];
-        if let Some(estimate) = estimate(&totals.cost) {
-            tiles.push((estimate, words.at_list_prices));
+    fn period(&self) -> String {
+        match self.span {
+            Span::Month => self.span.period(self.report, self.words),
+            _ => self.words.period(&self.report.since, &self.report.until),
         }
-        if let Some(output) = totals.tokens.output.filter(|output| *output > 0) {
-            tiles.push((compact(output), words.output_tokens_tile));
+    }
+
+    /// What was delivered comes first. A figure of nothing gets no tile.
+    fn tiles(&self) -> Vec<Tile> {
+        let words = self.words;
+        let count = |count: usize| (count > 0).then(|| count.to_string());
+        let figures = |totals: &Totals| {
+            [
+                (words.pull_requests_merged, count(totals.merged)),
+                (words.commits, count(totals.commits)),
+                (words.active_time, (totals.active_minutes > 0).then(|| words.duration(totals.active_minutes))),
+                (words.sessions, count(totals.sessions)),
+                (words.at_list_prices, estimate(&totals.cost)),
+                (words.output_tokens_tile, totals.tokens.output.filter(|output| *output > 0).map(compact)),
+            ]
+        };
+        let previous = self.report.previous.as_ref().map(figures);
+        let mut tiles = Vec::new();
+        for (place, (label, figure)) in figures(&self.report.totals).into_iter().enumerate() {
+            let Some(figure) = figure else { continue };
+            let before = previous.as_ref().and_then(|previous| previous[place].1.as_ref());
+            let before = before.map(|before| words.labelled(self.span.before(words), before)).unwrap_or_default();
+            tiles.push(Tile { figure, label, before });
         }
         tiles
     }
 
-    fn colour(&self, source: &str) -> usize {
-        self.sources.iter().position(|known| known == source).unwrap_or(0) % SOURCE_COLOURS
+    fn groups<'p>(&'p self, project: &'p ProjectReport) -> Vec<Group<'p>> {
+        Rows::new(project, self.span, &self.axis, self.words).groups()
+    }
+
+    /// The person's own first.
+    fn sessions<'p>(&self, project: &'p ProjectReport) -> Vec<&'p SessionLine> {
+        let mut sessions: Vec<&SessionLine> = project.sessions.iter().collect();
+        sessions.sort_by_key(|session| session.automated);
+        sessions
+    }
+
+    fn prose(&self, markdown: &str) -> Prose {
+        Prose::new(markdown)
     }
 
     /// The short hash and the time.
@@ -102,20 +130,19 @@ impl Page<'_> {
         dotted([self.words.active(project.active_minutes), estimate(&project.cost).unwrap_or_default()])
     }
 
-    fn outcome(&self, session: &SessionLine, project: &ProjectReport) -> String {
-        outcome(session, project)
+    fn outcome(&self, session: &SessionLine, project: &ProjectReport) -> Prose {
+        Prose::new(&outcome(session, project))
     }
 
-    /// The class and the name of a session's standing.
-    fn standing(&self, session: &SessionLine, project: &ProjectReport) -> (&'static str, &'static str) {
-        let standing = Standing::of_session(session, project);
-        (class(standing), self.words.standing(standing))
+    fn other_commits(&self, project: &ProjectReport) -> String {
+        counted(self.words.n_by_others, project.other_commits.unwrap_or(0))
     }
 
     /// The class, the label and the text of each open item.
-    fn open_items(&self, project: &ProjectReport) -> Vec<(&'static str, &'static str, String)> {
+    fn open_items(&self, project: &ProjectReport) -> Vec<(&'static str, &'static str, Prose)> {
+        let words = self.words;
         let described =
-            |item: &OpenItem| (class(item.kind.into()), self.words.term(item.kind), self.words.open_item(item));
+            |item: &OpenItem| (class(item.kind.into()), words.term(item.kind), Prose::new(&words.open_item(item)));
         open_items(project).into_iter().map(described).collect()
     }
 
@@ -128,11 +155,6 @@ impl Page<'_> {
     /// `(change, path)`
     fn files<'p>(&self, project: &'p ProjectReport) -> Vec<(&'static str, &'p str)> {
         changed_files(&project.files).into_iter().map(|(change, path)| (self.words.term(change), path)).collect()
-    }
-
-    /// The label of the fold that opens before a list's item at this position, if one does.
-    fn fold(&self, position: &usize, length: usize) -> Option<String> {
-        (*position == UNFOLDED).then(|| counted(self.words.n_more, length - UNFOLDED))
     }
 }
 

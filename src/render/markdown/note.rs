@@ -8,7 +8,7 @@ use crate::answer::report::{ProjectReport, Report};
 use crate::answer::work::{Piece, PieceState};
 use crate::render::figures::{dotted, joined, wall_clock};
 use crate::render::pieces::{self, Span};
-use crate::render::words::{Words, fill};
+use crate::render::words::Words;
 
 /// For one project. Each of several gets less, so that the note grows with the square root of their number.
 const DAY_ROOM: Room = Room { lines: 23, characters: 1_850 };
@@ -73,7 +73,7 @@ struct Note<'r> {
 
 impl<'r> Note<'r> {
     fn new(report: &'r Report, project: &'r ProjectReport, words: &'r Words) -> Self {
-        let own = project.work.iter().filter(|piece| !piece.automated && !piece.by_others);
+        let own = project.work.iter().filter(|piece| piece.is_own());
         let (mut explored, work): (Vec<&Piece>, Vec<&Piece>) =
             own.partition(|piece| piece.state == PieceState::Explored);
         // A session that started here may have done its work in another repository.
@@ -110,14 +110,8 @@ impl<'r> Note<'r> {
     fn written(&self, detail: Detail) -> String {
         let words = self.words;
         let few = detail.pieces.div_ceil(3).max(2);
-        let is_done = |piece: &Piece| match piece.state {
-            PieceState::Merged => true,
-            // A day's commits are done; a week's are not, until their branch is merged.
-            PieceState::Committed => self.span == Span::Day || (piece.branch.is_none() && piece.pull_request.is_none()),
-            PieceState::Blocked => self.span == Span::Day && piece.commit_count > 0,
-            PieceState::InProgress | PieceState::Explored => false,
-        };
-        let (done, open): (Vec<&Piece>, Vec<&Piece>) = self.work.iter().partition(|piece| is_done(piece));
+        let (done, open): (Vec<&Piece>, Vec<&Piece>) =
+            self.work.iter().partition(|piece| self.span.counts_as_done(piece));
         let open: Vec<&Piece> =
             open.into_iter().filter(|piece| piece.state != PieceState::Blocked || piece.commit_count > 0).collect();
         let blocked = self
@@ -132,7 +126,7 @@ impl<'r> Note<'r> {
             section(words.looked_into, looked_into),
             section(words.note_next, self.next(few.min(4))),
             section(words.note_blocked, blocked.take(few).collect()),
-            inline(&self.also()),
+            inline(&pieces::also(self.project, words)),
         ];
         joined(sections, "\n\n")
     }
@@ -178,18 +172,6 @@ impl<'r> Note<'r> {
         let is_worth_a_line =
             |piece: &&&Piece| self.work.is_empty() || (!piece.minor && piece.active_minutes >= MIN_EXPLORED_MINUTES);
         self.explored.iter().filter(is_worth_a_line)
-    }
-
-    fn also(&self) -> String {
-        let words = self.words;
-        let by_others = self.project.work.iter().filter(|piece| piece.by_others);
-        let numbers =
-            pieces::number_ranges(by_others.filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
-        let mut parts: Vec<String> = Vec::new();
-        parts.extend((!numbers.is_empty()).then(|| fill(words.merged_for_others, &[&numbers])));
-        parts.extend(self.project.work.iter().filter(|piece| piece.automated).map(|piece| piece.title.clone()));
-        let parts = joined(parts, words.semicolon);
-        if parts.is_empty() { parts } else { words.labelled(words.also, &parts) }
     }
 }
 
