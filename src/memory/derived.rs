@@ -117,7 +117,7 @@ fn dead_ends(error: &ErrorHistory, steps: &[&Step], name: Name, session: &Sessio
         };
         Lesson {
             body: format!("{}\n\n{}", error.diagnosis.message, dead_end.text),
-            standing: listed_if(dead_end.was_abandoned),
+            standing: listed_if(dead_end.is_real_attempt),
             ..of_points(LessonKind::DeadEnd, session, &dead_end.proof.record, dead_end.proof.at, vec![point])
         }
     };

@@ -71,7 +71,7 @@ fn how_it_was_fixed(context: &Context, here: &ProjectFilter, command: &str, erro
             lines.push(if is_short { format!("Then `{}` passed.", fix.verified_by) } else { "Then it passed.".into() });
         }
     }
-    lines.extend(candidate.abandoned.map(|dead_end| format!("Did not help: {dead_end}")));
+    lines.extend(candidate.real_dead_end.map(|dead_end| format!("Did not help: {dead_end}")));
     Some(lines)
 }
 

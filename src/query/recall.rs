@@ -35,7 +35,7 @@ pub struct Candidate {
     /// Its fix could be offered unasked.
     pub is_worth_telling: bool,
     /// The last dead end that was a real attempt.
-    pub abandoned: Option<String>,
+    pub real_dead_end: Option<String>,
     /// The id and the time of the lesson that a note could retract it by.
     lesson: Option<(String, Timestamp)>,
 }
@@ -172,7 +172,7 @@ impl<'c> Recall<'c> {
             return Some(Candidate {
                 found: told?,
                 is_worth_telling: false,
-                abandoned: None,
+                real_dead_end: None,
                 lesson: noted.map(|lesson| (lesson.id.clone(), lesson.at)),
             });
         };
@@ -182,8 +182,8 @@ impl<'c> Recall<'c> {
             let fix = if error.is_resolved { fixes::fix(&error, steps, &name) } else { None };
             let is_worth_telling = fix.as_ref().is_some_and(|fix| fix.is_worth_telling(error.diagnosis));
             let dead_ends = fixes::dead_ends(&error, steps, &name);
-            let abandoned =
-                dead_ends.iter().rfind(|dead_end| dead_end.was_abandoned).map(|dead_end| dead_end.text.clone());
+            let real_dead_end =
+                dead_ends.iter().rfind(|dead_end| dead_end.is_real_attempt).map(|dead_end| dead_end.text.clone());
             let found = Match {
                 session: Some(SessionId::new(&session.id)),
                 source: session.source().to_owned(),
@@ -197,7 +197,7 @@ impl<'c> Recall<'c> {
             Some(Candidate {
                 found,
                 is_worth_telling,
-                abandoned,
+                real_dead_end,
                 lesson: memory::fix_id(session, &error, steps).map(|id| (id, last_failure.at)),
             })
         };

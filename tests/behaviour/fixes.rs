@@ -108,7 +108,7 @@ fn the_hook_is_silent_unless_the_error_is_specific_and_the_fix_is_sure() {
 }
 
 #[test]
-fn a_dead_end_is_a_lesson_only_if_it_was_taken_back() {
+fn a_dead_end_is_a_lesson_only_if_it_was_a_real_attempt() {
     let home = Home::new();
     let error = missing_module("load.py", "yaml");
     let mut session = Claude::new(&home, "s", APP);
@@ -118,7 +118,11 @@ fn a_dead_end_is_a_lesson_only_if_it_was_taken_back() {
     {
         session.edit(file, old, new).run("python load.py", &error, 1);
     }
+    session.run("pip install yml", "", 0).run("python load.py", &error, 1);
     session.edit("probe.py", "print(path)", "a").edit("undone.py", "PATH = ['lib']", "PATH = []");
-    assert_like(&home.json(&["recall", &error])["matches"][0], json!({"deadEnds": ["…kept.py", "…undone.py"]}));
-    assert_like(&home.json(&["lessons"]), json!({"lessons": [{"kind": "dead_end", "title": "…undone.py"}]}));
+    assert_like(&home.json(&["recall", &error])["matches"][0], json!({"deadEnds": ["…kept.py", "…undone.py", "…yml"]}));
+    assert_like(
+        &home.json(&["lessons"]),
+        json!({"lessons": [{"title": "…pip install yml"}, {"kind": "dead_end", "title": "…undone.py"}]}),
+    );
 }

@@ -4,6 +4,7 @@ use super::{Attempt, FEW, Failure, MAX_STEPS, Name, describe};
 use crate::extract::diagnosis::{Clarity, Subject};
 use crate::extract::errors::ErrorHistory;
 use crate::extract::steps::{Step, Touch};
+use crate::shell::RemedyKind;
 
 const MAX_DEAD_ENDS: usize = 5;
 const MAX_TEXT_CHARS: usize = 300;
@@ -14,8 +15,8 @@ pub struct DeadEnd<'s> {
     pub text: String,
     /// The failure that showed it.
     pub proof: &'s Step,
-    /// The same check was run again, and the edits were then taken back: it was a real attempt, and it was given up.
-    pub was_abandoned: bool,
+    /// The same check was run again, after an install or the like, or after edits that were then taken back.
+    pub is_real_attempt: bool,
 }
 
 /// The last few, oldest first.
@@ -42,12 +43,12 @@ fn between<'s>(first: usize, second: usize, steps: &[&'s Step], name: Name) -> O
         return None;
     }
     let later: Vec<&Touch> = steps[second..].iter().take(MAX_STEPS).filter_map(|step| step.touch()).collect();
-    let was_abandoned = failure.run.is_check()
+    let is_real_attempt = failure.run.is_check()
         && failure.error.clarity == Clarity::Named
         && rerun.key.clears(&failure.run.key, failure.error.stage)
-        && !attempt.edits.is_empty()
+        && (!attempt.edits.is_empty() || attempt.remedies.iter().all(|remedy| remedy.kind == RemedyKind::Supplies))
         && attempt.edits.iter().all(|edit| later.iter().any(|other| undoes(other, edit)));
-    Some(DeadEnd { text: describe(&files, &commands, MAX_TEXT_CHARS), proof: steps[second], was_abandoned })
+    Some(DeadEnd { text: describe(&files, &commands, MAX_TEXT_CHARS), proof: steps[second], is_real_attempt })
 }
 
 fn changed_lines(edit: &Touch, sign: char) -> impl Iterator<Item = &str> {

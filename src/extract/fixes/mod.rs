@@ -35,7 +35,7 @@ pub struct Fix {
     /// Little else happened that could have made the command pass.
     #[serde(skip)]
     is_sure: bool,
-    /// It is a command, or an edit of something that the error names or quotes.
+    /// It has a command, or an edit of something that the error names or quotes.
     #[serde(skip)]
     is_direct: bool,
 }
@@ -81,7 +81,7 @@ pub fn fix(error: &ErrorHistory, steps: &[&Step], name: Name) -> Option<Fix> {
         });
     }
     let is_sure = attempt.narrow(&failure);
-    let is_direct = attempt.edits.is_empty() || attempt.edits.iter().any(|edit| failure.is_touched_by(edit));
+    let is_direct = !attempt.remedies.is_empty() || attempt.edits.iter().any(|edit| failure.is_touched_by(edit));
     let files = attempt.files(&failure, name);
     let commands = attempt.commands();
     if !(1..=FEW).contains(&(files.len() + commands.len())) {
