@@ -61,7 +61,9 @@ impl Handler {
         let settings = self.settings.clone();
         let answered = async {
             let _turn = self.turns.acquire().await;
-            isolated(move || query::ask(tool, arguments, &settings, &caller)).await
+            let is_alone = self.turns.available_permits() + 1 == MAX_CALLS_AT_ONCE;
+            let work = move || query::ask(tool, arguments, &settings, &caller);
+            isolated(move || if is_alone { work() } else { on_own_threads(work) }).await
         };
         Ok(tokio::select! {
             reply = answered => reply,
@@ -76,6 +78,14 @@ async fn isolated<T: Send + 'static>(work: impl FnOnce() -> Result<T, String> + 
     let finished = tokio::task::spawn_blocking(work).await;
     finished
         .unwrap_or_else(|_| Err("session-insight failed on this call; that is a bug. Other calls still work.".into()))
+}
+
+/// In the shared pool, a short call would wait until a long one had read all its sessions.
+fn on_own_threads<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    match rayon::ThreadPoolBuilder::new().build() {
+        Ok(pool) => pool.install(work),
+        Err(_) => work(),
+    }
 }
 
 async fn report_progress(progress: &Progress, request: &Request) -> std::convert::Infallible {
