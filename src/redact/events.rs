@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 use providers::{Action, Call, Change, Diff, Event, Kind, Outcome, Text};
 use regex::{Captures, Regex};
+use serde_json::Value;
 
 use super::files::{is_secret_file, may_name_secret_file};
 use super::{MASK, names};
@@ -16,6 +17,9 @@ const PRINTERS: &[&str] = &[
     "gh auth token", "op read ", "pass show ", "gcloud auth print-", "gcloud secrets versions access",
     "aws ecr get-login-password", "security find-generic-password", "security find-internet-password",
 ];
+
+const VIEWERS: &[&str] = &["grep", "rg", "jq", "yq", "awk", "cut", "base64", "xxd", "diff"];
+const PATH_ARGUMENTS: &[&str] = &["path", "file_path", "filePath"];
 
 static ASKS_FOR_SECRET: LazyLock<Regex> = LazyLock::new(|| {
     let asks = "(?:what(?:'s| is| are)|enter|provide|paste|give me|tell me) (?:the|your|an?)|what|which";
@@ -73,6 +77,17 @@ fn from_call<'a>(call: &Call<'a>) -> Option<Call<'a>> {
         Action::Question { arguments } if call.outcome == Outcome::Succeeded && ASKS_FOR_SECRET.is_match(arguments) => {
             Some(MASK.to_owned())
         }
+        // Such as a search tool, or an MCP server for files.
+        Action::Other { arguments }
+            if PATH_ARGUMENTS.iter().any(|name| arguments.contains(name)) && may_name_secret_file(arguments) =>
+        {
+            let given = serde_json::from_str::<Value>(arguments).unwrap_or_default();
+            let is_secret = PATH_ARGUMENTS.iter().filter_map(|name| given[name].as_str()).any(is_secret_file);
+            if is_secret && ["content", "edits"].iter().any(|name| given.get(name).is_some()) {
+                action = Some(Action::Other { arguments: MASK });
+            }
+            (is_secret && call.outcome == Outcome::Succeeded).then(|| MASK.to_owned())
+        }
         _ => None,
     };
     if !changes_secret && action.is_none() && output.is_none() {
@@ -100,7 +115,13 @@ fn shell_output(command: &str, call: &Call) -> Option<String> {
     }
     let script = Script::parse(command);
     let is_read = |effect: &Effect| matches!(effect, Effect::Read(path) if is_secret_file(path));
-    if has_ended_well && script.only_looks() && script.effects().iter().any(is_read) {
+    // A search names its file last; an earlier word may be its pattern.
+    let is_searched = || {
+        VIEWERS.iter().any(|viewer| script.runs_program(viewer))
+            && command.split('|').next().and_then(|first| words(first.trim_end()).last()).is_some_and(is_secret_file)
+    };
+    let shows_content = script.only_looks() && script.effects().iter().any(is_read);
+    if has_ended_well && (shows_content || !command.contains(['\n', ';', '&']) && is_searched()) {
         return Some(MASK.to_owned());
     }
     // The rest may be the output of tests, or say why the command failed.

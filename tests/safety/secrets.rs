@@ -140,7 +140,7 @@ fn an_edit_of_only_a_value_does_not_show_it() {
 
 #[test]
 fn nothing_is_shown_of_a_file_that_is_secret_by_name() {
-    let acts: [fn(&mut Claude) -> &mut Claude; 10] = [
+    let acts: [fn(&mut Claude) -> &mut Claude; 13] = [
         |session| session.edit(".env", "REGION=north", "REGION=walrus"),
         |session| session.create("secrets/db", "walrus"),
         |session| session.tool("Read", json!({"file_path": "/p/shop/.env.local"}), "1\tREGION=walrus", false),
@@ -150,6 +150,9 @@ fn nothing_is_shown_of_a_file_that_is_secret_by_name() {
         |session| session.run("printf walrus | tee secrets/db", "", 0),
         |session| session.run("sed -i 's/north/walrus/' .env", "", 0),
         |session| session.run("cat > .env <<'END'\nREGION=walrus\nEND", "", 0),
+        |session| session.run("jq -r .region credentials.json | head", "walrus", 0),
+        |session| session.tool("Grep", json!({"pattern": ".", "path": "/p/shop/secrets/db"}), "walrus", false),
+        |session| session.tool("mcp__files__write", json!({"path": ".env", "content": "REGION=walrus"}), "Done", false),
         |session| session.run("printenv DB_PASSWORD", "walrus", 0),
     ];
     assert_nowhere(&heard_of(|session| acts.iter().for_each(|act| _ = act(session))), &["walrus"]);

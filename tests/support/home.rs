@@ -21,8 +21,9 @@ pub struct Ran {
 impl Home {
     pub fn new() -> Self {
         let folder = tempfile::tempdir().unwrap();
-        // macOS keeps temporary folders behind a link; on Windows, resolving gives a form that git does not take.
-        let path = if cfg!(windows) { folder.path().to_owned() } else { folder.path().canonicalize().unwrap() };
+        // macOS keeps temporary folders behind a link, and Windows under a short name. Git does not take its prefix.
+        let resolved = folder.path().canonicalize().unwrap();
+        let path = PathBuf::from(resolved.to_str().unwrap().trim_start_matches(r"\\?\"));
         Self { path, _folder: folder }
     }
 
