@@ -147,6 +147,18 @@ mod tests {
     }
 
     #[test]
+    fn any_jumble_is_refused_or_is_a_period() {
+        let pieces: Vec<&str> =
+            "last | ago|days|week|month|fri|dec|w|h|th|年|月|日|周|上|前|近|五|0|1|12|29|2026|9999|2147483647|-|+|/|.| |:|T|[|]".split('|').collect();
+        let now = "2026-03-04T12:00[America/Havana]".parse().unwrap();
+        let mut random = fastrand::Rng::with_seed(4);
+        for _ in 0..20_000 {
+            let text: String = (0..random.usize(..7)).map(|_| pieces[random.usize(..pieces.len())]).collect();
+            assert!(Period::parse(&text, &now).ok().is_none_or(|period| period.start <= period.end), "{text}");
+        }
+    }
+
+    #[test]
     fn a_day_may_lack_its_midnight_or_have_25_hours() {
         let now = "2024-12-01T12:00[America/Havana]";
         assert_eq!(period("2024-03-10", now), ("2024-03-10T05:00:00Z".into(), "2024-03-11T04:00:00Z".into()));

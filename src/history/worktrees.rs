@@ -66,3 +66,22 @@ pub fn namesakes(path: &str) -> impl Iterator<Item = (&str, &str)> {
 pub fn is_repository(folder: &str) -> bool {
     !folder.starts_with("//") && Path::new(folder).is_absolute() && Path::new(folder).join(".git").exists()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_worktree_always_holds_the_path_that_it_was_found_for() {
+        let names = [".codex", "worktrees", "conductor", "workspaces", ".claude", ".worktrees", "a-b", "é.x", "-"];
+        let mut random = fastrand::Rng::with_seed(6);
+        for _ in 0..20_000 {
+            let path: String =
+                (0..random.usize(1..8)).flat_map(|_| ["/", names[random.usize(..names.len())]]).collect();
+            let checkouts = holding(&path).map(|worktree| worktree.checkout).into_iter();
+            for checkout in checkouts.chain(namesakes(&path).map(|(_, checkout)| checkout)) {
+                assert!(providers::paths::below(checkout, &path).is_some(), "{checkout} for {path}");
+            }
+        }
+    }
+}

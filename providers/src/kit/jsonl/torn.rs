@@ -23,3 +23,18 @@ pub fn split(line: &str) -> Option<(&str, &str)> {
     }
     None
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    #[test]
+    fn the_record_is_found_wherever_the_one_before_was_torn() {
+        let record = json!({"timestamp": "now", "text": "a \"{quote\" } é \\", "inner": [{"a": {}}]}).to_string();
+        for (cut, _) in record.char_indices().skip(1) {
+            let torn = &record[..cut];
+            assert_eq!(super::split(&format!("{torn}{record}")), Some((torn, &*record)));
+            assert_eq!(super::split(torn), None);
+        }
+    }
+}
