@@ -3,12 +3,10 @@
 use providers::Needle;
 
 use super::Lesson;
-use crate::ranking::is_stop_word;
+use crate::ranking::{is_form, is_stop_word, stem};
 use crate::text::is_ideograph;
 
-/// Longer endings first.
-const ENDINGS: &[&str] =
-    &["ations", "ation", "ating", "ated", "ings", "ions", "ies", "ing", "ion", "ate", "ed", "es", "ly", "s", "e", "y"];
+/// A shorter stem begins too many other words.
 const MIN_STEM_CHARS: usize = 4;
 /// In a shorter word, one wrong letter makes another word.
 const MIN_FORGIVEN_CHARS: usize = 5;
@@ -108,11 +106,7 @@ fn split(text: &str) -> impl Iterator<Item = &str> {
 
 impl Term {
     fn new(word: String) -> Self {
-        let stem = ENDINGS
-            .iter()
-            .find_map(|ending| word.strip_suffix(ending).filter(|stem| stem.len() >= MIN_STEM_CHARS))
-            .unwrap_or(&word)
-            .to_owned();
+        let stem = stem(&word).to_owned();
         let characters: Vec<char> = word.chars().filter(|c| is_ideograph(*c)).collect();
         let pairs: Vec<String> =
             characters.windows(2).filter(|_| characters.len() > 2).map(String::from_iter).collect();
@@ -129,19 +123,17 @@ impl Term {
     fn forgives(word: &str) -> bool {
         (MIN_FORGIVEN_CHARS..=Needle::MAX_NEAR_CHARS).contains(&word.len())
             && word.bytes().all(|byte| byte.is_ascii_alphabetic())
+            && stem(word).len() >= MIN_STEM_CHARS
     }
 
     fn quality(&self, text: &str) -> f64 {
         let starts_word = |word: &str| {
-            word.starts_with(&self.stem) && (self.stem.len() >= MIN_STEM_CHARS || word.len() <= self.stem.len() + 1)
+            word.strip_prefix(&self.stem)
+                .is_some_and(|rest| self.stem.len() >= MIN_STEM_CHARS || is_form(&self.stem, rest))
         };
+        let is_near = |a: &str, b: &str| a.len().abs_diff(b.len()) <= 1 && strsim::osa_distance(a, b) <= 1;
         let is_slip = |word: &str| {
-            let stemmed = ENDINGS
-                .iter()
-                .filter_map(|ending| word.strip_suffix(ending))
-                .filter(|_| self.stem.len() >= MIN_FORGIVEN_CHARS);
-            let is_near = |a: &str, b: &str| a.len().abs_diff(b.len()) <= 1 && strsim::osa_distance(a, b) <= 1;
-            is_near(word, &self.word) || stemmed.into_iter().any(|stem| is_near(stem, &self.stem))
+            is_near(word, &self.word) || (self.stem.len() >= MIN_FORGIVEN_CHARS && is_near(stem(word), &self.stem))
         };
         let words = || text.split(|c: char| !c.is_alphanumeric() || is_ideograph(c));
         let shared_pairs = self.pairs.iter().filter(|pair| text.contains(&**pair)).count();
@@ -182,6 +174,7 @@ mod tests {
         assert!(matches("postgers", "Chose Postgres for the queue"));
         assert!(matches("税率计算", "计算时先乘税率"));
         assert!(matches("pnpm依赖", "用pnpm安装依赖"));
+        assert!(matches("fixing", "Fix the totals first"));
         assert!(!matches("go", "A good google result"));
         assert!(!matches("cart", "Print the card"));
     }

@@ -8,8 +8,8 @@ const ENDINGS: &[(&str, usize)] = &[
     ("ations", 4), ("ation", 4), ("ating", 4), ("ated", 4), ("ates", 4), ("ings", 4), ("ions", 4), ("ies", 3), ("ied", 3),
     ("ing", 3), ("ion", 4), ("ate", 4), ("ed", 3), ("es", 4), ("ly", 4), ("s", 3), ("e", 4), ("y", 4),
 ];
-/// Endings that a stem can take, but that are too often part of a word to be cut from one.
-const MORE_ENDINGS: &str = "d er ers";
+/// Letters that are doubled before an ending.
+const DOUBLED: &str = "bdgmnprt";
 const STOP_WORDS: &str = "a about after an and are as at be been but by can could did do does for from had has have how \
     i in into is it its me my of on or our over should so than that the their then there these this those to us was we \
     were what when where which who why will with would you your";
@@ -26,7 +26,7 @@ pub fn stem(word: &str) -> &str {
     };
     let Some(stem) = ENDINGS.iter().find_map(leaves_a_stem) else { return word };
     match stem.as_bytes() {
-        [_, _, .., before, last] if before == last && b"bdgmnprt".contains(last) => &stem[..stem.len() - 1],
+        [_, _, .., before, last] if before == last && DOUBLED.as_bytes().contains(last) => &stem[..stem.len() - 1],
         // `fixe-s`, `boxe-s`
         [_, _, b'x', b'e'] => &stem[..3],
         _ => stem,
@@ -34,12 +34,12 @@ pub fn stem(word: &str) -> &str {
 }
 
 /// Whether `stem` followed by `rest` is a form of the same word.
-pub(super) fn is_form(stem: &str, rest: &str) -> bool {
+pub fn is_form(stem: &str, rest: &str) -> bool {
     let rest = rest.to_ascii_lowercase();
-    let is_ending = |rest: &str| {
-        rest.is_empty() || ENDINGS.iter().any(|(ending, _)| *ending == rest) || is_among(rest, MORE_ENDINGS)
-    };
-    is_ending(&rest) || stem.chars().next_back().and_then(|last| rest.strip_prefix(last)).is_some_and(is_ending)
+    let is_ending = |rest: &str| rest.is_empty() || ENDINGS.iter().any(|(ending, _)| *ending == rest);
+    let after_doubled =
+        stem.chars().next_back().filter(|last| DOUBLED.contains(*last)).and_then(|last| rest.strip_prefix(last));
+    is_ending(&rest) || after_doubled.is_some_and(is_ending) || (stem.ends_with('e') && rest == "d")
 }
 
 #[cfg(test)]
@@ -67,7 +67,14 @@ mod tests {
 
     #[test]
     fn other_words_do_not() {
-        for (typed, stored) in [("string", "str"), ("testing", "testament"), ("class", "clash"), ("rate", "rat")] {
+        for (typed, stored) in [
+            ("string", "str"),
+            ("testing", "testament"),
+            ("class", "clash"),
+            ("rate", "rat"),
+            ("go", "good"),
+            ("car", "card"),
+        ] {
             assert!(!finds(typed, stored), "{typed}");
         }
     }

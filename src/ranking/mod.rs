@@ -5,7 +5,7 @@ mod query;
 mod snippets;
 mod tally;
 
-pub use forms::{is_stop_word, stem};
+pub use forms::{is_form, is_stop_word, stem};
 pub use query::{Query, Syntax};
 pub use snippets::Snippets;
 pub use tally::{Tally, Voice};

@@ -78,6 +78,11 @@ impl Script {
         self.commands.iter().any(|command| command.program.eq_ignore_ascii_case(name))
     }
 
+    /// As [`Self::runs_program`], launchers included.
+    pub fn starts(&self, name: &str) -> bool {
+        self.runs_program(name) || self.commands.iter().flat_map(|command| &command.head).any(|word| word.text == name)
+    }
+
     /// Whether all that the line prints is the content of files, of history or of its own `echo`s.
     pub fn only_looks(&self) -> bool {
         !self.commands.is_empty() && self.commands.iter().all(|command| command.purpose.only_looks || command.is_filter)

@@ -164,11 +164,10 @@ impl Run {
         };
         if command.program == "git"
             && let Some((job, _)) = git::subcommand(command).filter(|_| git::changes_something(command))
+            && GIT_JOBS.iter().any(|(name, _)| *name == job)
         {
-            if GIT_JOBS.iter().any(|(name, _)| *name == job) {
-                run.identity.push(job.to_owned());
-                return run;
-            }
+            run.identity.push(job.to_owned());
+            return run;
         }
         let kind = programs::kind(&command.program);
         let has_scope = matches!(command.purpose.category, Category::Test | Category::Build)

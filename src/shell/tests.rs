@@ -259,6 +259,8 @@ const PIECES: &[&str] = &[
     "sed -i ",
     "sudo ",
     "npm ",
+    "install ",
+    "rm ",
     "python ",
     "-m ",
     "-",
@@ -277,6 +279,8 @@ fn any_line_is_read_and_covers_itself() {
         let line = random_line(&mut rng);
         let script = Script::parse(&line);
         assert!(script.has_fallback() || script.run_key().clears(&script.run_key(), None), "{line:?}");
+        assert!(script.correction_of(&script, &line).is_none(), "{line:?}");
+        assert!(script.remedies().iter().all(|remedy| !Script::parse(&remedy.command).is_reckless()), "{line:?}");
         assert!(!script.effects().contains(&Effect::Write(String::new())), "{line:?}");
         assert!(script.commit_subjects().iter().flatten().all(|subject| !subject.contains('\n')), "{line:?}");
     }

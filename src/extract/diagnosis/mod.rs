@@ -66,6 +66,7 @@ const CUT_SHORT: [i32; 2] = [130, 141];
 
 /// A program that fails outright prints no more than this; a longer output is what it was asked to show.
 const MAX_COMPLAINT_BYTES: usize = 1024;
+const MAX_COMPLAINT_LINES: usize = 20;
 
 /// `None` when the command did not fail.
 pub fn diagnose_command(script: &Script, output: &str, exit: Exit) -> Option<Diagnosis> {
@@ -115,7 +116,11 @@ pub fn shows_success(script: &Script, output: &str) -> bool {
     }
     let output = Output::new(output);
     let speaks_for_run = |line| script.category() == Category::Build || !summary::is_about_the_build(output.line(line));
-    summary::success(&output).is_some_and(speaks_for_run) && evident_cause(script, &output).is_none()
+    let has_passed = match script.category() {
+        Category::Git => summary::git_is_done(&output),
+        _ => summary::success(&output).is_some_and(speaks_for_run),
+    };
+    has_passed && evident_cause(script, &output).is_none()
 }
 
 fn judge_by_output(script: &Script, raw: &str) -> Option<Diagnosis> {
@@ -123,13 +128,15 @@ fn judge_by_output(script: &Script, raw: &str) -> Option<Diagnosis> {
         let output = Output::new(raw);
         return evident_cause(script, &output).map(|cause| describe(script, &output, &cause, raw));
     }
-    let last_line = raw.lines().next_back()?;
-    if raw.len() <= MAX_COMPLAINT_BYTES
-        && last_line.starts_with("fatal: ")
-        && script.runs_program("git")
-        && !script.has_fallback()
+    // Between the parts that `;` and `echo` join, one may never have started, or git may have given up.
+    let is_missing = |line: &&str| line.contains("command not found") && is_complaint(script, line);
+    let is_fatal =
+        |line: &&str| line.starts_with("fatal: ") && script.runs_program("git") && raw.len() <= MAX_COMPLAINT_BYTES;
+    if !script.has_fallback()
+        && let Some(line) =
+            raw.lines().take(MAX_COMPLAINT_LINES).find(is_missing).or(raw.lines().next_back().filter(is_fatal))
     {
-        return Some(explain_failure(script, raw, None));
+        return Some(explain_failure(script, line, None));
     }
     // `ls x || echo none` expects that there may be no `x`.
     if raw.len() > MAX_COMPLAINT_BYTES || script.runs_program("echo") || script.runs_program("true") {
@@ -151,7 +158,7 @@ fn is_complaint(script: &Script, line: &str) -> bool {
     if line.contains("not found")
         && let Some(program) = pattern::captures(rules::MISSING_PROGRAM, line)
     {
-        return script.runs_program(&program.concat());
+        return script.starts(&program.concat());
     }
     line.split_once(": ").is_some_and(|(speaker, rest)| match speaker {
         "fatal" => script.runs_program("git"),

@@ -41,6 +41,15 @@ const PASSED: &[&str] = &[
     "100? tests passed* || [ PASSED ] + test* || + test passed || + tests passed || + spec*, 0 failures*",
 ];
 
+/// A commit, a push or a rebase that went through.
+const GIT_DONE: &str = "# file* changed* || %..% % -> % || ? [new branch] % -> % || Everything up-to-date || \
+    Already up to date. || Successfully rebased and updated *";
+
+pub(super) fn git_is_done(output: &Output) -> bool {
+    static PATTERNS: LazyLock<Vec<Anchored>> = LazyLock::new(|| Anchored::all(GIT_DONE));
+    !output.find(&PATTERNS).is_empty()
+}
+
 /// The last line that calls a run failed.
 pub(super) fn failure(output: &Output) -> Option<usize> {
     static PATTERNS: LazyLock<Vec<Anchored>> = LazyLock::new(|| anchored(FAILED));

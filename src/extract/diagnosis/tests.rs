@@ -198,6 +198,13 @@ fn a_failure_without_a_known_format_still_gets_a_message() {
         ),
         ("cat gone | grep x", "cat: gone: No such file or directory", 1, "cat: gone: No such file or directory"),
         ("rg x | head", "zsh:1: command not found: rg", 0, "zsh:1: command not found: rg"),
+        (
+            "echo a; timeout 5 git log | head; echo b",
+            "a\nzsh: command not found: timeout\nb",
+            0,
+            "zsh: command not found: timeout",
+        ),
+        ("echo a; git status | head", "a\nfatal: unable to read tree", 0, "fatal: unable to read tree"),
         ("git log nope | head", "fatal: bad revision 'nope'", 0, "fatal: bad revision 'nope'"),
     ] {
         assert_eq!(diagnose(command, output, code).map(|found| found.message).as_deref(), Some(expected));
@@ -282,6 +289,8 @@ fn success_needs_the_runners_own_word() {
         ("cargo test", built, false),
         ("cat log", "test result: ok. 1 passed", false),
         ("go test", "", false),
+        ("git push", "To example.org:shop\n   1a2b3c4..5d6e7f8  main -> main", true),
+        ("git commit -am x && git push", " 1 file changed\n ! [rejected] main -> main (fetch first)", false),
     ] {
         assert_eq!(shows_success(&Script::parse(command), output), expected, "{command}: {output}");
     }

@@ -187,7 +187,9 @@ impl<'s> Attempt<'s> {
                 } else if !is_prose || failure.clues.points_at(&edit.path) {
                     attempt.edits.push(edit);
                 }
-            } else if let Some(run) = step.run().filter(|run| run.category != Category::Explore) {
+            } else if let Some(run) =
+                step.run().filter(|run| run.category != Category::Explore && run.command != failure.run.command)
+            {
                 let script = Script::parse(&run.command);
                 attempt.has_unseen_changes |= script.changes_unseen();
                 if !matches!(run.verdict, Verdict::Failed(_)) {
