@@ -25,7 +25,7 @@ pub use progress::Progress;
 pub use project::Project;
 use project::Projects;
 pub use scan::recency;
-pub use session::{Facts, Session};
+pub use session::{Facts, InlineSubagents, Session};
 pub use settings::{Settings, Source};
 
 /// A damaged store can name parents in a circle.

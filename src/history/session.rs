@@ -33,6 +33,13 @@ pub struct SessionState {
     nested: OnceLock<Vec<Session>>,
 }
 
+/// Whether a read also gives the events of subagents that are stored inside the session.
+#[derive(Clone, Copy, PartialEq)]
+pub enum InlineSubagents {
+    Included,
+    LeftOut,
+}
+
 /// What a list shows of a session.
 pub struct Facts {
     pub details: Details,
@@ -178,7 +185,7 @@ impl Session {
     /// The subagents that are stored inside this session. Finding them takes a full read.
     pub fn inline_subagents(&self) -> Vec<Session> {
         let mut agents: Vec<(String, Timestamp)> = Vec::new();
-        self.read(&Focus::default(), true, |event| {
+        self.read(&Focus::default(), InlineSubagents::Included, |event| {
             if self.inline_agent.is_none()
                 && let Some(agent) = event.inline_agent
             {
@@ -214,13 +221,13 @@ impl Session {
         self.transcript.mentions(needles)
     }
 
-    /// Gives the events in the focus's window; with `rolls_in`, also those of subagents stored inside.
-    pub fn read(&self, focus: &Focus, rolls_in: bool, mut sink: impl FnMut(&Event) -> ControlFlow<()>) {
+    /// Gives the events in the focus's window.
+    pub fn read(&self, focus: &Focus, inline: InlineSubagents, mut sink: impl FnMut(&Event) -> ControlFlow<()>) {
         let own = self.inline_agent.as_deref();
         // An inline subagent is a chain of lines that can be followed only from its start.
         let needed = if own.is_some() { Focus::default() } else { *focus };
         self.transcript.read(&needed, &mut |event| {
-            let is_wanted = event.inline_agent == own || (rolls_in && own.is_none());
+            let is_wanted = event.inline_agent == own || (inline == InlineSubagents::Included && own.is_none());
             if !is_wanted || !focus.window.contains(event.at) {
                 return ControlFlow::Continue(());
             }
@@ -231,7 +238,7 @@ impl Session {
 
     pub fn has_event_in(&self, window: Window) -> bool {
         let mut found = false;
-        self.read(&Focus { window, ..Focus::default() }, true, |event| {
+        self.read(&Focus { window, ..Focus::default() }, InlineSubagents::Included, |event| {
             found = event.kind.is_activity();
             if found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         });
@@ -242,7 +249,7 @@ impl Session {
     pub fn facts(&self) -> Option<Facts> {
         let mut started: Option<Timestamp> = None;
         let mut opening = None;
-        self.read(&Focus::default(), false, |event| {
+        self.read(&Focus::default(), InlineSubagents::LeftOut, |event| {
             if event.kind.is_activity() {
                 started = Some(started.map_or(event.at, |started| started.min(event.at)));
             }

@@ -9,7 +9,7 @@ use super::{Context, Draft};
 use crate::answer::Answer;
 use crate::answer::session::{Conversation, Message, Role};
 use crate::extract::own;
-use crate::history::{Project, Session};
+use crate::history::{InlineSubagents, Project, Session};
 use crate::reply::{Keep, Paging};
 use crate::sentences::Empty;
 use crate::text::{Redactor, clip};
@@ -45,7 +45,7 @@ fn messages(context: &Context, session: &Session) -> Vec<Message> {
     let shows_tools = context.arguments.get(&keys::INCLUDE_TOOLS) == Some(true);
     let project = context.history().project_of(session);
     let mut messages = Vec::new();
-    session.read(&Focus::default(), false, |event| {
+    session.read(&Focus::default(), InlineSubagents::LeftOut, |event| {
         let (role, text) = match &event.kind {
             Kind::Request(text) | Kind::Brief(text) => (Role::User, (*text).to_owned()),
             Kind::Answer { question, answer } => (Role::User, format!("{question} → {answer}")),

@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use super::{Caller, Reply, payoff, warnings};
 use crate::answer::doctor::{Examination, Findings, HintCounts, Root};
 use crate::answer::{Answer, Json};
-use crate::history::{Filter, History, Session, Settings, Source};
+use crate::history::{Filter, History, InlineSubagents, Session, Settings, Source};
 use crate::reply;
 use crate::sentences::{Advice, Sentence};
 
@@ -77,7 +77,7 @@ fn survey(family: Vec<Session>) -> Option<Surveyed> {
     let mut hinted = Vec::new();
     for member in &family {
         let mut has_hint = false;
-        member.read(&Focus::default(), true, |event| {
+        member.read(&Focus::default(), InlineSubagents::Included, |event| {
             has_hint |= matches!(event.kind, Kind::Hint(_));
             if event.kind.is_activity() {
                 first = first.min(event.at);

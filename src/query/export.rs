@@ -12,7 +12,7 @@ use super::gathering::Subagents;
 use super::{Arguments, Caller, Context, EXPORT_PARAMETERS, warnings};
 use crate::answer::Cost;
 use crate::extract::steps::{self, Diffs, StepKind};
-use crate::history::{Project, Session, Settings};
+use crate::history::{InlineSubagents, Project, Session, Settings};
 use crate::sentences::Empty;
 use crate::shell::Category;
 
@@ -92,11 +92,14 @@ fn write_sessions(context: &Context, sessions: &[Session], focus: &Focus, out: &
 }
 
 fn write_session(context: &Context, session: &Session, focus: &Focus, out: &mut dyn Write) -> io::Result<()> {
-    let rolls_in = context.subagents_of_session() != Subagents::LeftOut;
+    let inline = match context.subagents_of_session() {
+        Subagents::LeftOut => InlineSubagents::LeftOut,
+        _ => InlineSubagents::Included,
+    };
     let project = context.history().project_of(session);
     let folder = context.settings.redactor.apply(session.folder());
     let mut written = Ok(());
-    session.read(focus, rolls_in, |event| {
+    session.read(focus, inline, |event| {
         let inline_id = session.inline_id(event);
         let at = context.time(event.at);
         let parent_id = if inline_id.is_some() { Some(&session.id) } else { session.parent_id() };

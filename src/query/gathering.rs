@@ -9,7 +9,7 @@ use super::{Context, keys};
 use crate::extract::ending::{Ending, Status};
 use crate::extract::steps::{Diffs, StepKind};
 use crate::extract::{Gatherer, Wants, Work, Worker, changes};
-use crate::history::Session;
+use crate::history::{InlineSubagents, Session};
 
 /// What becomes of a session's subagents. `include_subagents` chooses, with one meaning for each kind of tool.
 #[derive(Clone, Copy, PartialEq)]
@@ -51,7 +51,7 @@ impl Context<'_> {
     /// Without its subagents' work.
     pub fn own_work(&self, session: &Session, focus: &Focus, diffs: Diffs) -> Work {
         let mut gatherer = Gatherer::new(self.wants(diffs));
-        session.read(focus, false, |event| {
+        session.read(focus, InlineSubagents::LeftOut, |event| {
             gatherer.take(event, Worker::Session);
             ControlFlow::Continue(())
         });
@@ -70,7 +70,7 @@ impl Context<'_> {
         let Some((session, subagents)) = family.split_first() else { return Work::default() };
         let read = |member: &Session, worker: Worker| {
             let mut gatherer = Gatherer::new(self.wants(diffs));
-            member.read(focus, true, |event| {
+            member.read(focus, InlineSubagents::Included, |event| {
                 let is_inline = member.inline_id(event).is_some();
                 gatherer.take(event, if is_inline { Worker::Subagent } else { worker });
                 ControlFlow::Continue(())
@@ -137,7 +137,7 @@ impl Context<'_> {
     pub fn ending_of(&self, session: &Session) -> Ending {
         let read = |focus: Focus| {
             let mut ending = Ending::default();
-            session.read(&focus, false, |event| {
+            session.read(&focus, InlineSubagents::LeftOut, |event| {
                 ending.take(event, self.settings.redactor);
                 ControlFlow::Continue(())
             });

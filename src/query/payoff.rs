@@ -9,7 +9,7 @@ use crate::extract::errors::passes_after;
 use crate::extract::own::FIX_OPENING;
 use crate::extract::steps::Diffs;
 use crate::extract::{Gatherer, Wants, Worker};
-use crate::history::Session;
+use crate::history::{InlineSubagents, Session};
 use crate::text::Redactor;
 
 /// The hints in one transcript.
@@ -17,7 +17,7 @@ pub fn count(session: &Session, redactor: Redactor) -> HintCounts {
     let mut counts = HintCounts::default();
     let mut gatherer = Gatherer::new(Wants { diffs: Diffs::None, redactor });
     let mut hinted_at = Vec::new();
-    session.read(&Focus::default(), true, |event| {
+    session.read(&Focus::default(), InlineSubagents::Included, |event| {
         match event.kind {
             Kind::Hint(hint) if hint.starts_with(FIX_OPENING) => hinted_at.push(event.index),
             Kind::Hint(_) => counts.at_start += 1,

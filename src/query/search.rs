@@ -13,7 +13,7 @@ use super::{Context, Draft};
 use crate::answer::search::{Hit, HitRole, Match, Matches};
 use crate::answer::{Answer, SessionId};
 use crate::extract::own;
-use crate::history::{Project, Session, recency};
+use crate::history::{InlineSubagents, Project, Session, recency};
 use crate::ranking::{Query, Snippets, Syntax, Tally, Voice, with_recency};
 use crate::sentences::Empty;
 
@@ -151,7 +151,7 @@ impl Search<'_> {
             if is_in_window && !stored.contains(&true) {
                 continue;
             }
-            member.read(&self.focus, true, |event| {
+            member.read(&self.focus, InlineSubagents::Included, |event| {
                 is_in_window = true;
                 reading.take_event(event, &|| (event.index, member.inline_id(event).or_else(subagent)));
                 ControlFlow::Continue(())

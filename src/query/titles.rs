@@ -10,7 +10,7 @@ use crate::extract::Work;
 use crate::extract::ending::Ending;
 use crate::extract::prose::request::{self, MAX_TITLE_CHARS};
 use crate::extract::prose::{outcome, plain, shortened, subject};
-use crate::history::{Facts, Filter, ProjectFilter, Session};
+use crate::history::{Facts, Filter, InlineSubagents, ProjectFilter, Session};
 use crate::sentences::Outcome;
 use crate::shell::Script;
 
@@ -48,7 +48,7 @@ impl Context<'_> {
         };
         let mut committed = None;
         let mut requests = Vec::new();
-        session.read(&focus, false, |event| {
+        session.read(&focus, InlineSubagents::LeftOut, |event| {
             match &event.kind {
                 Kind::Request(text) | Kind::Brief(text) => {
                     requests.push(self.settings.redactor.apply(text).into_owned())

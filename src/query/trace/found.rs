@@ -10,7 +10,7 @@ use crate::answer::SessionId;
 use crate::answer::trace::{Evidence, Match};
 use crate::extract::prose::outcome;
 use crate::git::Commit;
-use crate::history::{Project, Session};
+use crate::history::{InlineSubagents, Project, Session};
 use crate::query::Context;
 use crate::text::one_line;
 
@@ -64,7 +64,7 @@ impl Found {
             until: self.at.checked_add(SignedDuration::from_nanos(1)).ok(),
         };
         let mut said = None;
-        self.session.read(&Focus { window, ..Focus::default() }, false, |event| {
+        self.session.read(&Focus { window, ..Focus::default() }, InlineSubagents::LeftOut, |event| {
             match &event.kind {
                 Kind::Message { text, .. } => {
                     said = outcome::announcement(&context.settings.redactor.apply(&text.get()))

@@ -15,8 +15,8 @@ use crate::answer::usage::{Grouping, Row, Usage};
 use crate::answer::{Answer, Cost, SessionId};
 use crate::extract::ledger::{Ledger, shown_name};
 use crate::extract::spend::Spend;
-use crate::history::Session;
 use crate::history::time::Period;
+use crate::history::{InlineSubagents, Session};
 use crate::reply::Paging;
 use crate::sentences::Empty;
 
@@ -135,7 +135,7 @@ fn ledgers(context: &Context, session: &Session, window: Window) -> Vec<(Agent, 
     let mut inline = Ledger::default();
     for member in context.history().family(session).into_iter().filter(|member| member.may_overlap(window)) {
         let mut own = Ledger::default();
-        member.read(&focus, true, |event| {
+        member.read(&focus, InlineSubagents::Included, |event| {
             let ledger = if event.inline_agent.is_some() { &mut inline } else { &mut own };
             ledger.add(event);
             ControlFlow::Continue(())
