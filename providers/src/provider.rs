@@ -63,6 +63,10 @@ pub trait Transcript: Send + Sync {
     fn has_results(&self) -> bool {
         true
     }
+    /// False for a session of a desktop application, which the agent's command line cannot continue.
+    fn can_resume(&self) -> bool {
+        true
+    }
     fn details(&self) -> Details;
     /// For a subagent, the agent's name for its kind, such as `Explore`.
     fn agent_kind(&self) -> Option<String> {

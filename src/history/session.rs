@@ -99,6 +99,10 @@ impl Session {
         self.transcript.size()
     }
 
+    pub fn can_resume(&self) -> bool {
+        self.transcript.can_resume()
+    }
+
     pub fn has_results(&self) -> bool {
         self.transcript.has_results()
     }

@@ -73,6 +73,9 @@ impl Context<'_> {
     /// A subagent cannot be resumed, so its command is that of its session.
     pub fn resume_command(&self, session: &Session) -> String {
         let session = self.history().root_of(session);
+        if !session.can_resume() {
+            return String::new();
+        }
         let resume = session.provider.resume_command();
         // An id is foreign text: quoting keeps it from the shell, and one that looks like an option is left out.
         let resume = if session.id.starts_with('-') {

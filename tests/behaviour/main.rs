@@ -14,6 +14,7 @@ mod codex_records;
 mod commands;
 mod commits;
 mod copilot;
+mod cowork;
 mod cursor;
 mod demo;
 mod expect;

@@ -193,6 +193,9 @@ pub trait LoggedSession: Send + Sync {
     fn has_results(&self) -> bool {
         true
     }
+    fn can_resume(&self) -> bool {
+        true
+    }
     /// Marks the needles in whatever the session keeps outside its log.
     fn mark_elsewhere(&self, _needles: &[&Needle], _found: &mut [bool]) {}
 }
@@ -236,6 +239,10 @@ impl<S: LoggedSession> Transcript for S {
 
     fn has_results(&self) -> bool {
         LoggedSession::has_results(self)
+    }
+
+    fn can_resume(&self) -> bool {
+        LoggedSession::can_resume(self)
     }
 
     fn details(&self) -> Details {

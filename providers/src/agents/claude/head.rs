@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 
+use super::cowork;
 use super::record::Record;
 use super::store::{Role, SessionFile};
 use crate::{Outline, Starter};
@@ -64,6 +65,10 @@ impl Head {
                     session.spawn().parent_agent.or(owner.clone()).or(Some(head.session_id.clone()))
                 }
             };
+            if let Some(task) = cowork::task(&session.log.file().path) {
+                folder = task.folder.or(folder);
+                head.starter = Starter::Person;
+            }
             let opened = opened.or(head.first_time).or_else(|| session.log.file().modified()).unwrap_or_default();
             head.outline = Some(Outline { folder: folder.unwrap_or_default(), opened, parent_id });
         }

@@ -2,6 +2,7 @@
 
 mod client;
 mod copies;
+mod cowork;
 mod family;
 mod head;
 mod moves;
@@ -34,15 +35,15 @@ impl Provider for Claude {
     }
 
     fn roots(&self, home: &Path, variables: Variables) -> Vec<PathBuf> {
-        if let Some(root) = variables("CLAUDE_CONFIG_DIR") {
-            return vec![root.into()];
-        }
+        let moved = variables("CLAUDE_CONFIG_DIR").map(PathBuf::from);
         // Releases around 1.0.30 kept their history here.
         let former = variables("XDG_CONFIG_HOME").map_or_else(|| home.join(".config"), PathBuf::from).join("claude");
-        let mut roots = vec![home.join(".claude")];
-        if former.join("projects").is_dir() {
-            roots.push(former);
-        }
+        let mut roots = match moved {
+            Some(root) => vec![root],
+            None if former.join("projects").is_dir() => vec![home.join(".claude"), former],
+            None => vec![home.join(".claude")],
+        };
+        roots.extend(cowork::roots(home, variables));
         roots
     }
 

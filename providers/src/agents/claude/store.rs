@@ -15,7 +15,7 @@ use super::record::Record;
 use super::tools::Surroundings;
 use super::trace::Trace;
 use super::translate::Translator;
-use super::{moves, settings, titles};
+use super::{cowork, moves, settings, titles};
 use crate::kit::files;
 use crate::kit::json::{self, record};
 use crate::kit::jsonl::JsonlFile;
@@ -151,8 +151,9 @@ impl SessionFile {
 }
 
 pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
+    let stores = roots.iter().flat_map(|root| cowork::stores(root, scan));
     let folders =
-        roots.iter().flat_map(|root| files::list(&root.join("projects"), 1, scan)).filter(|found| found.is_folder);
+        stores.flat_map(|store| files::list(&store.join("projects"), 1, scan)).filter(|found| found.is_folder);
     let listed: Vec<(String, Vec<Arc<SessionFile>>)> = folders
         .collect::<Vec<_>>()
         .par_iter()
@@ -211,6 +212,11 @@ struct ClaudeSession {
 }
 
 impl ClaudeSession {
+    fn title(&self) -> Option<String> {
+        let of_task = cowork::task(&self.session.log.file().path).and_then(|task| task.title);
+        of_task.or_else(|| titles::find(&self.store, &self.session))
+    }
+
     fn saved_outputs(&self) -> Option<PathBuf> {
         Some(self.session.companion.as_ref()?.join("tool-results"))
     }
@@ -267,10 +273,14 @@ impl LoggedSession for ClaudeSession {
     fn details(&self) -> Details {
         let session = &*self.session;
         Details {
-            title: if session.is_subagent() { session.spawn().description } else { titles::find(&self.store, session) },
+            title: if session.is_subagent() { session.spawn().description } else { self.title() },
             branch: session.head().branch.clone(),
             forked_from: copies::inheritance(&self.store, session).origin.clone(),
         }
+    }
+
+    fn can_resume(&self) -> bool {
+        cowork::task_folder(&self.session.log.file().path).is_none()
     }
 
     fn agent_kind(&self) -> Option<String> {
@@ -279,6 +289,9 @@ impl LoggedSession for ClaudeSession {
 
     fn mark_elsewhere(&self, needles: &[&Needle], found: &mut [bool]) {
         let scan = &self.session.log.scan;
+        if let Some(title) = cowork::task(&self.session.log.file().path).and_then(|task| task.title) {
+            Needle::mark(needles, title.as_bytes(), found);
+        }
         for path in self.saved_outputs().iter().flat_map(|folder| files::list_files(folder, 1, "", scan)) {
             JsonlFile { path }.mark(needles, found, scan);
         }

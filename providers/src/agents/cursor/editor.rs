@@ -186,6 +186,10 @@ impl Transcript for Conversation {
         self.time_of(header.messages.last()).or(header.updated)
     }
 
+    fn can_resume(&self) -> bool {
+        false
+    }
+
     fn details(&self) -> Details {
         Details { title: self.header().and_then(|header| header.title.clone()), ..Details::default() }
     }

@@ -183,6 +183,10 @@ impl LoggedSession for CursorSession {
         false
     }
 
+    fn can_resume(&self) -> bool {
+        self.twin.is_none()
+    }
+
     fn details(&self) -> Details {
         Details { title: self.title(), ..Details::default() }
     }
