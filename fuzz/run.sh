@@ -15,6 +15,7 @@ for target in "${targets[@]#seeds/}"; do
     script) sources=(../providers/src/agents/codex/script.rs) ;;
     cues) sources=(../src/extract/cues) ;;
     redact) sources=(../src/redact) ;;
+    hooks) sources=(../providers/src/kit/hooks.rs ../providers/src/agents/*/client.rs) ;;
     *) sources=("../providers/src/agents/$target") ;;
   esac
   mkdir -p "corpus/$target"

@@ -18,7 +18,9 @@ pub fn read(source: &str, files: [&str; 2], bytes: &[u8]) {
         std::fs::write(path, bytes).unwrap();
     }
     let scan = Scan::new(Arc::default());
-    for transcript in providers::named(source).unwrap().discover(&[ROOT.path().to_owned()], &scan) {
+    let sessions = providers::named(source).unwrap().discover(&[ROOT.path().to_owned()], &scan);
+    let nested: Vec<_> = sessions.iter().flat_map(|session| session.nested()).collect();
+    for transcript in sessions.iter().chain(&nested) {
         black_box((transcript.outline(), transcript.details(), transcript.mentions(&[&NEEDLE])));
         for focus in [
             Focus::default(),
