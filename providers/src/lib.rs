@@ -23,7 +23,7 @@ pub use diff::Diff;
 pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome};
 pub use kit::files::{list_files, read_small};
 pub use needle::Needle;
-pub use provider::{Details, Focus, Outline, Provider, Sink, Starter, Transcript, Variables, Wanted};
+pub use provider::{Details, Focus, Outline, Provider, Sink, Starter, Transcript, TypedRequest, Variables, Wanted};
 pub use scan::{Scan, Tally};
 pub use scratch::Scratch;
 pub use text::{Text, decode};

@@ -1,5 +1,6 @@
 //! Where an agent's history is, and how to read it.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
@@ -26,6 +27,14 @@ pub trait Provider: Client {
     fn discover(&self, roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>;
     /// Parts of a path that mark the agent's own working files, which are never project work.
     fn own_folders(&self) -> &'static [&'static str];
+    /// What the person typed in a window of time, from a list that the agent keeps longer than its transcripts.
+    fn typed_requests(&self, _roots: &[PathBuf], _window: Window, _scan: &Scan) -> Vec<TypedRequest> {
+        Vec::new()
+    }
+    /// The folders of sessions whose transcripts are gone, by id, where the agent still has them on record.
+    fn former_folders(&self, _roots: &[PathBuf], _scan: &Scan) -> HashMap<String, String> {
+        HashMap::new()
+    }
     /// Markdown lists in which the agent keeps its own memory of a repository.
     fn memory_files(&self, _roots: &[PathBuf], _repository: &str) -> Vec<PathBuf> {
         Vec::new()
@@ -80,6 +89,13 @@ pub trait Transcript: Send + Sync {
     fn mentions(&self, needles: &[&Needle]) -> Vec<bool>;
     /// Emits the session's own events: at least those in focus, and perhaps others.
     fn read(&self, focus: &Focus, sink: Sink);
+}
+
+pub struct TypedRequest {
+    pub at: Timestamp,
+    pub text: String,
+    pub session_id: Option<String>,
+    pub folder: Option<String>,
 }
 
 pub struct Outline {

@@ -23,6 +23,9 @@ pub struct Report {
     /// For a window of more than one day.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub days: Option<Vec<Day>>,
+    /// The days on which a transcript is gone. Sessions, time and tokens leave those out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partial_days: Vec<String>,
     pub models: Table<Tokens>,
     /// By model, the tokens that the estimates leave out.
     #[serde(default, skip_serializing_if = "Table::is_empty")]
@@ -79,6 +82,8 @@ pub struct ProjectReport {
     /// The most significant first.
     pub work: Vec<Piece>,
     pub sessions: Vec<SessionLine>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub partial: Vec<PartialSession>,
     pub files: ByKind,
     pub commits: Vec<Commit>,
     /// How many commits in the window were left out as other people's.
@@ -116,6 +121,15 @@ pub struct SessionLine {
     pub continues: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub pull_requests: Vec<u32>,
+}
+
+/// One day of a session whose transcript is gone.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PartialSession {
+    pub source: String,
+    pub started_at: String,
+    pub requests: Vec<String>,
 }
 
 impl SessionLine {

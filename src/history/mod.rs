@@ -1,6 +1,7 @@
 //! Which sessions there are, and which of them need to be read.
 
 mod calendar;
+mod deleted;
 mod exclusion;
 mod filter;
 mod lookup;

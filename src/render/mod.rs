@@ -7,6 +7,7 @@ mod figures;
 mod foreign;
 mod html;
 mod markdown;
+mod partial;
 mod phrases;
 mod pieces;
 mod screenful;

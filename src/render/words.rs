@@ -34,6 +34,12 @@ words! {
     n_messages: "{} message|{} messages", "{} 条消息";
     n_times: "once|{} times", "{} 次";
     n_more: "and {} more", "另有 {} 项";
+    n_more_requests: "(+{} request)|(+{} requests)", "（另有 {} 个请求）";
+    n_partial_days:
+        "Partial: transcripts of {} day are gone, leaving only requests and commits.|Partial: transcripts of {} days are gone, leaving only requests and commits.",
+        "不完整：有 {} 天的会话记录已被删除，只剩请求和提交。";
+    partial: "partial", "不完整";
+    asked_for: "Asked for", "曾请求";
     n_skipped: "{} line skipped|{} lines skipped", "跳过 {} 行";
     active_for: "{} active", "活跃 {}";
     exit_code: "exit {}", "退出码 {}";

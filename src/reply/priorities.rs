@@ -12,6 +12,8 @@ const LISTS: &[(&str, f64, Keep)] = &[
     ("final", 4.0, Keep::First),
     ("todos", 3.0, Keep::First),
     ("sessions", 2.0, Keep::First),
+    ("partial", 4.0, Keep::First),
+    ("partialDays", 20.0, Keep::Ends),
     ("commits", 1.5, Keep::First),
     ("dedupedRequests", 2.0, Keep::Ends),
     ("requests", 0.75, Keep::Ends),

@@ -121,3 +121,16 @@ impl Sentence for NothingFound {
         format!("{}已查找：{}。{known}", self.what.chinese(), self.folders.join(", "))
     }
 }
+
+/// Stands for the project's name where nothing on record names a folder.
+pub struct UnknownProject;
+
+impl Sentence for UnknownProject {
+    fn english(&self) -> String {
+        "Unknown project".into()
+    }
+
+    fn chinese(&self) -> String {
+        "未知项目".into()
+    }
+}

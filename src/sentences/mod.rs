@@ -9,7 +9,7 @@ mod warnings;
 mod work;
 
 pub use doctor::Advice;
-pub use empty::{Empty, NewestActivity, NothingFound};
+pub use empty::{Empty, NewestActivity, NothingFound, UnknownProject};
 pub use handoff::{LeftOff, NextStep, Stop, Underway};
 pub use lessons::{Decision, Point};
 pub use warnings::Warning;

@@ -16,6 +16,7 @@ mod commits;
 mod copilot;
 mod cowork;
 mod cursor;
+mod deleted_days;
 mod demo;
 mod expect;
 mod failures;

@@ -10,4 +10,5 @@ pub mod patch;
 pub mod pending;
 pub mod sqlite;
 pub mod tools;
+pub mod typed;
 pub mod wrappers;

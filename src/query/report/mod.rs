@@ -1,13 +1,14 @@
 //! `get_activity_report`: all agents and git, by project.
 
 mod part;
+mod partial;
 mod project;
 mod repository;
 mod spending;
 mod standing;
 mod work;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::sync::Arc;
 
 use jiff::civil::Date;
@@ -16,7 +17,7 @@ use providers::{Starter, Tokens, Window};
 use rayon::prelude::*;
 
 use super::{Context, Draft, keys, shapes};
-use crate::answer::report::{Day, ProjectReport, Report, Totals};
+use crate::answer::report::{Day, PartialSession, ProjectReport, Report, Totals};
 use crate::answer::{Answer, Cost, Table};
 use crate::extract::activity::Activity;
 use crate::history::time::Period;
@@ -24,6 +25,7 @@ use crate::history::{Filter, Project};
 use crate::reply::Paging;
 use crate::sentences::Empty;
 use part::Part;
+use partial::Remains;
 use project::Evidence;
 use spending::Spending;
 
@@ -76,11 +78,17 @@ pub fn report(context: &Context, Period { start, end }: Period) -> Result<Report
         day.cost = Cost::from(spend);
         day.cost_by_model = spending.cost_by_model_on(*date);
     }
-    let is_idle = parts.is_empty();
+    let remains = partial::find(context, &filter, &parts);
+    let partial_days: BTreeSet<String> = remains.iter().map(|remains| remains.date.to_string()).collect();
+    for date in &partial_days {
+        days.entry(date.clone()).or_default();
+    }
+    let is_idle = parts.is_empty() && remains.is_empty();
     parts.retain(|part| part.member.session.starter() != Starter::Upkeep);
     let sessions = parts.len();
-    let requests = parts.iter().map(|part| part.line.requests.len()).sum();
-    let projects = projects(context, &filter, parts, &evidence);
+    let left_requests = remains.iter().map(|remains| remains.answer.requests.len());
+    let requests = parts.iter().map(|part| part.line.requests.len()).chain(left_requests).sum();
+    let projects = projects(context, &filter, parts, remains, &evidence);
     for commit in projects.iter().flat_map(|project| &project.commits) {
         days.entry(context.zoned(commit.authored).date().to_string()).or_default().commits += 1;
     }
@@ -112,7 +120,8 @@ pub fn report(context: &Context, Period { start, end }: Period) -> Result<Report
         until: context.time(end),
         timezone,
         totals,
-        days: has_several_days.then(|| calendar(context, days, start, end, &activity)),
+        days: has_several_days.then(|| calendar(context, days, &partial_days, start, end, &activity)),
+        partial_days: partial_days.into_iter().collect(),
         models: spending.tokens_by_model(),
         unpriced: shapes::unpriced(&spending.total),
         cost_by_model: if context.wants_document() { spending.cost_by_model() } else { Table::default() },
@@ -134,8 +143,14 @@ fn period_before(context: &Context, period: Period) -> Option<Period> {
     Some(Period { start: start_of(first)?, end: start_of(after)? })
 }
 
-/// Those with a session or a commit in the window, the busiest first.
-fn projects(context: &Context, filter: &Filter, parts: Vec<Part>, evidence: &Evidence) -> Vec<ProjectReport> {
+/// Those with a session, a request or a commit in the window, the busiest first.
+fn projects(
+    context: &Context,
+    filter: &Filter,
+    parts: Vec<Part>,
+    remains: Vec<Remains>,
+    evidence: &Evidence,
+) -> Vec<ProjectReport> {
     let mut by_root: HashMap<String, (Arc<Project>, Vec<Part>)> = HashMap::new();
     for project in context.history().projects(filter.project.as_ref()) {
         by_root.insert(project.root.clone(), (project, Vec::new()));
@@ -144,12 +159,20 @@ fn projects(context: &Context, filter: &Filter, parts: Vec<Part>, evidence: &Evi
     for project in visited.filter(|project| context.may_show(project, filter)) {
         by_root.entry(project.root.clone()).or_insert_with(|| (project.clone(), Vec::new()));
     }
+    let mut partial: HashMap<String, Vec<PartialSession>> = HashMap::new();
+    for Remains { project, answer, .. } in remains {
+        partial.entry(project.root.clone()).or_default().push(answer);
+        by_root.entry(project.root.clone()).or_insert_with(|| (project, Vec::new()));
+    }
     for part in parts {
         by_root.entry(part.project.root.clone()).or_insert_with(|| (part.project.clone(), Vec::new())).1.push(part);
     }
     let mut projects: Vec<ProjectReport> = by_root
         .into_par_iter()
-        .filter_map(|(_, (project, parts))| project::report(context, &project, parts, evidence, filter.window))
+        .filter_map(|(root, (project, parts))| {
+            let partial = partial.get(&root).cloned().unwrap_or_default();
+            project::report(context, &project, parts, partial, evidence, filter.window)
+        })
         .collect();
     let size = |project: &ProjectReport| (project.active_minutes, project.sessions.len(), project.commits.len());
     projects.sort_by(|a, b| size(b).cmp(&size(a)).then(a.project.cmp(&b.project)));
@@ -180,6 +203,7 @@ fn period(context: &Context) -> Result<Period, String> {
 fn calendar(
     context: &Context,
     mut days: BTreeMap<String, Day>,
+    partial_days: &BTreeSet<String>,
     start: Timestamp,
     end: Timestamp,
     activity: &Activity,
@@ -197,7 +221,8 @@ fn calendar(
     let finish = |(date, day): (String, Day)| {
         let period = date.parse().ok().and_then(|first| Period::of_days(first, 1, context.zone()));
         let window = Window { since: period.map(|day| day.start), until: period.map(|day| day.end) };
-        let tokens = if day.sessions == 0 && day.tokens.is_unknown() { Tokens::ZERO } else { day.tokens };
+        let is_idle = day.sessions == 0 && !partial_days.contains(&date);
+        let tokens = if is_idle && day.tokens.is_unknown() { Tokens::ZERO } else { day.tokens };
         Day { date, active_minutes: Activity::minutes_of(&stretches, window), tokens, ..day }
     };
     days.into_iter().map(finish).collect()

@@ -22,7 +22,7 @@ use crate::query::pieces::Member;
 use crate::query::{Context, titles};
 use crate::text::one_line;
 
-const MAX_REQUEST_CHARS: usize = 200;
+pub const MAX_REQUEST_CHARS: usize = 200;
 /// A long prompt that is all there is to this many sessions was sent by a program.
 const MIN_TEMPLATE_USES: usize = 4;
 

@@ -8,7 +8,7 @@ use super::part::{self, Part};
 use super::repository::{self, GitFacts};
 use super::standing::Standings;
 use super::work;
-use crate::answer::report::{Commit, ProjectReport};
+use crate::answer::report::{Commit, PartialSession, ProjectReport};
 use crate::answer::{Cost, OpenItem, OpenKind, SessionId};
 use crate::extract::activity::Activity;
 use crate::extract::changes::Changes;
@@ -21,6 +21,7 @@ use crate::query::Context;
 use crate::query::commits::{Authored, Witnesses};
 use crate::query::edit_evidence::Edits;
 use crate::query::pieces::{self, Member};
+use crate::sentences::UnknownProject;
 
 /// What ties commits to the window's sessions, in whichever project those started.
 pub struct Evidence {
@@ -33,13 +34,14 @@ pub fn report(
     context: &Context,
     project: &Project,
     mut parts: Vec<Part>,
+    partial: Vec<PartialSession>,
     evidence: &Evidence,
     window: Window,
 ) -> Option<ProjectReport> {
     let read =
         |repository: &Repository| GitFacts::read(context, repository, project, evidence, window, !parts.is_empty());
     let git = context.ask_git(project, read).unwrap_or_default();
-    if parts.is_empty() && git.commits.is_empty() && git.own_merged_routes.is_empty() {
+    if parts.is_empty() && partial.is_empty() && git.commits.is_empty() && git.own_merged_routes.is_empty() {
         return None;
     }
     part::link(&mut parts);
@@ -75,11 +77,12 @@ pub fn report(
     }
     Some(ProjectReport {
         project: project.root.clone(),
-        project_name: project.name.clone(),
+        project_name: if project.root.is_empty() { context.say(&UnknownProject) } else { project.name.clone() },
         active_minutes: activity.minutes(),
         tokens: spend.tokens,
         cost: Cost::from(&spend),
         work: work::answers(context, &members, &pieces, &standings, &git),
+        partial,
         files: Changes::of(steps, |path| path).by_kind(),
         commits: git.commits.iter().map(|authored| commit(context, authored)).collect(),
         other_commits: Some(git.other_commits).filter(|count| *count > 0),

@@ -10,12 +10,13 @@ use askama::Template;
 
 use super::figures::{clock, compact, date, dotted, short_hash};
 use super::foreign::one_line;
+use super::partial;
 use super::phrases::{Clock, changed_files, open_items, outcome, report_clock};
 use super::pieces::Span;
 use super::spending::estimate;
 use super::standing::Standing;
 use super::words::{Words, counted};
-use crate::answer::report::{Commit, ProjectReport, Report, SessionLine, Totals};
+use crate::answer::report::{Commit, PartialSession, ProjectReport, Report, SessionLine, Totals};
 use crate::answer::{OpenItem, Remainder};
 use axis::Axis;
 use costs::Costs;
@@ -119,6 +120,10 @@ impl Page<'_> {
     /// The short hash and the time.
     fn commit(&self, commit: &Commit) -> (String, String) {
         (short_hash(&commit.hash), (self.clock)(&commit.date))
+    }
+
+    fn started(&self, session: &PartialSession) -> String {
+        (self.clock)(&session.started_at)
     }
 
     fn hours(&self, session: &SessionLine) -> String {

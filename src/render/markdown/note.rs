@@ -7,6 +7,7 @@ use super::escape::inline;
 use crate::answer::report::{ProjectReport, Report};
 use crate::answer::work::{Piece, PieceState};
 use crate::render::figures::{dotted, joined, wall_clock};
+use crate::render::partial;
 use crate::render::pieces::{self, Span};
 use crate::render::words::Words;
 
@@ -55,6 +56,7 @@ pub fn note(report: &Report, words: &Words) -> Page {
         }
         page.add(note.within(room));
     }
+    page.add(partial::notice(report, words));
     if span != Span::Day {
         page.add(inline(&pieces::totals_beside_previous(report, words)));
     }
@@ -88,7 +90,9 @@ impl<'r> Note<'r> {
     }
 
     fn is_slight(&self) -> bool {
-        self.work.is_empty() && self.explored.iter().all(|piece| piece.active_minutes < MIN_EXPLORED_MINUTES)
+        self.work.is_empty()
+            && self.project.partial.is_empty()
+            && self.explored.iter().all(|piece| piece.active_minutes < MIN_EXPLORED_MINUTES)
     }
 
     /// With as much detail as fits. Highlights give way before pieces do.
@@ -120,10 +124,12 @@ impl<'r> Note<'r> {
             .filter_map(|piece| Some(words.labelled(&pieces::name(piece, words), piece.blocker.as_ref()?)));
         let looked_into: Vec<String> =
             self.told_explorations().take(few.min(3)).map(|piece| piece.title.clone()).collect();
+        let asked_for = partial::longest(self.project, few).into_iter().map(|session| partial::line(session, words));
         let sections = [
             section(self.span.done(words), self.lines(&done, detail, self.span != Span::Day)),
             section(self.span.open(words), self.lines(&open, Detail { pieces: few, ..detail }, false)),
             section(words.looked_into, looked_into),
+            section(words.asked_for, asked_for.collect()),
             section(words.note_next, self.next(few.min(4))),
             section(words.note_blocked, blocked.take(few).collect()),
             inline(&pieces::also(self.project, words)),

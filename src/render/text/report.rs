@@ -2,18 +2,19 @@
 
 use super::parts::{self, commit_row, mark, open_item_row, source};
 use super::screen::Overflow::{Cut, Wrap};
-use super::screen::{BOLD, CYAN, DIM, LABEL_COLUMNS, PLAIN, RED, Screen, aligned, padded, span};
+use super::screen::{BOLD, CYAN, DIM, LABEL_COLUMNS, PLAIN, RED, Screen, YELLOW, aligned, padded, span};
 use crate::answer::report::{Day, ProjectReport, Report, SessionLine};
 use crate::answer::work::{Piece, PieceState};
 use crate::render::figures::{clock, dotted, joined, month_and_day, wall_clock};
 use crate::render::phrases::{Clock, open_items, outcome, report_clock};
-use crate::render::pieces;
 use crate::render::spending::estimate;
 use crate::render::standing::Standing;
 use crate::render::words::counted;
+use crate::render::{partial, pieces};
 
 const BAR_COLUMNS: f64 = 20.0;
 const MARK_COLUMNS: usize = 3;
+const PARTIAL_SESSIONS_SHOWN: usize = 8;
 
 pub fn report(screen: &mut Screen, report: &Report) {
     let words = screen.words;
@@ -26,9 +27,10 @@ pub fn report(screen: &mut Screen, report: &Report) {
     let spent = dotted([words.spending(&totals.cost, totals.tokens), words.recorded(&totals.cost)]);
     screen.row(Wrap, vec![span(DIM, spent)]);
     parts::unpriced(screen, &report.unpriced);
+    screen.row(Wrap, vec![span(YELLOW, partial::notice(report, words))]);
     screen.gap();
     if let Some(calendar) = &report.days {
-        days(screen, calendar);
+        days(screen, calendar, &report.partial_days);
     }
     for project in &report.projects {
         project_section(screen, project, report);
@@ -36,19 +38,23 @@ pub fn report(screen: &mut Screen, report: &Report) {
     screen.gap();
 }
 
-fn days(screen: &mut Screen, days: &[Day]) {
+fn days(screen: &mut Screen, days: &[Day], partial_days: &[String]) {
     let words = screen.words;
     let longest = days.iter().map(|day| day.active_minutes).max().unwrap_or(0).max(1);
     let row = |day: &Day| {
         let minutes = day.active_minutes;
         let weekday = wall_clock(&day.date).map_or("", |time| words.weekday(time.date()));
+        let partial = if partial_days.contains(&day.date) { words.partial.to_owned() } else { String::new() };
         let bar = "▇".repeat((minutes as f64 / longest as f64 * BAR_COLUMNS).ceil() as usize);
         vec![
             span(DIM, format!("{} {weekday}", day.date)),
             span(CYAN, bar),
             span(PLAIN, if minutes > 0 { words.duration(minutes) } else { String::new() }),
             span(PLAIN, estimate(&day.cost).unwrap_or_default()),
-            span(DIM, dotted([counted(words.n_sessions, day.sessions), counted(words.n_commits, day.commits)])),
+            span(
+                DIM,
+                dotted([counted(words.n_sessions, day.sessions), counted(words.n_commits, day.commits), partial]),
+            ),
         ]
     };
     screen.table(Cut, days.iter().map(row));
@@ -63,6 +69,7 @@ fn project_section(screen: &mut Screen, project: &ProjectReport, report: &Report
     for piece in &project.work {
         self::piece(screen, piece, if report.days.is_some() { month_and_day } else { clock });
     }
+    asked_for(screen, project, report_clock(report));
     screen.field(words.open, Wrap, open_items(project).into_iter().map(|item| open_item_row(words, item)));
     if project.commits.is_empty() || screen.is_full {
         screen.row(Wrap, vec![span(DIM, counted(words.n_by_others, project.other_commits.unwrap_or(0)))]);
@@ -77,6 +84,16 @@ fn project_section(screen: &mut Screen, project: &ProjectReport, report: &Report
     if let Some(tests) = &project.tests {
         parts::tests(screen, tests, report_clock(report));
     }
+}
+
+fn asked_for(screen: &mut Screen, project: &ProjectReport, clock: Clock) {
+    let words = screen.words;
+    let shown = partial::longest(project, if screen.is_full { usize::MAX } else { PARTIAL_SESSIONS_SHOWN });
+    let rest = vec![span(DIM, counted(words.n_more, project.partial.len() - shown.len()))];
+    let rows = shown
+        .iter()
+        .map(|session| vec![span(DIM, clock(&session.started_at)), span(PLAIN, partial::line(session, words))]);
+    screen.field(words.asked_for, Cut, rows.chain([rest]));
 }
 
 fn piece(screen: &mut Screen, piece: &Piece, clock: Clock) {

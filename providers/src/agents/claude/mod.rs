@@ -15,13 +15,14 @@ mod titles;
 mod tools;
 mod trace;
 mod translate;
+mod typed;
 mod usage;
 mod words;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Provider, Scan, Transcript, Variables};
+use crate::{Provider, Scan, Transcript, TypedRequest, Variables, Window, kit};
 
 pub struct Claude;
 
@@ -53,6 +54,10 @@ impl Provider for Claude {
 
     fn own_folders(&self) -> &'static [&'static str] {
         &["/.claude/plans/", "/.claude/projects/", "/.claude/tasks/", "/.claude/todos/", "/.claude/shell-snapshots/"]
+    }
+
+    fn typed_requests(&self, roots: &[PathBuf], window: Window, scan: &Scan) -> Vec<TypedRequest> {
+        kit::typed::read(roots, window, scan, typed::parse)
     }
 
     fn memory_files(&self, roots: &[PathBuf], repository: &str) -> Vec<PathBuf> {

@@ -95,7 +95,7 @@ fn command(text: &str) -> Option<String> {
     Some(format!("/{name} {}", element(text, "command-args").unwrap_or("").trim()).trim_end().to_owned())
 }
 
-fn without_paste_marks(text: &str) -> String {
+pub fn without_paste_marks(text: &str) -> String {
     let mut text = text.to_owned();
     for (opening, closing) in [("[Image #", ']'), ("<pasted_content", '>'), ("</pasted_content", '>')] {
         let mut pieces = text.split(opening);

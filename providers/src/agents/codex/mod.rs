@@ -11,13 +11,15 @@ mod script;
 mod store;
 mod tools;
 mod translate;
+mod typed;
 mod usage;
 mod words;
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::{Provider, Scan, Transcript, Variables};
+use crate::{Provider, Scan, Transcript, TypedRequest, Variables, Window, kit};
 
 pub struct Codex;
 
@@ -36,6 +38,14 @@ impl Provider for Codex {
 
     fn discover(&self, roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>> {
         store::discover(roots, scan)
+    }
+
+    fn typed_requests(&self, roots: &[PathBuf], window: Window, scan: &Scan) -> Vec<TypedRequest> {
+        kit::typed::read(roots, window, scan, typed::parse)
+    }
+
+    fn former_folders(&self, roots: &[PathBuf], scan: &Scan) -> HashMap<String, String> {
+        typed::folders(roots, scan)
     }
 
     fn own_folders(&self) -> &'static [&'static str] {
