@@ -53,9 +53,7 @@ pub fn classify(text: &str) -> Words {
     let text = text.trim();
     if text.starts_with("[Request interrupted by user") {
         Words::Interrupt
-    } else if text.starts_with("<command-message>") {
-        command(text).map_or(Words::Injected, Words::Typed)
-    } else if text.starts_with("<command-name>") && sets_a_goal(text) {
+    } else if text.starts_with("<command-message>") || (text.starts_with("<command-name>") && sets_a_goal(text)) {
         command(text).map_or(Words::Injected, Words::Typed)
     } else if text.starts_with("<command-name>") {
         command(text).map_or(Words::Injected, Words::Command)
