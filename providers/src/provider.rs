@@ -62,6 +62,10 @@ pub trait Transcript: Send + Sync {
     fn moved_to(&self) -> Option<&str> {
         None
     }
+    /// The URL of the repository in which it started, where the agent records that.
+    fn remote(&self) -> Option<String> {
+        None
+    }
     /// The newest time in the tail.
     fn last_active(&self) -> Option<Timestamp>;
     /// When the file system says that it was last written: never proof that it is old.

@@ -15,6 +15,19 @@ pub struct Location {
     pub(super) git_dir: PathBuf,
 }
 
+impl Location {
+    /// False only if it has remotes and this is none of them. Hosts have aliases, so only owner and name are compared.
+    pub fn may_be_cloned_from(&self, url: &str) -> bool {
+        let ending = |url: &str| -> Vec<String> {
+            let url = url.trim_matches('"').trim_end_matches('/').trim_end_matches(".git");
+            url.rsplit(['/', ':']).take(2).map(str::to_lowercase).collect()
+        };
+        let config = read_text(&shared_git_dir(&self.git_dir).join("config")).unwrap_or_default();
+        let remotes: Vec<&str> = config.lines().filter_map(|line| line.trim().strip_prefix("url = ")).collect();
+        remotes.is_empty() || remotes.into_iter().any(|remote| ending(remote) == ending(url))
+    }
+}
+
 /// A deleted folder belongs to the checkout around it, unless that is a dotfiles repository, which surrounds
 /// every project that was ever deleted.
 pub fn locate(folder: &Path) -> Option<Location> {

@@ -124,7 +124,7 @@ impl History {
     }
 
     pub fn project_at(&self, folder: &str) -> Arc<Project> {
-        self.projects.at(folder, || self.folders())
+        self.projects.at(folder, self)
     }
 
     /// Every project that has a session, once however many folders it has, by path.
@@ -149,6 +149,11 @@ impl History {
 
     fn folders(&self) -> HashSet<&str> {
         self.listed().flat_map_iter(Session::folders).filter(|folder| !folder.is_empty()).collect()
+    }
+
+    fn remote_at(&self, folder: &str) -> Option<String> {
+        let sessions = self.sources.iter().flat_map(|source| &source.sessions);
+        sessions.filter(|session| session.folder() == folder).find_map(Session::remote)
     }
 
     /// More than one if the session moved.

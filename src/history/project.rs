@@ -1,12 +1,13 @@
 //! From the folder that a session recorded to its project: a repository, with its worktrees folded in.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use providers::paths;
 use rayon::prelude::*;
 
+use super::History;
 use super::worktrees::{self, Repository, Worktree};
 use crate::git::{self, Location};
 
@@ -30,26 +31,21 @@ pub struct Projects {
 }
 
 impl Projects {
-    /// `every_folder` gives those of all sessions.
-    pub fn at<'h>(&self, folder: &str, every_folder: impl Fn() -> HashSet<&'h str>) -> Arc<Project> {
+    pub fn at(&self, folder: &str, history: &History) -> Arc<Project> {
         let known = || self.by_folder.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(project) = known().get(folder) {
             return project.clone();
         }
         let mut project = Project::locate(folder);
-        if project.is_known_by_name_only() {
-            let is_namesake = |other: &&Project| other.name == project.name && !other.is_known_by_name_only();
-            let namesakes: Vec<&Project> = self.roots(&every_folder).iter().filter(is_namesake).collect();
-            let repositories: Vec<&Project> =
-                namesakes.iter().copied().filter(|other| other.location.is_some()).collect();
-            if let ([other], _) | ([], [other]) = (&repositories[..], &namesakes[..]) {
-                project.join(other);
-            }
+        if project.is_known_by_name_only()
+            && let Some(owner) = self.owner_of(&project, folder, history)
+        {
+            project.join(owner);
         }
         // Windows gives the true spelling of a folder that exists.
         let is_respelled = cfg!(windows) && project.location.is_some();
         if !is_respelled && paths::other_view(&project.root).is_some() {
-            let mut roots = self.roots(&every_folder).iter().filter(|other| !other.root.starts_with("//"));
+            let mut roots = self.roots(history).iter().filter(|other| !other.root.starts_with("//"));
             if let Some(first) = roots.find(|other| paths::below(&other.root, &project.root) == Some("")) {
                 project.join(first);
             }
@@ -57,12 +53,28 @@ impl Projects {
         known().entry(folder.to_owned()).or_insert(Arc::new(project)).clone()
     }
 
-    fn roots<'h>(&self, every_folder: &impl Fn() -> HashSet<&'h str>) -> &[Project] {
+    /// The one project that has a removed worktree's name, and no other remote than its sessions recorded.
+    fn owner_of(&self, worktree: &Project, folder: &str, history: &History) -> Option<&Project> {
+        let is_namesake = |other: &&Project| other.name == worktree.name && !other.is_known_by_name_only();
+        let (mut repositories, folders): (Vec<&Project>, Vec<&Project>) =
+            self.roots(history).iter().filter(is_namesake).partition(|other| other.location.is_some());
+        if !repositories.is_empty()
+            && let Some(remote) = history.remote_at(folder)
+        {
+            repositories.retain(|other| other.location.as_ref().is_some_and(|found| found.may_be_cloned_from(&remote)));
+        }
+        match (&repositories[..], &folders[..]) {
+            ([only], _) | ([], [only]) => Some(only),
+            _ => None,
+        }
+    }
+
+    fn roots(&self, history: &History) -> &[Project] {
         if let Some(roots) = self.roots.get() {
             return roots;
         }
         // Worked out before the cell is locked: a thread that waits on rayon may steal work that needs the cell.
-        let mut all: Vec<Project> = every_folder().into_par_iter().map(Project::locate).collect();
+        let mut all: Vec<Project> = history.folders().into_par_iter().map(Project::locate).collect();
         all.sort_by(|a, b| (&a.root, a.location.is_none(), &a.path).cmp(&(&b.root, b.location.is_none(), &b.path)));
         all.dedup_by(|a, b| a.root == b.root);
         self.roots.get_or_init(|| all)

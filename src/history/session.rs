@@ -112,6 +112,10 @@ impl Session {
         self.folders().last().unwrap_or("")
     }
 
+    pub(super) fn remote(&self) -> Option<String> {
+        self.transcript.remote()
+    }
+
     pub(super) fn folders(&self) -> impl Iterator<Item = &str> {
         let first = self.transcript.outline().map_or("", |outline| &outline.folder);
         [first].into_iter().chain(self.transcript.moved_to())

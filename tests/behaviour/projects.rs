@@ -50,6 +50,24 @@ fn a_removed_worktree_joins_neither_of_two_repositories_with_its_name() {
 }
 
 #[test]
+fn a_recorded_remote_says_whose_a_removed_worktree_was() {
+    let home = Home::new();
+    let folders = ["north", "south"].map(|owner| {
+        let repository = Repository::new(&home, &format!("{owner}/api"));
+        repository.git(&["remote", "add", "origin", &format!("git@example.com:{owner}/api.git")]);
+        repository.folder
+    });
+    sessions_in(&home, &[&folders[0], &folders[1]]);
+    for (number, owner) in [(3, "south"), (4, "stranger")] {
+        let git = json!({"repository_url": format!("https://example.com/{owner}/api")});
+        let header = json!({"cwd": format!("/me/.codex/worktrees/{number}/api"), "git": git});
+        Codex::with_header(&home, number, MORNING, header).ask("Add tax").say("Added.");
+    }
+    assert_eq!(listed(&home, &["--project", &folders[0]]), [Codex::id(1)]);
+    assert_eq!(listed(&home, &["--project", &folders[1]]), [Codex::id(2), Codex::id(3)]);
+}
+
+#[test]
 fn windows_and_wsl_spell_one_folder_in_many_ways() {
     let home = Home::new();
     sessions_in(&home, &[r"q:\code\shop", r"Q:\Code\Shop", "/mnt/q/code/shop", "/srv/api", r"\\wsl$\Debian\srv\api"]);

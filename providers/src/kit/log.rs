@@ -184,6 +184,9 @@ pub trait LoggedSession: Send + Sync {
     fn agent_kind(&self) -> Option<String> {
         None
     }
+    fn remote(&self) -> Option<String> {
+        None
+    }
     fn moved_to(&self) -> Option<&str> {
         None
     }
@@ -223,6 +226,10 @@ impl<S: LoggedSession> Transcript for S {
 
     fn outline(&self) -> Option<&Outline> {
         LoggedSession::outline(self)
+    }
+
+    fn remote(&self) -> Option<String> {
+        LoggedSession::remote(self)
     }
 
     fn moved_to(&self) -> Option<&str> {

@@ -28,6 +28,7 @@ pub struct Head {
     pub starter: Starter,
     pub task_name: Option<String>,
     pub branch: Option<String>,
+    pub remote: Option<String>,
     pub forked_from: Option<String>,
     /// The thread whose header follows this one's, when history was copied.
     pub copied_from: Option<String>,
@@ -43,7 +44,7 @@ record!(
 NamedOrigin { subagent });
 record!(Subagent { thread_spawn: Object<Spawn<'a>> });
 record!(Spawn { parent_thread_id, agent_path, agent_role });
-record!(Git { branch });
+record!(Git { branch, repository_url });
 
 impl Head {
     pub fn read(thread: &Thread) -> Self {
@@ -86,6 +87,7 @@ impl Head {
             starter: starter(header.source),
             task_name: spawn.agent_path.non_empty().map(|path| paths::name(&path).replace('_', " ")),
             branch: header.git.object::<Git>().branch.non_empty(),
+            remote: header.git.object::<Git>().repository_url.non_empty(),
             forked_from: header.forked_from_id.non_empty(),
             copied_from: None,
             is_imported: false,

@@ -141,6 +141,10 @@ impl LoggedSession for CodexSession {
         self.thread().outline.get_or_init(|| head::outline(self.thread())).as_ref()
     }
 
+    fn remote(&self) -> Option<String> {
+        self.thread().head().remote.clone()
+    }
+
     fn details(&self) -> Details {
         let thread = self.thread();
         let head = thread.head();
