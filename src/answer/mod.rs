@@ -29,7 +29,6 @@ pub use shared::{Error, OpenItem, OpenKind, Remainder, Remarks, SessionId, Sessi
 pub use table::Table;
 
 #[derive(Serialize, Deserialize)]
-#[expect(clippy::large_enum_variant, reason = "a call has one answer")]
 pub enum Answer {
     Report(report::Report),
     Handoff(handoff::Handoff),
