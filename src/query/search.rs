@@ -156,6 +156,7 @@ impl Search<'_> {
                 reading.take_event(event, &|| (event.index, member.inline_id(event).or_else(subagent)));
                 ControlFlow::Continue(())
             });
+            reading.tally.end_transcript();
         }
         let present = reading.tally.present();
         if !is_in_window || !self.query.has_a_word(&present) {

@@ -164,11 +164,6 @@ impl Query {
         self.words.iter().map(of_word).sum::<f64>() / self.words.len() as f64
     }
 
-    /// No text that holds only these terms scores higher.
-    pub fn ceiling(&self, present: &[bool]) -> f64 {
-        self.mean(|term| f64::from(present[term]))
-    }
-
     /// For each term, whether it is a part of this id. A short word is in some id by chance.
     pub fn terms_in_id(&self, id: &str) -> Vec<bool> {
         let id = id.to_lowercase();

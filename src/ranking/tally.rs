@@ -18,6 +18,8 @@ const ENOUGH_CALLS: u32 = 2;
 const NEARNESS_SHARE: f64 = 0.15;
 /// The least score of a session that holds the whole keyword as it was given.
 const VERBATIM_FLOOR: f64 = 0.7;
+/// One word cannot tell apart the sessions that score more than this. With a page of those, older ones need not be read.
+const FULL_FOR_ONE_WORD: f64 = 0.9;
 const INSIDE_ANOTHER_WORD: f64 = 0.05;
 /// More of one term in one text adds nothing but time.
 const MAX_OCCURRENCES: usize = 32;
@@ -50,11 +52,20 @@ pub struct Tally<'q> {
     redactor: Redactor,
     /// By term.
     counts: Vec<Count>,
+    /// In the transcripts that held a term. The others need not be read at all.
     said_bytes: usize,
+    transcript: Transcript,
     /// The largest share of the query that one passage holds.
     nearness: f64,
     may_be_verbatim: bool,
     is_verbatim: bool,
+}
+
+/// The one that is being read.
+#[derive(Default)]
+struct Transcript {
+    said_bytes: usize,
+    holds_a_term: bool,
 }
 
 #[derive(Clone)]
@@ -71,7 +82,16 @@ impl<'q> Tally<'q> {
         let counts =
             stored.iter().map(|&is_stored| Count { is_stored, is_found: false, said: 0.0, calls: 0 }).collect();
         let may_be_verbatim = query.verbatim.is_some() && !stored.contains(&false);
-        Self { query, redactor, counts, said_bytes: 0, nearness: 0.0, may_be_verbatim, is_verbatim: false }
+        Self {
+            query,
+            redactor,
+            counts,
+            said_bytes: 0,
+            transcript: Transcript::default(),
+            nearness: 0.0,
+            may_be_verbatim,
+            is_verbatim: false,
+        }
     }
 
     /// What a tool's text must hold to change the score. Most output is then never decoded.
@@ -84,7 +104,7 @@ impl<'q> Tally<'q> {
     /// Counts the terms in a text, and gives its best passage if it holds any that still matter.
     pub fn take(&mut self, stored: &str, voice: Voice) -> Option<Passage> {
         if matches!(voice, Voice::Person | Voice::Agent) {
-            self.said_bytes += stored.len();
+            self.transcript.said_bytes += stored.len();
         }
         let terms = &self.query.terms;
         let verbatim = self
@@ -112,11 +132,19 @@ impl<'q> Tally<'q> {
             Some(start) => (start, 1.0),
             None => best_passage(self.query, occurrences)?,
         };
+        self.transcript.holds_a_term |= voice != Voice::Title;
         if voice != Voice::Tool {
             self.nearness = self.nearness.max(share);
         }
         let worth = share * (1.0 + voice.weight().min(2.0) / 2.0) + f64::from(verbatim_at.is_some());
         Some(Passage::new(&text, start, worth))
+    }
+
+    pub fn end_transcript(&mut self) {
+        let transcript = std::mem::take(&mut self.transcript);
+        if transcript.holds_a_term {
+            self.said_bytes += transcript.said_bytes;
+        }
     }
 
     /// For each term, whether it was found.
@@ -132,8 +160,18 @@ impl<'q> Tally<'q> {
             let by_tools = f64::from(calls.min(ENOUGH_CALLS)) / f64::from(ENOUGH_CALLS);
             (1.0 - TOOL_SHARE) * said / (said + SATURATION * length) + TOOL_SHARE * by_tools
         });
-        let score = (1.0 - NEARNESS_SHARE) * counted + NEARNESS_SHARE * self.nearness;
+        let mut score = (1.0 - NEARNESS_SHARE) * counted + NEARNESS_SHARE * self.nearness;
+        if self.query.words.len() == 1 {
+            score = (score / FULL_FOR_ONE_WORD).min(1.0);
+        }
         if self.is_verbatim { VERBATIM_FLOOR + (1.0 - VERBATIM_FLOOR) * score } else { score }
+    }
+}
+
+impl Query {
+    /// No session that holds only these terms scores higher.
+    pub fn ceiling(&self, present: &[bool]) -> f64 {
+        if self.words.len() == 1 { 1.0 } else { self.mean(|term| f64::from(present[term])) }
     }
 }
 
