@@ -60,7 +60,11 @@ pub enum Kind<'a> {
         billing: Billing,
     },
     /// US dollars that the agent recorded since the previous such event.
-    Cost(f64),
+    Cost {
+        usd: f64,
+        /// No response before this is in it, such as those of a run that crashed.
+        since: Timestamp,
+    },
     /// A request to the model that failed for good.
     ApiError(&'a str),
     TurnEnd,
@@ -72,7 +76,7 @@ impl Kind<'_> {
     pub fn is_activity(&self) -> bool {
         !matches!(
             self,
-            Self::Cost(_)
+            Self::Cost { .. }
                 | Self::PullRequest { .. }
                 | Self::Recap(_)
                 | Self::Hint(_)

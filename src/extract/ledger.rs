@@ -13,8 +13,15 @@ pub struct Ledger {
     /// In the order of their first use. A name is empty where the store has none.
     models: Vec<String>,
     responses: Vec<Response>,
-    /// What the agent itself recorded. Each amount is for the responses since the amount before it.
-    recorded: Vec<(Timestamp, f64)>,
+    recorded: Vec<Recorded>,
+}
+
+/// An amount that the agent itself recorded, for the responses in a time that no earlier amount is for.
+#[derive(Clone, Copy)]
+struct Recorded {
+    since: Timestamp,
+    at: Timestamp,
+    usd: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -34,7 +41,7 @@ impl Ledger {
                 let model = self.place_of(model);
                 self.responses.push(Response { at: event.at, model, tokens, billing });
             }
-            Kind::Cost(usd) => self.recorded.push((event.at, usd)),
+            Kind::Cost { usd, since } => self.recorded.push(Recorded { since: since.min(event.at), at: event.at, usd }),
             _ => {}
         }
     }
@@ -58,7 +65,10 @@ impl Ledger {
     }
 
     pub fn total(&self, prices: &Prices) -> Spend {
-        self.by(prices, |_, _| ()).remove(&()).unwrap_or_default()
+        let mut total = self.by(prices, |_, _| ()).remove(&()).unwrap_or_default();
+        // Also an amount that is for no response that we know of.
+        total.recorded_usd = self.recorded.iter().map(|recorded| recorded.usd).reduce(|sum, usd| sum + usd);
+        total
     }
 
     /// Sums the responses by a key that is made of each one's time and model.
@@ -106,17 +116,21 @@ impl Ledger {
         let mut responses: Vec<&Response> = self.responses.iter().collect();
         responses.sort_by_key(|response| response.at);
         let mut recorded = self.recorded.clone();
-        recorded.sort_by_key(|(at, _)| *at);
+        recorded.sort_by_key(|recorded| recorded.at);
         let mut runs: Vec<(Vec<&Response>, Option<f64>)> = Vec::new();
         let mut rest = &responses[..];
-        for (at, usd) in recorded {
-            let (run, later) = rest.split_at(rest.partition_point(|response| response.at <= at));
+        for Recorded { since, at, usd } in recorded {
+            let (earlier, later) = rest.split_at(rest.partition_point(|response| response.at <= at));
+            let (unrecorded, run) = earlier.split_at(earlier.partition_point(|response| response.at < since));
             rest = later;
+            if !unrecorded.is_empty() {
+                runs.push((unrecorded.to_vec(), None));
+            }
             if !run.is_empty() {
                 runs.push((run.to_vec(), Some(usd)));
-            } else if let Some((_, amount)) = runs.last_mut() {
+            } else if let Some((_, Some(amount))) = runs.last_mut() {
                 // Such as a compaction, which no transcript has a response for.
-                add_dollars(amount, Some(usd));
+                *amount += usd;
             }
         }
         if !rest.is_empty() {

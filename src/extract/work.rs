@@ -161,7 +161,7 @@ impl<'a> Gatherer<'a> {
         match &event.kind {
             Kind::Call(call) => self.call(call, event),
             Kind::ApiError(message) => self.step(steps::failure("api", message, None, self.wants.redactor), event),
-            Kind::Usage { .. } | Kind::Cost(_) => self.work.usage.add(event),
+            Kind::Usage { .. } | Kind::Cost { .. } => self.work.usage.add(event),
             _ => {}
         }
     }

@@ -108,6 +108,24 @@ fn a_recorded_cost_says_when_it_covers_only_part() {
 }
 
 #[test]
+fn a_recorded_cost_is_partial_after_a_run_that_crashed() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    spend(&mut session, "2026-03-01T09:00:00Z", 1);
+    spend(&mut session, "2026-03-01T11:00:00Z", 1);
+    let resumed = "2026-03-01T10:00:00Z".parse::<jiff::Timestamp>().unwrap().as_millisecond();
+    session.bare(json!({"type": "cost-state", "totalCostUSD": 0.45, "startTime": resumed}));
+    assert_like(&home.json(&["show", "s"]), json!({"estimatedCostUsd": 0.9, "costUsd": 0.45, "costIsPartial": true}));
+}
+
+#[test]
+fn a_recorded_cost_needs_no_response() {
+    let home = Home::new();
+    record_cost(Claude::new(&home, "s", APP).ask("Sum up the talk"), 0.25);
+    assert_like(&home.json(&["show", "s"]), json!({"costUsd": 0.25, "estimatedCostUsd": null}));
+}
+
+#[test]
 fn a_codex_subagent_is_known_by_its_role() {
     let home = Home::new();
     Codex::new(&home, 1, APP).ask("Go").say("Done.");

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::cell::LazyCell;
 use std::collections::VecDeque;
 
+use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::copies::InheritedCost;
@@ -323,7 +324,8 @@ impl<'s> Translator<'s> {
             _ => 0.0,
         };
         self.cost = InheritedCost::Of { run: this_run, usd: total };
-        out.emit(place, Kind::Cost(total - before));
+        let started = record.start_time.number().and_then(|time| Timestamp::from_millisecond(time).ok());
+        out.emit(place, Kind::Cost { usd: total - before, since: started.unwrap_or_default() });
     }
 }
 

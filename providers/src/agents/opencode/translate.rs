@@ -196,7 +196,7 @@ impl<'s> Translator<'s> {
             .map(|cost| cost - self.delegated_cost)
             .filter(|cost| *cost > 0.0 && cost.is_finite())
         {
-            self.out.emit(place, Kind::Cost(cost));
+            self.out.emit(place, Kind::Cost { usd: cost, since: place.at });
         }
     }
 }

@@ -232,6 +232,6 @@ fn count(model: &str, usage: &Usage, place: &Place, out: &mut Out) {
         out.emit(place, Kind::Usage { model, tokens, billing });
     }
     if let Some(cost) = usage.cost.total.number::<f64>().filter(|cost| *cost > 0.0 && cost.is_finite()) {
-        out.emit(place, Kind::Cost(cost));
+        out.emit(place, Kind::Cost { usd: cost, since: place.at });
     }
 }
