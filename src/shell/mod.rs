@@ -137,5 +137,9 @@ pub fn quote(word: &str) -> Cow<'_, str> {
 
 /// Tables of names are written as one string with spaces between the names.
 pub fn is_among(word: &str, names: &str) -> bool {
-    names.as_bytes().split(|&byte| byte == b' ').any(|name| !name.is_empty() && name == word.as_bytes())
+    let names = names.as_bytes();
+    let Some(&first) = word.as_bytes().first() else { return false };
+    // Some lists are long, so only the names with the same first letter are compared.
+    let mut starts = memchr::memchr_iter(first, names).filter(|&at| at == 0 || names[at - 1] == b' ');
+    starts.any(|start| names[start..].split(|&byte| byte == b' ').next() == Some(word.as_bytes()))
 }

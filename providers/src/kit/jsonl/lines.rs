@@ -22,12 +22,25 @@ pub fn split(mut source: Source, scan: &Scan, mut visit: impl FnMut(Line) -> Con
     if source.starts_midway {
         source.reader.skip_until(b'\n')?;
     }
-    let mut buffer = Vec::new();
+    let mut copied_line = Vec::new();
+    let mut lent_bytes = 0;
     let mut number = 0;
     let mut lost = 0;
     while !scan.is_stopped() {
-        buffer.clear();
-        let length = (&mut source.reader).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut buffer)?;
+        source.reader.consume(std::mem::take(&mut lent_bytes));
+        // Most lines lie whole in the reader's own buffer, and need no copy.
+        let buffer = match memchr::memchr(b'\n', source.reader.buffer()) {
+            Some(end) => {
+                lent_bytes = end + 1;
+                &source.reader.buffer()[..lent_bytes]
+            }
+            None => {
+                copied_line.clear();
+                (&mut source.reader).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut copied_line)?;
+                &copied_line[..]
+            }
+        };
+        let length = buffer.len();
         if length == 0 {
             break;
         }
@@ -38,13 +51,13 @@ pub fn split(mut source: Source, scan: &Scan, mut visit: impl FnMut(Line) -> Con
             continue;
         }
         // A power loss leaves padding, with a whole record perhaps before it and the agent's next one straight after.
-        let (before, after) = match memchr::memchr(0, &buffer) {
+        let (before, after) = match memchr::memchr(0, buffer) {
             Some(start) => {
-                let end = memchr::memrchr(0, &buffer).map_or(start, |last| last + 1);
+                let end = memchr::memrchr(0, buffer).map_or(start, |last| last + 1);
                 lost += u64::from(is_ended || end < buffer.len());
                 (&buffer[..start], &buffer[end..])
             }
-            None => (&[][..], &buffer[..]),
+            None => (&[][..], buffer),
         };
         // The loss has been counted, so a torn record before the padding is passed on as one that is not yet ended.
         for (bytes, is_ended) in [(before.trim_ascii(), false), (after.trim_ascii(), is_ended)] {
