@@ -12,6 +12,9 @@ pub struct Handoff {
     pub session: WithStatus,
     pub goal: String,
     pub last_request: String,
+    /// The pull requests that it opened, or else what it committed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub delivered: Option<String>,
     pub left_off: String,
     pub next_steps: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -36,7 +36,7 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
     edited_since.sort_unstable();
     edited_since.dedup();
     Some(TestStatus {
-        command: &run.command,
+        command: if run.hook_passed_tests && run.stage != Some(Stage::Test) { "git commit" } else { &run.command },
         has_passed: run.hook_passed_tests || matches!(run.verdict, Verdict::Passed),
         at: steps[place].at,
         edited_since,

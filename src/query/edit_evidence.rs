@@ -149,9 +149,10 @@ impl Edits {
 }
 
 impl Edit {
-    /// A line or two may be the same by chance; half of an edit is not.
+    /// A line or two may be the same by chance; three are not, nor is half of an edit.
     fn is_in(&self, changed: &FxHashSet<Mark>) -> bool {
-        self.marks.iter().filter(|mark| changed.contains(mark)).count() * 2 >= self.marks.len()
+        let found = self.marks.iter().filter(|mark| changed.contains(mark)).count();
+        found >= 3 || found * 2 >= self.marks.len()
     }
 
     /// Whether it changed this file of the repository, in any of its checkouts, even one that is gone.

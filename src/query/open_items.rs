@@ -8,7 +8,7 @@ use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::prose::{next, outcome, plain, request, subject};
 use crate::extract::stage::{self, Stage};
-use crate::extract::steps::Step;
+use crate::extract::steps::{Step, Verdict};
 use crate::git::Commit;
 use crate::history::Session;
 use crate::text::one_line;
@@ -82,8 +82,9 @@ impl LooseEnd {
     /// An offer holds nothing up, unless it is the way round a failure.
     fn question(work: &Work) -> Option<Self> {
         let question = work.ending.question()?;
-        let is_offer =
-            work.ending.unfinished_call.is_none() && next::is_offer(question) && failing(work, None).is_empty();
+        let last_stage = work.steps.iter().filter_map(Step::run).rfind(|run| run.stage.is_some());
+        let ends_on_a_failure = last_stage.is_some_and(|run| matches!(run.verdict, Verdict::Failed(_)));
+        let is_offer = work.ending.unfinished_call.is_none() && next::is_offer(question) && !ends_on_a_failure;
         let at = work.activity.bounds()?.1;
         (!is_offer).then(|| Self { kind: OpenKind::Question, text: plain(question), at, ends_with_a_commit: true })
     }

@@ -16,6 +16,7 @@ use crate::shell::Script;
 
 /// A session that has named no work by then is called after what it has said.
 const MAX_REQUESTS_READ: usize = 40;
+const EARLY_REQUESTS: usize = 3;
 /// A plan is handed to a new session within a second or two.
 const MAX_HANDOVER: SignedDuration = SignedDuration::from_secs(60);
 const MAX_LISTED: usize = 3;
@@ -26,7 +27,7 @@ impl Context<'_> {
         let opening = redact(facts.opening.as_deref().unwrap_or(""));
         let title = (self.name(facts))
             .or_else(|| request::task_title(&opening))
-            .or_else(|| self.title_from_later_work(session))
+            .or_else(|| self.title_from_later_work(session, facts))
             .or_else(|| facts.details.title.as_deref().map(redact))
             .unwrap_or_else(|| request::last_resort_title(&opening));
         shortened(&plain(&title), MAX_TITLE_CHARS)
@@ -39,8 +40,8 @@ impl Context<'_> {
         Some(self.settings.redactor.apply(name).into_owned())
     }
 
-    /// The first commit that says what it is, else the first request that sets a task, else one that names anything.
-    fn title_from_later_work(&self, session: &Session) -> Option<String> {
+    /// The first commit that says what it is, else an early request that stands alone, else the branch, else any request.
+    fn title_from_later_work(&self, session: &Session, facts: &Facts) -> Option<String> {
         let needle = Needle::any_of(["commit"]);
         let focus = Focus {
             only: Some(Wanted { requests: true, calls: Some(&needle), ..Wanted::default() }),
@@ -70,7 +71,8 @@ impl Context<'_> {
             }
         });
         committed
-            .or_else(|| requests.iter().find_map(|request| request::task_title(request)))
+            .or_else(|| requests.iter().take(EARLY_REQUESTS).find_map(|request| request::topic_title(request)))
+            .or_else(|| request::branch_title(facts.details.branch.as_ref()?))
             .or_else(|| requests.iter().find_map(|request| request::title(request)))
     }
 
@@ -97,8 +99,8 @@ pub fn is_automated(session: &Session, facts: &Facts) -> bool {
     session.starter() != Starter::Person || facts.opening.as_deref().is_some_and(request::is_template)
 }
 
-/// What a session delivered, else its own account of what it did.
-pub fn outcome(work: &Work) -> Option<Outcome> {
+/// The pull requests that a session opened, else what it committed.
+pub fn delivered(work: &Work) -> Option<Outcome> {
     let opened = work.landmarks.pull_requests.iter().filter(|pull_request| pull_request.is_opened);
     let opened =
         opened.filter_map(|opened| Some(format!("#{} {}", opened.number?, opened.title.as_deref().unwrap_or(""))));
@@ -108,8 +110,13 @@ pub fn outcome(work: &Work) -> Option<Outcome> {
     }
     let claims = work.steps.iter().filter_map(|step| step.run()).flat_map(|run| &run.commits);
     let subjects = subject::ranked(claims.filter_map(|claim| claim.subject.as_deref()));
-    if !subjects.is_empty() {
-        return Some(Outcome::Committed(subjects.into_iter().take(MAX_LISTED).map(plain).collect()));
+    (!subjects.is_empty()).then(|| Outcome::Committed(subjects.into_iter().take(MAX_LISTED).map(plain).collect()))
+}
+
+/// What a session delivered, else its own account of what it did.
+pub fn outcome(work: &Work) -> Option<Outcome> {
+    if let Some(delivered) = delivered(work) {
+        return Some(delivered);
     }
     if let Some(findings) = work.closings.last().and_then(|last| outcome::findings(&last.text)) {
         return Some(Outcome::Findings(findings));

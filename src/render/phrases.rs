@@ -157,6 +157,11 @@ impl Words {
         dotted([number, merged].map(Option::unwrap_or_default))
     }
 
+    /// What the short form of a handoff says of the files that it does not list.
+    pub fn more_files(&self, handoff: &Handoff) -> String {
+        counted(if handoff.files.is_empty() { self.n_files_changed } else { self.n_more }, handoff.more_files)
+    }
+
     /// Empty when all of them are listed.
     pub fn later_commits(&self, handoff: &Handoff) -> String {
         let count = handoff.commits_since_count;

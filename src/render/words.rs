@@ -86,8 +86,10 @@ words! {
     week_before: "the week before", "上周";
     month_before: "the month before", "上月";
     period_before: "before", "上期";
-    pull_request: "Delivery", "交付";
+    pull_request: "PR", "PR";
     request: "Request", "请求";
+    delivered: "Delivered", "已交付";
+    n_files_changed: "{} changed, and none is uncommitted", "改动 {} 个，没有未提交的";
     work: "Work", "工作";
     outcome: "Outcome", "结果";
     continued_in: "Went on in", "后续会话";

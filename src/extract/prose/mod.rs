@@ -2,6 +2,7 @@
 //!
 //! Every rule here may answer "nothing", which is better than a sentence that says nothing or is wrong.
 
+mod digest;
 pub mod next;
 pub mod outcome;
 pub mod request;
@@ -12,6 +13,8 @@ mod tests;
 use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
+
+pub use digest::digest;
 
 use crate::shell::is_among;
 use crate::text::{clip, is_ideograph};
@@ -43,43 +46,6 @@ pub fn plain(line: &str) -> String {
         line = FULL_PATH.replace_all(&line, |found: &Captures| format!("{}{}", &found[1], &found[2])).into_owned();
     }
     line.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// A message as one paragraph of at most about `max` characters: its opening sentences, and its closing question.
-pub fn digest(message: &str, max: usize) -> String {
-    let lines: Vec<String> = prose_lines(message)
-        .filter(|line| !line.starts_with('#') || !line.contains("ummary"))
-        .take(200)
-        .map(plain)
-        .collect();
-    let mut all: Vec<&str> = lines.iter().flat_map(|line| sentences(line)).collect();
-    let question = if all.len() > 1 { all.pop_if(|last| last.ends_with(['?', '？'])) } else { None };
-    let question = question.map(|question| shortened(question, max / 2));
-    let room = max - question.as_ref().map_or(0, |question| question.chars().count());
-    let mut kept = String::new();
-    let mut count = 0;
-    for sentence in &all {
-        if kept.chars().count() + sentence.chars().count() > room {
-            break;
-        }
-        let ends_open = kept.ends_with(|last: char| last.is_alphanumeric() || "`)".contains(last));
-        kept += if kept.is_empty() || kept.ends_with(['。', '！', '？']) {
-            ""
-        } else if ends_open {
-            "; "
-        } else {
-            " "
-        };
-        kept += sentence;
-        count += 1;
-    }
-    match all.get(count) {
-        Some(first) if count == 0 => kept = shortened(first, room),
-        Some(_) => kept = format!("{} …", kept.trim_end_matches(':')),
-        None if all.is_empty() => kept = crate::text::one_line(message, max),
-        None => {}
-    }
-    question.map_or(kept.clone(), |question| format!("{kept} {question}"))
 }
 
 /// Without the mark of a heading, a quotation or a list item.

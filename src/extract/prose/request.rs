@@ -22,7 +22,7 @@ const TASK_VERBS: &str = "add allow build bump change convert create delete disa
     implement improve make migrate move port refactor remove rename replace rewrite show simplify speed split support switch \
     update upgrade use write";
 /// A request that opens with one of these reports something or points somewhere, and does not name a task.
-const VAGUE_OPENINGS: &str = "apparently assume based check commit currently get getting given go help look looking open push read \
+const VAGUE_OPENINGS: &str = "apparently assume based check commit currently get getting given go help look looking note open push read \
     regarding right run running see seems since start take tell try trying using";
 /// Longer than people type, unless they paste.
 const MIN_TEMPLATE_BYTES: usize = 600;
@@ -58,13 +58,15 @@ pub fn title(request: &str) -> Option<String> {
 /// The title of a request that opens by saying what to do, as a plan does, and as "Add tax to the cart" does.
 pub fn task_title(request: &str) -> Option<String> {
     title(request).filter(|title| {
-        is_plan(request) || (stands_alone(title) && (opens_with(title, TASK_VERBS) || title.starts_with(is_ideograph)))
+        is_plan(request)
+            || request.starts_with("/goal ")
+            || (stands_alone(title) && (opens_with(title, TASK_VERBS) || title.starts_with(is_ideograph)))
     })
 }
 
 /// The title of a request that says what to look into, or what to do.
 pub fn topic_title(request: &str) -> Option<String> {
-    title(request).filter(|title| is_plan(request) || stands_alone(title))
+    task_title(request).or_else(|| title(request).filter(|title| stands_alone(title))).map(|title| capitalized(&title))
 }
 
 /// Whether someone who was not there could follow it.
@@ -89,6 +91,11 @@ fn names_something(text: &str) -> bool {
 /// Whether a request stands for a plan that was approved in the session before.
 pub fn is_plan(request: &str) -> bool {
     request.starts_with("Implement the following plan")
+}
+
+/// The request from where it gets to the point: without "ok, can you".
+pub fn without_lead_in(request: &str) -> &str {
+    Some(without_openings(request, LEAD_INS)).filter(|rest| !rest.is_empty()).unwrap_or(request)
 }
 
 /// For a session in which nothing better was said.
@@ -123,14 +130,15 @@ pub fn branch_title(branch: &str) -> Option<String> {
 fn as_title(sentence: &str) -> String {
     let heading = without_openings(sentence, PLAN_OPENINGS);
     let heading = heading.strip_prefix("Plan: ").unwrap_or(heading);
-    let asked = Some(without_openings(heading, LEAD_INS)).filter(|rest| !rest.is_empty()).unwrap_or(heading);
+    let asked = without_lead_in(heading);
     // "Can you …?" asks for work, but "Why …?" stays a question.
     let is_order = asked.len() < heading.len()
         && heading[..heading.len() - asked.len()].contains([' '])
         && !opens_with(asked, "why what how where when which who is are does do did should");
     let asked = asked.trim_end_matches(['.', '。', ':', '：', '!', ' ', ',']);
     let asked = if is_order { asked.trim_end_matches('?').trim_end_matches(" please") } else { asked };
-    capitalized(&shortened(asked, MAX_TITLE_CHARS))
+    let title = shortened(asked, MAX_TITLE_CHARS);
+    if sentence.starts_with(asked) { title } else { capitalized(&title) }
 }
 
 /// What follows a slash command. A path is no command.

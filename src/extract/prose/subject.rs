@@ -12,7 +12,7 @@ const UPKEEP_WORDS: &str = "add address addressed addressing apply based better 
     error errors failing failure failures feedback finding findings fix fixed fixes fixing fixup fmt follow-up format \
     formatting go gofmt handle improve improvements issue issues lint linter linting merge minor misc nit nits pr prettier \
     rebase refactor remaining remove resolve review reviews round second simplify small style suggestion suggestions test \
-    tests tidy tweak tweaks typo typos update updated updates warning warnings wip";
+    tests tidy tweak tweaks typo typos update updated updates various warning warnings wip";
 
 /// Without `fix(api):` or `PROJECT:` before it.
 pub fn without_label(subject: &str) -> &str {

@@ -1,1 +1,70 @@
+use super::*;
 
+const PIECES: &[&str] = &[
+    "ok",
+    "can you ",
+    "fix",
+    " ",
+    " ",
+    "\n",
+    "中",
+    "。",
+    "İ",
+    "😀",
+    "`",
+    "```",
+    "**",
+    "(",
+    ")",
+    "[a](b)",
+    ". ",
+    "?",
+    ", ",
+    "/",
+    "/a/b/c",
+    "# ",
+    "- ",
+    "1. ",
+    "Next: ",
+    "Want me to ",
+    "{",
+    "…",
+    ":",
+];
+
+#[test]
+fn any_text_is_cut_to_its_room_without_a_panic() {
+    let mut random = fastrand::Rng::with_seed(12);
+    for _ in 0..2_000 {
+        let text: String = (0..random.usize(..60)).map(|_| PIECES[random.usize(..PIECES.len())]).collect();
+        let room = random.usize(10..120);
+        assert!(shortened(&text, room).chars().count() <= room, "{text:?}");
+        assert!(digest(&text, room).chars().count() <= 2 * room, "{text:?}");
+        let titles = [request::title(&text), request::plan_title(&text), request::branch_title(&text)];
+        for title in titles.into_iter().flatten().chain([request::last_resort_title(&text)]) {
+            assert!(title.chars().count() <= request::MAX_TITLE_CHARS, "{text:?}");
+        }
+        for line in [outcome::of_reply(&text), next::of_offer(&text), next::step(&text)].into_iter().flatten() {
+            assert!(!line.contains('\n'), "{text:?}");
+        }
+    }
+}
+
+#[test]
+fn a_branch_is_a_title_only_if_it_says_something() {
+    assert_eq!(request::branch_title("dev/shop-12-round-each-line").as_deref(), Some("Round each line"));
+    assert_eq!(request::branch_title("fixes"), None);
+}
+
+#[test]
+fn upkeep_and_prompts_are_not_telling_subjects() {
+    let subjects = ["fix lint", "wip", "Can we also show the total?", "docs: describe the rates", "feat: charge tax"];
+    assert_eq!(subject::ranked(subjects), ["feat: charge tax", "docs: describe the rates"]);
+}
+
+#[test]
+fn a_digest_keeps_the_opening_and_the_closing_question() {
+    let message =
+        format!("Here's a summary:\n\n## Changes\n- **Tax** is charged\n- {}\n\nShall I push?", "detail ".repeat(40));
+    assert_eq!(digest(&message, 80), "Tax is charged … Shall I push?");
+}

@@ -12,6 +12,8 @@ use crate::sentences::{LeftOff, NextStep, Stop, Underway};
 use crate::text::one_line;
 
 const MAX_COMMAND_CHARS: usize = 80;
+/// After this much work, the agent is going on with something larger than the last thing that it was told.
+const MAX_REQUEST_MINUTES: u64 = 90;
 /// A request that comes later than this is a turn in the work, and not what it set out to do.
 const MAX_REQUESTS_BEFORE_GOAL: usize = 6;
 
@@ -30,11 +32,12 @@ pub fn goal(work: &Work) -> Option<String> {
     leading.find(|request| request::has_content(&request.text)).map(|request| request.text.clone())
 }
 
-/// `None` for one that a program wrote.
+/// `None` for one that a program wrote, or that the work has long left behind.
 pub fn last_request(work: &Work) -> Option<String> {
-    let last = &work.requests.last()?.text;
+    let last = work.requests.last()?;
     let is_fed = work.requests.first().is_some_and(|opening| request::is_template(&opening.text));
-    (!is_fed && !request::is_plan(last)).then(|| last.clone())
+    let since_then = work.activity.between(last.at, None).minutes();
+    (!is_fed && !request::is_plan(&last.text) && since_then <= MAX_REQUEST_MINUTES).then(|| last.text.clone())
 }
 
 pub fn left_off(

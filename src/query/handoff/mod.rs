@@ -11,7 +11,7 @@ use providers::{Focus, Window};
 use rayon::prelude::*;
 
 use super::open_items::{self, LooseEnd, Proposal};
-use super::{Context, Draft, keys};
+use super::{Context, Draft, keys, titles};
 use crate::answer::handoff::{ChangeState, Earlier, Handoff, NoHandoff, WithStatus};
 use crate::answer::{Answer, OpenItem};
 use crate::extract::Work;
@@ -80,6 +80,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     Ok(Handoff {
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
         goal,
+        delivered: titles::delivered(&work).map(|delivered| context.say(&delivered)),
         left_off: account::left_off(context, &work, status, &aftermath, successor.as_deref()),
         next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
         plan: work.plan.clone(),

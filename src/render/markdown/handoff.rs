@@ -6,7 +6,7 @@ use crate::answer::Error;
 use crate::answer::handoff::{Earlier, File, Handoff};
 use crate::render::figures::{dotted, joined, moment, stretch};
 use crate::render::foreign::one_line;
-use crate::render::words::{Words, counted};
+use crate::render::words::Words;
 
 pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     let session = &handoff.session.info;
@@ -26,6 +26,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
         page.section(words.last_request, message(&handoff.last_request));
     }
     page.section(words.phase, inline(handoff.phase.as_deref().unwrap_or("")));
+    page.section(words.delivered, inline(handoff.delivered.as_deref().unwrap_or("")));
     page.section(words.left_off, message(&handoff.left_off));
     page.section(words.next_steps, list(&handoff.next_steps));
     page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));
@@ -37,8 +38,8 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
         let status = inline(&words.test_status(tests, moment));
         page.section(words.tests, joined([code(&one_line(&tests.command)), status], " "));
     }
-    page.section(words.files, bullets(handoff.files.iter().map(|changed| file(changed, words))));
-    page.add(counted(words.n_more, handoff.more_files));
+    let files = bullets(handoff.files.iter().map(|changed| file(changed, words)));
+    page.section(words.files, joined([files, words.more_files(handoff)], "\n\n"));
     let commits = handoff.commits_since.iter().map(|made| commit(&made.hash, &made.message));
     page.section(words.commits_since, joined([bullets(commits), words.later_commits(handoff)], "\n\n"));
     page.section(words.earlier, joined(handoff.earlier.iter().map(|session| earlier_session(session, words)), "\n"));

@@ -1,6 +1,7 @@
 //! The report as a note that a person can paste: a stand-up for a day, a summary for a week or a month.
 
 use jiff::civil::Date;
+use rustc_hash::FxHashSet;
 
 use super::Page;
 use super::escape::inline;
@@ -13,7 +14,9 @@ use crate::render::words::Words;
 
 /// For one project. Each of several gets less, so that the note grows with the square root of their number.
 const DAY_ROOM: Room = Room { lines: 23, characters: 1_850 };
-const PERIOD_ROOM: Room = Room { lines: 42, characters: 3_700 };
+const PERIOD_ROOM: Room = Room { lines: 36, characters: 3_000 };
+/// A shorter list is not worth dividing by day.
+const MIN_LINES_FOR_DAYS: usize = 6;
 /// A shorter look around is not worth its title.
 const MIN_EXPLORED_MINUTES: u64 = 5;
 
@@ -123,15 +126,16 @@ impl<'r> Note<'r> {
             .iter()
             .filter_map(|piece| Some(words.labelled(&pieces::name(piece, words), piece.blocker.as_ref()?)));
         let looked_into: Vec<String> =
-            self.told_explorations().take(few.min(3)).map(|piece| piece.title.clone()).collect();
-        let asked_for = partial::longest(self.project, few).into_iter().map(|session| partial::line(session, words));
+            self.told_explorations().take(few.min(3)).map(|piece| inline(&piece.title)).collect();
+        let asked_for = partial::longest(self.project, few);
+        let asked_for = asked_for.into_iter().map(|session| inline(&partial::line(session, words)));
         let sections = [
             section(self.span.done(words), self.lines(&done, detail, self.span != Span::Day)),
             section(self.span.open(words), self.lines(&open, Detail { pieces: few, ..detail }, false)),
             section(words.looked_into, looked_into),
             section(words.asked_for, asked_for.collect()),
             section(words.note_next, self.next(few.min(4))),
-            section(words.note_blocked, blocked.take(few).collect()),
+            section(words.note_blocked, blocked.take(few).map(|line| inline(&line)).collect()),
             inline(&pieces::also(self.project, words)),
         ];
         joined(sections, "\n\n")
@@ -152,15 +156,19 @@ impl<'r> Note<'r> {
                 (piece.state != PieceState::Merged, !piece.pull_request.as_ref().is_some_and(|own| own.opened))
             });
         }
-        let line = |piece: &&Piece| {
-            let told = pieces::line(piece, self.span, detail.highlights, words);
-            match day_of(piece).filter(|_| is_dated) {
-                Some(day) => words.labelled(&self.span.day(day, words), &told),
-                None => told,
+        let mut seen = FxHashSet::default();
+        shown.retain(|piece| seen.insert(pieces::name(piece, words)));
+        let line = |piece: &&Piece| inline(&pieces::line(piece, self.span, detail.highlights, words));
+        let mut lines = Vec::new();
+        if is_dated && shown.len() >= MIN_LINES_FOR_DAYS {
+            for same_day in shown.chunk_by(|a, b| day_of(a) == day_of(b)) {
+                let day = day_of(same_day[0]).map(|day| self.span.day(day, words)).unwrap_or_default();
+                lines.push(same_day.iter().map(line).fold(day, |list, line| format!("{list}\n  - {line}")));
             }
-        };
-        let mut lines: Vec<String> = shown.iter().map(line).collect();
-        lines.extend(pieces::and_more(&rest, words));
+        } else {
+            lines.extend(shown.iter().map(line));
+        }
+        lines.extend(pieces::and_more(&rest, words).map(|more| inline(&more)));
         lines
     }
 
@@ -170,13 +178,14 @@ impl<'r> Note<'r> {
         latest.sort_by_key(|piece| std::cmp::Reverse(&piece.last_at));
         let last_day = latest.first().and_then(|piece| day_of(piece));
         latest.retain(|piece| self.span == Span::Day || day_of(piece) == last_day);
-        latest.iter().flat_map(|piece| &piece.next).take(most).cloned().collect()
+        latest.iter().flat_map(|piece| &piece.next).take(most).map(|step| inline(step)).collect()
     }
 
     /// With nothing else to tell, even a short one is.
     fn told_explorations(&self) -> impl Iterator<Item = &&Piece> {
+        let least_minutes = MIN_EXPLORED_MINUTES * if self.span == Span::Day { 1 } else { 4 };
         let is_worth_a_line =
-            |piece: &&&Piece| self.work.is_empty() || (!piece.minor && piece.active_minutes >= MIN_EXPLORED_MINUTES);
+            move |piece: &&&Piece| self.work.is_empty() || (!piece.minor && piece.active_minutes >= least_minutes);
         self.explored.iter().filter(is_worth_a_line)
     }
 }
@@ -185,9 +194,10 @@ fn day_of(piece: &Piece) -> Option<Date> {
     wall_clock(&piece.last_at).map(|time| time.date())
 }
 
+/// `lines` are finished Markdown.
 fn section(title: &str, lines: Vec<String>) -> String {
     if lines.is_empty() {
         return String::new();
     }
-    lines.iter().fold(title.to_owned(), |text, line| format!("{text}\n- {}", inline(line)))
+    lines.iter().fold(title.to_owned(), |text, line| format!("{text}\n- {line}"))
 }

@@ -5,7 +5,6 @@ use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, span};
 use crate::answer::handoff::{Earlier, File, Handoff};
 use crate::render::figures::moment;
-use crate::render::words::counted;
 
 pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     let words = screen.words;
@@ -18,6 +17,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         screen.text_field(words.last_request, &handoff.last_request);
     }
     screen.optional_field(words.phase, &handoff.phase);
+    screen.optional_field(words.delivered, &handoff.delivered);
     screen.text_field(words.left_off, &handoff.left_off);
     screen.list_field(words.next_steps, &handoff.next_steps);
     screen.gap();
@@ -36,7 +36,8 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         vec![change_mark(file.change), now, span(PLAIN, &file.path)]
     };
     screen.field(words.files, Wrap, handoff.files.iter().map(file));
-    screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_files))]]);
+    let label = if handoff.files.is_empty() { words.files } else { "" };
+    screen.field(label, Wrap, [vec![span(DIM, words.more_files(handoff))]]);
     let commits = handoff.commits_since.iter().map(|commit| commit_row(&commit.hash, &commit.message));
     screen.field(words.commits_since, Cut, commits);
     let label = if handoff.commits_since.is_empty() { words.commits_since } else { "" };

@@ -1,0 +1,62 @@
+//! A long message as one short paragraph.
+
+use super::{capitalized, content_words, plain, prose_lines, sentences, shortened, without_openings};
+use crate::text::one_line;
+
+const MAX_LINES: usize = 200;
+/// With this much room left, a part of the next sentence is better than none of it.
+const MIN_PART_CHARS: usize = 100;
+/// A sentence that opens so only announces what follows, or is politeness.
+const FILLERS: &str = "here's a summary|here is a summary|here's the summary|here's what|here is what|here's a quick|let me|\
+    great question|good question|good catch|you're right|you're absolutely right|now let me";
+/// A short line made only of these is a heading.
+const HEADING_WORDS: &str = "changed changes completed details done excellent files great made notes perfect summary";
+
+/// Its opening sentences, and its closing question, in about `max` characters.
+pub fn digest(message: &str, max: usize) -> String {
+    let lines = prose_lines(message).filter(|line| !line.starts_with('#')).take(MAX_LINES);
+    let lines: Vec<String> = lines.map(plain).collect();
+    let mut all: Vec<&str> = lines.iter().flat_map(|line| sentences(line)).collect();
+    if !all.iter().all(|sentence| is_filler(sentence)) {
+        all.retain(|sentence| !is_filler(sentence));
+    }
+    if all.is_empty() {
+        return one_line(message, max);
+    }
+    let question = if all.len() > 1 { all.pop_if(|last| last.ends_with(['?', '？'])) } else { None };
+    let question = question.map(|question| shortened(question, max / 2));
+    let mut room = max - question.as_ref().map_or(0, |question| question.chars().count());
+    let mut kept = String::new();
+    for sentence in all {
+        let length = sentence.chars().count();
+        if length <= room {
+            append(&mut kept, sentence);
+            room = room.saturating_sub(length + 1);
+            continue;
+        }
+        if room >= MIN_PART_CHARS || kept.is_empty() {
+            append(&mut kept, &shortened(sentence, room));
+        }
+        kept = format!("{} …", kept.trim_end_matches([':', '…']));
+        break;
+    }
+    if let Some(question) = question {
+        append(&mut kept, &question);
+    }
+    capitalized(kept.trim_end_matches(':'))
+}
+
+fn is_filler(sentence: &str) -> bool {
+    let is_heading = sentence.is_ascii() && sentence.len() < 30 && content_words(sentence, HEADING_WORDS) == 0;
+    is_heading || without_openings(sentence, FILLERS).len() < sentence.len()
+}
+
+/// List items have no full stops, so a semicolon keeps them apart.
+fn append(paragraph: &mut String, sentence: &str) {
+    match paragraph.chars().next_back() {
+        None | Some('。' | '！' | '？') => {}
+        Some(last) if last.is_alphanumeric() || "`)".contains(last) => paragraph.push_str("; "),
+        Some(_) => paragraph.push(' '),
+    }
+    paragraph.push_str(sentence);
+}

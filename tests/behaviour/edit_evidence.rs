@@ -1,0 +1,78 @@
+//! A commit belongs to the session whose edits are in its diff, whoever made it.
+
+use serde_json::{Value, json};
+
+use crate::expect::*;
+use crate::shop::*;
+use crate::support::{Claude, DAY, Home};
+
+/// The newest commit as `git-log` and the report give it, and as `trace` does.
+fn assert_owner(home: &Home, session: Option<&str>) {
+    let wanted = json!({"sessionId": session, "evidence": session.map(|_| "edit")});
+    assert_like(&home.json(&["git-log", "--since", DAY, "--until", DAY])[0]["commits"][0], wanted.clone());
+    assert_like(project(home)["commits"].as_array().unwrap().last().unwrap(), wanted.clone());
+    let traced = home.json(&["trace", "--commit", "HEAD", "--project", "shop"])["matches"].take();
+    assert_like(&traced, Value::from_iter(session.map(|_| wanted)));
+}
+
+#[test]
+fn a_commit_by_hand_belongs_to_the_session_that_wrote_it() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut session = session(&home, &repository, "s", "main", "09:00");
+    session
+        .ask("Charge tax on each line of the cart")
+        .say("Shall I?")
+        .ask("1")
+        .say("The rates go into their own module.");
+    write(&mut session, &repository, "tax.py");
+    repository.commit("Charge tax", at("12:00"));
+    assert_owner(&home, Some("s"));
+    let why =
+        json!([{"request": "Charge tax on each line of the cart", "subject": "Charge tax", "said": "…own module"}]);
+    assert_like(&home.json(&["trace", "--commit", "HEAD", "--project", "shop"])["matches"], why);
+}
+
+#[test]
+fn other_lines_in_the_same_file_at_the_same_time_are_no_evidence() {
+    let home = Home::new();
+    let repository = shop(&home);
+    write(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py");
+    repository.write("tax.py", "RATES_BY_COUNTRY = {}\n").commit("Start again", at("09:01"));
+    assert_owner(&home, None);
+}
+
+#[test]
+fn an_edit_that_failed_or_came_later_is_no_evidence() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let content = "RATES_BY_COUNTRY = {}\n";
+    let input = json!({"file_path": format!("{}/tax.py", repository.folder), "content": content});
+    session(&home, &repository, "failed", "main", "09:00").ask("Go").tool("Write", input, "No space left", true);
+    session(&home, &repository, "late", "main", "11:00").ask("Go").create("tax.py", content);
+    repository.write("tax.py", content).commit("Add the rates", at("10:00"));
+    assert_owner(&home, None);
+}
+
+#[test]
+fn the_evidence_outlasts_a_night_a_formatter_an_amend_and_a_removed_worktree() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut session = Claude::new(&home, "s", &format!("{}/.claude/worktrees/tax", repository.folder));
+    session.at("2026-03-09T17:00:00Z").ask("Go").create("src/tax.py", "rate=lookup( 'de' )\n");
+    repository.write("src/tax.py", "rate = lookup(\"de\")\n").commit("wip", at("08:00"));
+    repository.git_at(at("09:00"), &["commit", "--amend", "-m", "Look the rate up"]);
+    assert_owner(&home, Some("s"));
+}
+
+#[test]
+fn a_commit_by_hand_counts_in_a_repository_that_the_session_only_visited() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut session = Claude::new(&home, "s", home.path.join("work").to_str().unwrap());
+    session.ask("Go").create("shop/tax.py", "RATES_BY_COUNTRY = {}\n");
+    repository.write("tax.py", "RATES_BY_COUNTRY = {}\n").commit("Add the rates", at("10:00"));
+    let projects = home.json(&["report", DAY])["projects"].take();
+    let visited = projects.as_array().unwrap().iter().find(|project| project["projectName"] == "shop").unwrap();
+    assert_like(visited, json!({"work": [{"title": "Add the rates", "sessionIds": ["s"]}]}));
+}
