@@ -11,11 +11,10 @@ use super::definition::{FORMATS, FULL};
 use crate::history::Progress;
 use crate::query::{Caller, Purpose, Reply};
 use crate::render::{self, Format, Style};
-use crate::sentences::Language;
+use crate::sentences::command_line::{NOTE, WARNING};
+use crate::sentences::{Language, Phrase};
 use crate::text::inert_json;
 
-/// The first that is set decides.
-const LOCALE_VARIABLES: &[&str] = &["LC_ALL", "LC_MESSAGES", "LANG"];
 /// A scan that is over sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(400);
 const BAR_INTERVAL: Duration = Duration::from_millis(100);
@@ -32,24 +31,16 @@ fn variable(name: &str) -> Option<String> {
 }
 
 impl Output {
-    pub fn chosen(matches: &ArgMatches) -> Self {
+    pub fn chosen(matches: &ArgMatches, language: Language) -> Self {
         let name = if matches.get_flag("json") {
             "json"
         } else {
             matches.get_one::<String>("format").map_or("text", String::as_str)
         };
-        let locale = matches
-            .get_one::<String>("lang")
-            .cloned()
-            .or_else(|| LOCALE_VARIABLES.iter().find_map(|name| variable(name)));
         Self {
             is_full: matches!(matches.try_get_one::<bool>(FULL), Ok(Some(true))),
             format: FORMATS.iter().find(|(known, _)| *known == name).map(|(_, format)| *format),
-            language: if locale.is_some_and(|locale| locale.starts_with("zh")) {
-                Language::Chinese
-            } else {
-                Language::English
-            },
+            language,
         }
     }
 
@@ -64,19 +55,19 @@ impl Output {
 
     pub fn show(&self, command: &str, Reply { json, aside }: Reply) -> io::Result<()> {
         for text in &aside {
-            say("note", text);
+            say(NOTE, text, self.language);
         }
         let Some(format) = self.format else { return print(&(inert_json(&json.value.to_string()) + "\n")) };
         let remarks = json.remarks();
         print(&render::render(json, format, &self.style()))?;
         for warning in &remarks.warnings {
-            say("warning", warning);
+            say(WARNING, warning, self.language);
         }
         // `recall` follows failed commands in scripts, where no news is no output.
         if let Some(hint) = &remarks.hint
             && command != "recall"
         {
-            say("note", hint);
+            say(NOTE, hint, self.language);
         }
         Ok(())
     }
@@ -100,8 +91,8 @@ pub fn print(text: &str) -> io::Result<()> {
     out.write_all(text.as_bytes()).and_then(|()| out.flush())
 }
 
-pub fn say(label: &str, text: &str) {
-    let _ = writeln!(io::stderr(), "{label}: {}", render::plain(text));
+pub fn say(label: Phrase, text: &str, language: Language) {
+    let _ = writeln!(io::stderr(), "{}{}", label.text(language), render::plain(text));
 }
 
 /// Shows a bar on a terminal while long work runs.

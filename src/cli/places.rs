@@ -10,6 +10,7 @@ use providers::{REGISTRY, paths};
 use crate::demo::Demo;
 use crate::history::{Exclusion, ProjectFilter, Settings, Source};
 use crate::prices::Prices;
+use crate::sentences::BadArgument;
 use crate::text::Redactor;
 
 pub struct Places {
@@ -52,7 +53,7 @@ fn absolute(paths: Vec<PathBuf>) -> Vec<PathBuf> {
 }
 
 impl Places {
-    pub fn resolve(matches: &ArgMatches) -> Result<Self, String> {
+    pub fn resolve(matches: &ArgMatches) -> Result<Self, BadArgument> {
         let demo = is_on(matches, "demo").then(|| Demo::create(&jiff::ZonedDateTime::now())).transpose()?;
         let named = demo.as_ref().map(|demo| vec![demo.home().to_owned()]).or_else(|| flagged(matches, "home"));
         // A flag beats every variable, or a test's `--home` could be undone by its surroundings.
@@ -61,9 +62,7 @@ impl Places {
         let mut settings = Settings {
             sources: Vec::new(),
             reads_variables: named.is_none(),
-            homes: named
-                .or_else(|| Some(vec![std::env::home_dir()?]))
-                .ok_or("There is no home folder; pass --home DIR.")?,
+            homes: named.or_else(|| Some(vec![std::env::home_dir()?])).ok_or(BadArgument::NoHome)?,
             working_folder: demo
                 .as_ref()
                 .map_or_else(|| std::env::current_dir().unwrap_or_default(), Demo::working_folder),
@@ -86,16 +85,16 @@ impl Places {
         let patterns = flagged(matches, "exclude").into_iter().chain(listed("exclude")).flatten();
         let exclusions: Vec<String> = patterns.flat_map(|pattern| split_patterns(&pattern, &settings)).collect();
         for pattern in &exclusions {
-            settings.exclusions.push(Exclusion::new(pattern).map_err(|problem| format!("--exclude: {problem}."))?);
+            settings.exclusions.push(Exclusion::new(pattern).map_err(|problem| problem.of("--exclude"))?);
         }
         Ok(Self { settings: Arc::new(settings), exclusions, demo })
     }
 }
 
-fn prices(matches: &ArgMatches) -> Result<Prices, String> {
+fn prices(matches: &ArgMatches) -> Result<Prices, BadArgument> {
     let given = flagged(matches, "prices").or_else(|| Some(vec![variable("prices")?.into()]));
     match absolute(given.unwrap_or_default()).first() {
-        Some(file) => Prices::with_file(file).map_err(|problem| format!("--prices: {problem}.")),
+        Some(file) => Prices::with_file(file).map_err(|problem| problem.of("--prices")),
         None => Ok(Prices::default()),
     }
 }

@@ -8,14 +8,13 @@ use providers::Launch;
 
 use super::places::Places;
 use crate::history::{Settings, Source};
+use crate::sentences::{BadArgument, BadValue};
 use crate::shell;
 
-pub fn settings_for(matches: &ArgMatches, places: &Places) -> Result<String, String> {
+pub fn settings_for(matches: &ArgMatches, places: &Places) -> Result<String, BadArgument> {
     let agent = matches.get_one::<String>("agent").map_or("", String::as_str);
-    let known: Vec<&str> = providers::REGISTRY.iter().map(|provider| provider.name()).collect();
-    let provider = providers::named(agent)
-        .ok_or_else(|| format!("agent: expected one of {}, not {agent:?}.", known.join(", ")))?;
-    let program = lasting_path().map_err(|error| format!("Cannot tell where this program is: {error}."))?;
+    let provider = providers::named(agent).ok_or_else(|| BadValue::not_an_agent(agent).of("agent"))?;
+    let program = lasting_path().map_err(|error| BadArgument::NoOwnPath { cause: error.to_string() })?;
     let program = program.display().to_string();
     let flags = flags(places);
     let shell_line = [&program].into_iter().chain(&flags).map(|word| shell::quote(word)).collect::<Vec<_>>().join(" ");
@@ -25,6 +24,12 @@ pub fn settings_for(matches: &ArgMatches, places: &Places) -> Result<String, Str
         source.filter(|source| is_moved(source, settings)).and_then(|source| source.roots.first().cloned());
     let config_home = settings.variable("XDG_CONFIG_HOME").map(PathBuf::from);
     Ok(provider.setup(&Launch { program, flags, shell_line, moved_root, config_home }))
+}
+
+/// Whether we were started by `npx` or `uvx`, whose copy does not last.
+pub fn is_run_from_cache() -> bool {
+    let is_cache = |folder: &str| folder == "_npx" || folder.starts_with("archive-v");
+    std::env::current_exe().is_ok_and(|program| program.iter().filter_map(|folder| folder.to_str()).any(is_cache))
 }
 
 /// The path by which we were started. Package managers keep that link, and remove the versioned file behind it.

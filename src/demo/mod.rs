@@ -25,6 +25,8 @@ use schedule::Schedule;
 use session::Session;
 use story::{Agent, Story};
 
+use crate::sentences::BadArgument;
+
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error>>;
 
 const PROJECTS_FOLDER: &str = "work";
@@ -37,8 +39,8 @@ pub struct Demo {
 }
 
 impl Demo {
-    pub fn create(now: &ZonedDateTime) -> Result<Demo, String> {
-        Self::build(now).map_err(|error| format!("cannot create the demo history: {error}"))
+    pub fn create(now: &ZonedDateTime) -> Result<Demo, BadArgument> {
+        Self::build(now).map_err(|error| BadArgument::NoDemo { cause: error.to_string() })
     }
 
     fn build(now: &ZonedDateTime) -> Outcome<Demo> {

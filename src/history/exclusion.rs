@@ -7,6 +7,7 @@ use providers::paths;
 
 use super::worktrees::{self, Repository, Worktree, is_repository};
 use super::{Project, filter};
+use crate::sentences::BadValue;
 
 const GLOB_MARKS: [char; 4] = ['*', '?', '[', '{'];
 
@@ -21,7 +22,7 @@ pub struct Exclusion {
 }
 
 impl Exclusion {
-    pub fn new(pattern: &str) -> Result<Self, String> {
+    pub fn new(pattern: &str) -> Result<Self, BadValue> {
         let folders = if paths::is_absolute(pattern) { filter::spellings(pattern) } else { Vec::new() };
         let last_name = pattern.rsplit('/').find(|part| !part.trim_matches('*').is_empty());
         let last_name = last_name.and_then(|name| filter::glob(name).ok());

@@ -6,6 +6,7 @@ use globset::{GlobBuilder, GlobMatcher};
 use providers::{Window, paths};
 
 use super::{History, Project};
+use crate::sentences::BadValue;
 
 #[derive(Clone, Default)]
 pub struct Filter {
@@ -27,7 +28,7 @@ pub enum ProjectFilter {
 }
 
 impl ProjectFilter {
-    pub fn parse(text: &str, history: &History) -> Result<Self, String> {
+    pub fn parse(text: &str, history: &History) -> Result<Self, BadValue> {
         let path = history.settings.resolve(text);
         let is_path = Self::is_path(text);
         let is_folder = || Path::new(&path).is_dir();
@@ -75,13 +76,11 @@ impl ProjectFilter {
     }
 }
 
-pub(super) fn glob(pattern: &str) -> Result<GlobMatcher, String> {
-    let glob = GlobBuilder::new(&pattern.replace('\\', "/"))
-        .case_insensitive(true)
-        .build()
-        .map_err(|error| error.to_string())?;
+pub(super) fn glob(pattern: &str) -> Result<GlobMatcher, BadValue> {
+    let refusal = |error: globset::Error| BadValue::NotAGlob { cause: error.to_string() };
+    let glob = GlobBuilder::new(&pattern.replace('\\', "/")).case_insensitive(true).build().map_err(refusal)?;
     // A set reports a pattern that is too large, where a single matcher would panic.
-    globset::GlobSetBuilder::new().add(glob.clone()).build().map_err(|error| error.to_string())?;
+    globset::GlobSetBuilder::new().add(glob.clone()).build().map_err(refusal)?;
     Ok(glob.compile_matcher())
 }
 

@@ -4,31 +4,25 @@ use rayon::prelude::*;
 
 use super::session::INLINE_MARK;
 use super::{History, Session};
+use crate::sentences::BadValue;
 
 const MAX_CANDIDATES_SHOWN: usize = 10;
 const MIN_SHORT_ID_BYTES: usize = 8;
 
 impl History {
     /// The error lets the caller correct the id.
-    pub fn find(&self, id: &str) -> Result<Session, String> {
+    pub fn find(&self, id: &str) -> Result<Session, BadValue> {
         let mut candidates = self.candidates(id.trim());
         candidates.sort_by(Session::newer_first);
         match &candidates[..] {
             [session] => Ok(session.clone()),
-            [] => Err(format!(
-                "session_id: no session's id begins with {id:?}. list_sessions (the `list` command) shows ids. Looked in {}.",
-                self.settings.folders().join(", ")
-            )),
+            [] => Err(BadValue::NoSuchSession { id: id.into(), folders: self.settings.folders() }),
             _ => {
                 let named = |session: &Session| {
                     format!("{} ({}, {})", session.id, session.source(), self.project_of(session).name)
                 };
-                let shown: Vec<String> = candidates.iter().take(MAX_CANDIDATES_SHOWN).map(named).collect();
-                Err(format!(
-                    "session_id: {id:?} begins {} ids; give more of it. Newest: {}",
-                    candidates.len(),
-                    shown.join(", ")
-                ))
+                let newest = candidates.iter().take(MAX_CANDIDATES_SHOWN).map(named).collect();
+                Err(BadValue::AmbiguousSession { id: id.into(), count: candidates.len(), newest })
             }
         }
     }

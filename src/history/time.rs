@@ -5,9 +5,7 @@ use jiff::tz::{Offset, TimeZone};
 use jiff::{Span, Timestamp, ToSpan, ZonedDateTime};
 
 use super::calendar::{self, Ambiguous};
-
-pub const FORMS: &str = "today, yesterday, 昨天, last workday, a weekday, this week, last month, 3 days ago, last 7 days, 12h, \
-                         Dec 24, 2026-12-25, 2026-12 or RFC 3339";
+use crate::sentences::BadValue;
 
 /// What a word stands for: whole days, or a moment, whose start is its end.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -27,14 +25,14 @@ impl Period {
         Some(Self { start: start_of(first)?, end: start_of(after)? })
     }
 
-    pub fn parse(text: &str, now: &ZonedDateTime) -> Result<Self, String> {
+    pub fn parse(text: &str, now: &ZonedDateTime) -> Result<Self, BadValue> {
         let text = text.trim();
         let period = match calendar::parse(text, now.date()) {
             Ok(Some(days)) => Self::between(days.first, days.after, now.time_zone()),
             Ok(None) => moment(text, now).map(|at| Self { start: at, end: at }),
-            Err(Ambiguous) => return Err(format!("{text:?} is ambiguous; put the year first, as in 2026-12-25")),
+            Err(Ambiguous) => return Err(BadValue::AmbiguousDate(text.into())),
         };
-        period.ok_or_else(|| format!("{text:?} is not a time; use {FORMS}"))
+        period.ok_or_else(|| BadValue::NotATime(text.into()))
     }
 }
 
@@ -77,7 +75,7 @@ fn named_zone(name: &str) -> Option<TimeZone> {
 }
 
 /// An IANA name, or an offset such as `+08:00`, `-0530` or `UTC+8`.
-pub fn zone(text: &str) -> Result<TimeZone, String> {
+pub fn zone(text: &str) -> Result<TimeZone, BadValue> {
     let offset = || {
         let signed = ["UTC", "GMT", "utc", "gmt"].iter().find_map(|start| text.strip_prefix(start)).unwrap_or(text);
         let digits = signed
@@ -90,9 +88,7 @@ pub fn zone(text: &str) -> Result<TimeZone, String> {
             + i32::from(minutes.parse::<u8>().ok().filter(|minutes| *minutes < 60)?) * 60;
         Offset::from_seconds(if signed.starts_with('-') { -seconds } else { seconds }).ok()
     };
-    offset().map(TimeZone::fixed).or_else(|| named_zone(text)).ok_or_else(|| {
-        format!("{text:?} is not a zone; use an IANA name such as Asia/Shanghai, or an offset such as +08:00")
-    })
+    offset().map(TimeZone::fixed).or_else(|| named_zone(text)).ok_or_else(|| BadValue::NotAZone(text.into()))
 }
 
 #[cfg(test)]

@@ -4,6 +4,7 @@ use rmcp::model::{self, JsonObject, Prompt, PromptArgument, Resource, ResourceTe
 use serde_json::{Value, json};
 
 use crate::query::{Parameter, Shape, TOOLS, Tool};
+use crate::sentences::Language;
 
 const SESSIONS_URI: &str = "session-insight://sessions";
 const SUMMARY_URI: (&str, &str) = ("session-insight://session/", "/work-summary");
@@ -79,7 +80,7 @@ fn property(parameter: &Parameter) -> Value {
         Shape::Flag => json!({"type": "boolean"}),
         Shape::List => json!({"type": "array", "items": {"type": "string"}}),
     };
-    let help = parameter.help();
+    let help = parameter.help(Language::English);
     if !help.is_empty() {
         property["description"] = help.into();
     }

@@ -15,6 +15,8 @@ use serde::de::IgnoredAny;
 
 use price::{Price, Written};
 
+use crate::sentences::BadValue;
+
 static BUILT_IN: LazyLock<Table> =
     LazyLock::new(|| Table::parse(include_str!("prices.json")).expect("the built-in prices are valid"));
 
@@ -53,16 +55,18 @@ impl Table {
 
 impl Prices {
     /// The built-in prices, with those of a file added or put in their place.
-    pub fn with_file(path: &Path) -> Result<Self, String> {
-        let text = providers::read_small(path).map_err(|error| format!("cannot read {}: {error}", path.display()))?;
+    pub fn with_file(path: &Path) -> Result<Self, BadValue> {
+        let shown = || path.display().to_string();
+        let text = providers::read_small(path)
+            .map_err(|error| BadValue::Unreadable { path: shown(), cause: error.to_string() })?;
         let own = Table::parse(&text).map_err(|error| {
-            let problem = if error.is_data() { "" } else { " is not plain JSON" };
-            format!("{}{problem}: {error}", path.display())
+            let (path, cause) = (shown(), error.to_string());
+            if error.is_data() { BadValue::NotPrices { path, cause } } else { BadValue::NotJson { path, cause } }
         })?;
         let prices = Self { file: Some(path.to_owned()), own };
         if let Some(model) = prices.own.aliases.values().find(|model| prices.model(model).is_none()) {
             let line = text.lines().take_while(|line| !line.contains(&format!("\"{model}\""))).count() + 1;
-            return Err(format!("{}: the alias at line {line} names {model:?}, which has no price", path.display()));
+            return Err(BadValue::UnpricedAlias { path: shown(), line, model: model.clone() });
         }
         Ok(prices)
     }

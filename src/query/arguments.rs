@@ -6,6 +6,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
 use crate::extract::notes::{self, Separators};
+use crate::sentences::{BadArgument, BadValue, Expected, Language, Phrase};
 
 /// A parameter's name and shape, with the type that its value is read as.
 pub struct Key<T> {
@@ -24,8 +25,14 @@ impl<T> Key<T> {
         Self::new(name, Shape::Choice(choices))
     }
 
-    /// The key as one tool's parameter.
-    pub const fn with_help(&self, help: &'static str) -> Parameter {
+    /// The key as one tool's parameter, whose name says enough.
+    pub const fn bare(&self) -> Parameter {
+        self.with_help("", "")
+    }
+
+    /// The key as one tool's parameter. A model reads only the English.
+    pub const fn with_help(&self, english: &'static str, chinese: &'static str) -> Parameter {
+        let help = Phrase::new(english, chinese);
         Parameter { name: self.name, shape: self.shape, help, is_required: false, is_main: false }
     }
 }
@@ -59,7 +66,7 @@ pub struct Parameter {
     pub name: &'static str,
     pub shape: Shape,
     /// Some clients drop a schema's `enum` and `default`, so both belong here.
-    help: &'static str,
+    help: Phrase,
     pub is_required: bool,
     /// Given without a flag on the command line.
     pub is_main: bool,
@@ -77,8 +84,8 @@ pub enum Shape {
 
 impl Parameter {
     /// `{sources}` stands for the names of all agents.
-    pub fn help(&self) -> String {
-        self.help.replace("{sources}", &providers::names())
+    pub fn help(&self, language: Language) -> String {
+        self.help.text(language).replace("{sources}", &providers::names())
     }
 
     pub const fn required(self) -> Self {
@@ -90,7 +97,7 @@ impl Parameter {
     }
 
     /// The value in its plain form, or the forms that are accepted.
-    fn accept(&self, value: &Value) -> Result<Value, String> {
+    fn accept(&self, value: &Value) -> Result<Value, Expected> {
         let text = match value {
             Value::String(text) => Some(text.clone()),
             Value::Number(_) | Value::Bool(_) => Some(value.to_string()),
@@ -98,21 +105,21 @@ impl Parameter {
         };
         let word = text.as_deref().unwrap_or("").trim().to_lowercase();
         match self.shape {
-            Shape::Text => text.map(Value::from).ok_or("a string".into()),
+            Shape::Text => text.map(Value::from).ok_or(Expected::Text),
             Shape::Count(least) => {
                 let count = word.trim_end_matches(".0").parse::<usize>().ok().filter(|count| *count >= least);
-                count.map(Value::from).ok_or(format!("a whole number, {least} or more"))
+                count.map(Value::from).ok_or(Expected::CountFrom(least))
             }
             Shape::Flag => match &*word {
                 "true" | "1" | "yes" => Ok(true.into()),
                 "false" | "0" | "no" => Ok(false.into()),
-                _ => Err("true or false".into()),
+                _ => Err(Expected::Flag),
             },
-            Shape::List if value.is_object() => Err("a list of strings".into()),
+            Shape::List if value.is_object() => Err(Expected::List),
             Shape::List => Ok(notes::list(value, Separators::LinesAndCommas).into()),
             Shape::Choice(choices) => {
                 let word = word.replace(['-', ' '], "_");
-                if choices.contains(&&*word) { Ok(word.into()) } else { Err(format!("one of {}", choices.join(", "))) }
+                if choices.contains(&&*word) { Ok(word.into()) } else { Err(Expected::OneOf(choices.into())) }
             }
         }
     }
@@ -125,20 +132,20 @@ pub struct Arguments {
 }
 
 impl Arguments {
-    pub fn check(parameters: &[Parameter], given: Map<String, Value>) -> Result<Self, String> {
+    pub fn check(parameters: &[Parameter], given: Map<String, Value>, language: Language) -> Result<Self, BadArgument> {
         let mut checked = Map::new();
         for (name, value) in &given {
             let Some(parameter) = parameters.iter().find(|parameter| parameter.name == name) else {
-                let known: Vec<&str> = parameters.iter().map(|parameter| parameter.name).collect();
-                return Err(format!("The arguments are {}; {name:?} is unknown.", known.join(", ")));
+                let known = parameters.iter().map(|parameter| parameter.name).collect();
+                return Err(BadArgument::Unknown { name: name.clone(), known });
             };
             if !value.is_null() && !value.as_str().is_some_and(|text| text.trim().is_empty()) {
-                let refusal = |forms| format!("{name}: expected {forms}, not {value}.");
+                let refusal = |expected| BadValue::Unexpected { expected, given: value.to_string() }.of(parameter.name);
                 checked.insert(name.clone(), parameter.accept(value).map_err(refusal)?);
             }
         }
         match parameters.iter().find(|parameter| parameter.is_required && !checked.contains_key(parameter.name)) {
-            Some(missing) => Err(format!("{} is required: {}", missing.name, missing.help())),
+            Some(missing) => Err(BadArgument::Missing { name: missing.name, help: missing.help(language) }),
             None => Ok(Self { checked, given: given.into() }),
         }
     }

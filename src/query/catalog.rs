@@ -34,26 +34,29 @@ impl Tool {
     }
 }
 
-const ANY_SESSION: Parameter = keys::SESSION_ID.with_help("id or unique prefix").main();
+const ANY_SESSION: Parameter = keys::SESSION_ID.with_help("id or unique prefix", "会话 ID，或其唯一的前缀").main();
 const SESSION: Parameter = ANY_SESSION.required();
-const PROJECT: Parameter = keys::PROJECT.with_help("path, part of a name, or glob");
-const SOURCE: Parameter = keys::SOURCE.with_help("{sources}");
-const SINCE: Parameter = keys::SINCE.with_help("today, yesterday, monday, 7d, 12h, 2026-12-25");
-const SINCE_TODAY: Parameter = keys::SINCE.with_help("today (default), yesterday, monday, 7d, 2026-12-25");
-const UNTIL: Parameter = keys::UNTIL.with_help("as since; inclusive");
-const ZONE: Parameter = keys::TIMEZONE.with_help("IANA or +08:00");
-const ROLLED_IN: Parameter = keys::ROLL_IN_SUBAGENTS.with_help("default true");
-const LISTED: Parameter = keys::LIST_SUBAGENTS.with_help("default false");
-const LIMIT: Parameter = keys::LIMIT.with_help("");
-const OFFSET: Parameter = keys::OFFSET.with_help("");
-const BYTES: Parameter = keys::MAX_BYTES.with_help("2000-36000");
-const KINDS: Parameter = keys::KIND.with_help("decision, dead_end, fix, preference, journal or checkpoint");
-const TAGS: Parameter = keys::TAGS.with_help("");
+const PROJECT: Parameter = keys::PROJECT.with_help("path, part of a name, or glob", "项目的路径、名称的一部分或通配符");
+const SOURCE: Parameter = keys::SOURCE.with_help("{sources}", "只看一种助手：{sources}");
+const SINCE: Parameter = keys::SINCE
+    .with_help("today, yesterday, monday, 7d, 12h, 2026-12-25", "起始时间：今天、昨天、周一、7d、12h、2026-12-25");
+const SINCE_TODAY: Parameter = keys::SINCE.with_help(
+    "today (default), yesterday, monday, 7d, 2026-12-25",
+    "起始时间：今天（默认）、昨天、周一、7d、2026-12-25",
+);
+const UNTIL: Parameter = keys::UNTIL.with_help("as since; inclusive", "截止时间（含），写法同 since");
+const ZONE: Parameter = keys::TIMEZONE.with_help("IANA or +08:00", "时区：IANA 名称或 +08:00");
+const ROLLED_IN: Parameter = keys::ROLL_IN_SUBAGENTS.with_help("default true", "默认 true");
+const LISTED: Parameter = keys::LIST_SUBAGENTS.with_help("default false", "默认 false");
+const LIMIT: Parameter = keys::LIMIT.bare();
+const OFFSET: Parameter = keys::OFFSET.bare();
+const BYTES: Parameter = keys::MAX_BYTES.with_help("2000-36000", "2000-36000");
+const KINDS: Parameter = keys::KIND.with_help(
+    "decision, dead_end, fix, preference, journal or checkpoint",
+    "类型：decision, dead_end, fix, preference, journal, checkpoint",
+);
+const TAGS: Parameter = keys::TAGS.bare();
 const ONE_LIST: &[Parameter] = &[SESSION, ROLLED_IN, LIMIT, OFFSET, BYTES];
-
-const fn limit(default: &'static str) -> Parameter {
-    keys::LIMIT.with_help(default)
-}
 
 pub static TOOLS: &[Tool] = &[
     Tool {
@@ -63,13 +66,16 @@ pub static TOOLS: &[Tool] = &[
             "What did I do today, this week or month? Over all agents and git. Write from each project's `work`: its pull requests, branches and tasks, most significant first, with state, next and blocker.",
             &[
                 keys::DATE
-                    .with_help("today (default), yesterday, last workday, this/last week or month, 2026-06, 2026-12-25")
+                    .with_help(
+                        "today (default), yesterday, last workday, this/last week or month, 2026-06, 2026-12-25",
+                        "今天（默认）、昨天、上个工作日、本周、上个月、2026-06、2026-12-25",
+                    )
                     .main(),
                 SINCE,
                 UNTIL,
                 PROJECT,
                 SOURCE,
-                keys::AUTHOR.with_help("default: the user; * for all"),
+                keys::AUTHOR.with_help("default: the user; * for all", "提交的作者：默认是你自己，* 表示所有人"),
                 ZONE,
                 OFFSET,
                 BYTES,
@@ -90,11 +96,11 @@ pub static TOOLS: &[Tool] = &[
         ("trace_change", "trace"),
         "Why is this line, file or commit here? The session and request behind it. Give file or commit.",
         &[
-            keys::FILE.with_help("path, or path:line").main(),
-            keys::LINE.with_help(""),
-            keys::COMMIT.with_help("hash or ref"),
+            keys::FILE.with_help("path, or path:line", "文件路径，或“路径:行号”").main(),
+            keys::LINE.bare(),
+            keys::COMMIT.with_help("hash or ref", "提交的哈希或引用"),
             PROJECT,
-            limit("default 10"),
+            keys::LIMIT.with_help("default 10", "默认 10"),
             OFFSET,
             BYTES,
         ],
@@ -104,10 +110,10 @@ pub static TOOLS: &[Tool] = &[
         ("recall_error", "recall"),
         "Have I seen this error before? From a failed command's output: the verified fix and dead ends, from any past session.",
         &[
-            keys::OUTPUT.with_help("what the failed command printed").required().main(),
-            keys::COMMAND.with_help("the command that failed"),
+            keys::OUTPUT.with_help("what the failed command printed", "失败的命令输出的内容").required().main(),
+            keys::COMMAND.with_help("the command that failed", "失败的命令"),
             PROJECT,
-            limit("default 5"),
+            keys::LIMIT.with_help("default 5", "默认 5"),
             OFFSET,
             BYTES,
         ],
@@ -117,16 +123,16 @@ pub static TOOLS: &[Tool] = &[
         ("search_lessons", "lessons"),
         "Search past decisions, dead ends, fixes, preferences and notes. Gives titles; pass id for one in full.",
         &[
-            keys::QUERY.with_help("words").main(),
-            keys::ID.with_help(""),
+            keys::QUERY.with_help("words", "要查找的词").main(),
+            keys::ID.bare(),
             KINDS,
             PROJECT,
             TAGS,
-            keys::MODE.with_help("and (default), or"),
+            keys::MODE.with_help("and (default), or", "and：包含所有词（默认）；or：包含任一词"),
             SINCE,
             UNTIL,
             ZONE,
-            limit("default 20"),
+            keys::LIMIT.with_help("default 20", "默认 20"),
             OFFSET,
             BYTES,
         ],
@@ -140,12 +146,12 @@ pub static TOOLS: &[Tool] = &[
             "Leave a note for later sessions. It lasts as long as this transcript does.",
             &[
                 KINDS.required(),
-                keys::TITLE.with_help("the point, in one line").required(),
-                keys::BODY.with_help(""),
+                keys::TITLE.with_help("the point, in one line", "要点，限一行").required(),
+                keys::BODY.bare(),
                 TAGS,
-                keys::NEXT_STEPS.with_help("for a checkpoint"),
-                keys::RELATED.with_help("lesson ids"),
-                keys::RETRACTS.with_help("id of a lesson to hide"),
+                keys::NEXT_STEPS.with_help("for a checkpoint", "用于检查点"),
+                keys::RELATED.with_help("lesson ids", "相关经验的 ID"),
+                keys::RETRACTS.with_help("id of a lesson to hide", "要隐藏的经验的 ID"),
             ],
             lessons::record_note,
         )
@@ -157,9 +163,11 @@ pub static TOOLS: &[Tool] = &[
             keys::BY
                 .with_help(
                     "day (default), week, month, model, project, source, session, work (pull requests), subagent",
+                    "分组方式：day（默认）, week, month, model, project, source, session, work（拉取请求）, subagent",
                 )
                 .main(),
-            keys::SINCE.with_help("30d (default), today, monday, 2026-12-25"),
+            keys::SINCE
+                .with_help("30d (default), today, monday, 2026-12-25", "起始时间：30d（默认）、今天、周一、2026-12-25"),
             UNTIL,
             PROJECT,
             SOURCE,
@@ -173,29 +181,47 @@ pub static TOOLS: &[Tool] = &[
     Tool::new(
         ("get_git_logs", "git-log"),
         "What was committed across my projects? Commits with their files and sessions; limit and offset are per project.",
-        &[SINCE_TODAY, UNTIL, PROJECT, keys::AUTHOR.with_help("part of a name or address"), ZONE, LIMIT, OFFSET, BYTES],
+        &[
+            SINCE_TODAY,
+            UNTIL,
+            PROJECT,
+            keys::AUTHOR.with_help("part of a name or address", "作者姓名或邮箱的一部分"),
+            ZONE,
+            LIMIT,
+            OFFSET,
+            BYTES,
+        ],
         git_log::answer,
     ),
     Tool::new(
         ("list_sessions", "list"),
         "List sessions and their ids, last active first.",
-        &[PROJECT, SOURCE, SINCE, UNTIL, ZONE, LISTED, limit("default 20"), OFFSET, BYTES],
+        &[PROJECT, SOURCE, SINCE, UNTIL, ZONE, LISTED, keys::LIMIT.with_help("default 20", "默认 20"), OFFSET, BYTES],
         sessions::list,
     ),
     Tool::new(
         ("search_sessions", "search"),
         "Find sessions about some words, best first; `partial` has those that lack one.",
         &[
-            keys::KEYWORD.with_help("words in any form; \"quote\" what must be exact").required().main(),
-            keys::SCOPE.with_help("all (default: with commands and output), conversation"),
-            keys::REGEX.with_help("default false"),
+            keys::KEYWORD
+                .with_help(
+                    "words in any form; \"quote\" what must be exact",
+                    "关键词，不限词形；要精确匹配的部分请加引号",
+                )
+                .required()
+                .main(),
+            keys::SCOPE.with_help(
+                "all (default: with commands and output), conversation",
+                "all：含命令及其输出（默认）；conversation：只搜对话",
+            ),
+            keys::REGEX.with_help("default false", "默认 false"),
             PROJECT,
             SOURCE,
             SINCE,
             UNTIL,
             ZONE,
             LISTED,
-            limit("default 10"),
+            keys::LIMIT.with_help("default 10", "默认 10"),
             OFFSET,
             BYTES,
         ],
@@ -234,12 +260,12 @@ pub static TOOLS: &[Tool] = &[
         "A session's messages: the last ones, or those around a search hit.",
         &[
             SESSION,
-            keys::ROLE.with_help("user, assistant, all (default)"),
-            keys::AROUND.with_help("an index"),
-            keys::INCLUDE_TOOLS.with_help("default false"),
-            keys::ROLL_IN_SUBAGENTS.with_help("no effect"),
-            limit("default 50"),
-            keys::OFFSET.with_help("from the end"),
+            keys::ROLE.with_help("user, assistant, all (default)", "只看某一方：user、assistant 或 all（默认）"),
+            keys::AROUND.with_help("an index", "显示这个序号前后的消息"),
+            keys::INCLUDE_TOOLS.with_help("default false", "默认 false"),
+            keys::ROLL_IN_SUBAGENTS.with_help("no effect", "对此命令无效"),
+            keys::LIMIT.with_help("default 50", "默认 50"),
+            keys::OFFSET.with_help("from the end", "从末尾算起"),
             BYTES,
         ],
         conversation::answer,

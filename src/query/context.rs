@@ -4,11 +4,12 @@ use std::sync::{Arc, OnceLock};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
-use providers::{Provider, REGISTRY, Tally, Window};
+use providers::{Provider, Tally, Window};
 
+use super::arguments::Key;
 use super::{Arguments, Caller, Purpose, keys};
 use crate::history::{Filter, History, ProjectFilter, Session, Settings, time};
-use crate::sentences::{Empty, NewestActivity, NothingFound, Sentence};
+use crate::sentences::{BadValue, Empty, Expected, NewestActivity, NothingFound, Sentence};
 
 pub const MIN_BUDGET: usize = 2_000;
 const MAX_BUDGET: usize = 36_000;
@@ -31,22 +32,26 @@ impl<'a> Context<'a> {
         caller: &'a Caller,
         default_budget: usize,
     ) -> Result<Self, String> {
+        let refuse = |name, problem: BadValue| problem.of(name).worded(caller.language);
         let mut budget = arguments.get(&keys::MAX_BYTES);
         if caller.client.is_some() {
             budget.get_or_insert(default_budget);
         }
         if let Some(budget) = budget.filter(|budget| !(MIN_BUDGET..=MAX_BUDGET).contains(budget)) {
-            return Err(format!("max_bytes: expected {MIN_BUDGET} to {MAX_BUDGET}, not {budget}."));
+            let expected = Expected::Between(MIN_BUDGET, MAX_BUDGET);
+            return Err(refuse(keys::MAX_BYTES.name, BadValue::Unexpected { expected, given: budget.to_string() }));
         }
         if let Some(limit) = caller.client.as_deref().and_then(providers::max_result_bytes) {
             budget = budget.min(Some(limit));
         }
         let zone = match arguments.get(&keys::TIMEZONE) {
-            Some(name) => time::zone(name.trim()).map_err(|problem| format!("timezone: {problem}."))?.into(),
+            Some(name) => time::zone(name.trim()).map_err(|problem| refuse(keys::TIMEZONE.name, problem))?.into(),
             None => OnceLock::new(),
         };
         let source = match arguments.get(&keys::SOURCE) {
-            Some(name) => Some(source_named(&name)?),
+            Some(name) => {
+                Some(providers::named(&name).ok_or_else(|| refuse(keys::SOURCE.name, BadValue::not_an_agent(&name)))?)
+            }
             None => None,
         };
         Ok(Self { arguments, settings, caller, budget, now: Timestamp::now(), source, zone, history: OnceLock::new() })
@@ -74,11 +79,16 @@ impl<'a> Context<'a> {
         sentence.worded(self.caller.language)
     }
 
+    /// Why an argument's value will not do, in the reader's language.
+    pub fn refuse<T>(&self, key: &Key<T>, problem: BadValue) -> String {
+        self.say(&problem.of(key.name))
+    }
+
     /// The sessions in a window, and in the project that was asked for.
     pub fn filter(&self, window: Window) -> Result<Filter, String> {
         let Some(text) = self.arguments.get(&keys::PROJECT) else { return Ok(Filter { project: None, window }) };
-        let project =
-            ProjectFilter::parse(text.trim(), self.history()).map_err(|problem| format!("project: {problem}."))?;
+        let project = ProjectFilter::parse(text.trim(), self.history())
+            .map_err(|problem| self.refuse(&keys::PROJECT, problem))?;
         Ok(Filter { project: Some(project), window })
     }
 
@@ -89,7 +99,8 @@ impl<'a> Context<'a> {
 
     /// The session that was asked for.
     pub fn session(&self) -> Result<Session, String> {
-        self.history().find(&self.arguments.get(&keys::SESSION_ID).unwrap_or_default())
+        let id = self.arguments.get(&keys::SESSION_ID).unwrap_or_default();
+        self.history().find(&id).map_err(|problem| self.refuse(&keys::SESSION_ID, problem))
     }
 
     pub fn nothing_found(&self, what: Empty) -> NothingFound {
@@ -105,9 +116,4 @@ impl<'a> Context<'a> {
             source: session.source(),
         })
     }
-}
-
-fn source_named(name: &str) -> Result<&'static dyn Provider, String> {
-    let known: Vec<&str> = REGISTRY.iter().map(|provider| provider.name()).collect();
-    providers::named(name).ok_or_else(|| format!("source: expected one of {}, not {name:?}.", known.join(", ")))
 }

@@ -13,7 +13,7 @@ use super::{Arguments, Caller, Context, EXPORT_PARAMETERS, warnings};
 use crate::answer::Cost;
 use crate::extract::steps::{self, Diffs, StepKind};
 use crate::history::{InlineSubagents, Project, Session, Settings};
-use crate::sentences::Empty;
+use crate::sentences::{Empty, Sentence};
 use crate::shell::Category;
 
 #[derive(Serialize)]
@@ -61,7 +61,8 @@ pub fn export(
     caller: &Caller,
     out: &mut dyn Write,
 ) -> Result<io::Result<Vec<String>>, String> {
-    let arguments = Arguments::check(EXPORT_PARAMETERS, given)?;
+    let arguments = Arguments::check(EXPORT_PARAMETERS, given, caller.language)
+        .map_err(|problem| problem.worded(caller.language))?;
     let context = Context::new(&arguments, settings, caller, 0)?;
     let filter = context.filter(context.window()?)?;
     let mut sessions: Vec<Session> = context.history().newest_first(&filter).collect();

@@ -42,7 +42,7 @@ impl Occasion {
     }
 
     pub fn hint(&self, payload: &HookPayload, settings: &Arc<Settings>, caller: &Caller) -> Option<String> {
-        let arguments = Arguments::check(&[], Map::new()).ok()?;
+        let arguments = Arguments::check(&[], Map::new(), caller.language).ok()?;
         let context = Context::new(&arguments, settings, caller, 0).ok()?;
         if settings.excludes(&context.history().project_at(&settings.resolve(&payload.folder))) {
             return None;

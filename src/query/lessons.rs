@@ -16,7 +16,7 @@ use crate::extract::steps::Diffs;
 use crate::history::{Filter, ProjectFilter, Session, recency};
 use crate::memory::{self, Habits, Lesson, Mode, Origin, Standing, Words, imported};
 use crate::ranking::with_recency;
-use crate::sentences::{Empty, Warning};
+use crate::sentences::{BadArgument, BadValue, Empty, Warning};
 
 struct LessonQuery<'c> {
     context: &'c Context<'c>,
@@ -58,7 +58,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     if let Some(id) = id
         && found.is_empty()
     {
-        return Err(format!("id: no lesson has the id {id:?}. It may have been retracted, or its transcript deleted."));
+        return Err(context.refuse(&keys::ID, BadValue::NoSuchLesson(id.to_string())));
     }
     let whole: HashSet<String> = found.iter().map(|lesson| lesson.id.clone()).collect();
     if found.len() < page.wanted() && query.words.can_match_partly() && !context.wants_document() {
@@ -239,7 +239,8 @@ pub fn drop_hidden(lessons: &mut Vec<Lesson>, retractions: &Retractions) {
 
 /// Writes nothing: the caller's transcript holds the call, and is read back later.
 pub fn record_note(context: &Context) -> Result<Draft, String> {
-    let note = Note::from_arguments(&context.arguments.given).ok_or("kind and title are required.")?;
+    let note =
+        Note::from_arguments(&context.arguments.given).ok_or_else(|| context.say(&BadArgument::IncompleteNote))?;
     let client = context.caller.client.as_deref().unwrap_or("");
     let is_read = REGISTRY.iter().any(|provider| provider.is_client(client));
     let is_hidden = || {

@@ -85,7 +85,8 @@ pub fn ask(tool: &Tool, given: Map<String, Value>, settings: &Arc<Settings>, cal
 }
 
 fn answer(tool: &Tool, given: Map<String, Value>, settings: &Arc<Settings>, caller: &Caller) -> Result<Reply, String> {
-    let arguments = Arguments::check(tool.parameters, given)?;
+    let arguments =
+        Arguments::check(tool.parameters, given, caller.language).map_err(|problem| problem.worded(caller.language))?;
     let mut attempts = 0;
     loop {
         attempts += 1;
@@ -99,7 +100,7 @@ fn answer(tool: &Tool, given: Map<String, Value>, settings: &Arc<Settings>, call
             // What could not be read may be why an id was not found.
             Err(problem) => {
                 let mut lines = vec![problem];
-                lines.extend(warnings::of(&context.tally()).iter().map(Sentence::english));
+                lines.extend(warnings::of(&context.tally()).iter().map(|warning| context.say(warning)));
                 Err(lines.join("\n"))
             }
         };

@@ -57,7 +57,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     let sessions = history.select(&filter);
     let search = Search {
         context,
-        query: Query::parse(&keyword, syntax).map_err(|problem| format!("keyword: {problem}"))?,
+        query: Query::parse(&keyword, syntax).map_err(|problem| context.refuse(&keys::KEYWORD, problem))?,
         focus: Focus { window: filter.window, ..Focus::default() },
         reads_tools: context.arguments.get(&keys::SCOPE) != Some(Scope::Conversation),
         present: history.present(&sessions),

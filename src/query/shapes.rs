@@ -2,7 +2,7 @@
 
 use providers::{Tokens, paths};
 
-use super::{Context, titles};
+use super::{Context, keys, titles};
 use crate::answer::{Error, SessionId, SessionInfo, Table, TestResult, Tests};
 use crate::extract::Work;
 use crate::extract::errors::ErrorHistory;
@@ -11,6 +11,7 @@ use crate::extract::spend::Spend;
 use crate::extract::steps::{Step, StepKind};
 use crate::extract::test_status::test_status;
 use crate::history::{Facts, Session};
+use crate::sentences::BadValue;
 use crate::shell;
 
 impl Context<'_> {
@@ -37,8 +38,7 @@ impl Context<'_> {
 
     /// As [`Self::describe`], for a session that was asked for by id.
     pub fn describe_asked(&self, session: &Session) -> Result<SessionInfo, String> {
-        self.describe(session)
-            .ok_or_else(|| format!("session_id: {} is empty: it holds no request and no work of its own.", session.id))
+        self.describe(session).ok_or_else(|| self.refuse(&keys::SESSION_ID, BadValue::EmptySession(session.id.clone())))
     }
 
     pub fn error(&self, error: &ErrorHistory, steps: &[&Step], name: Name) -> Error {

@@ -6,6 +6,7 @@ use providers::Window;
 use super::arguments::Key;
 use super::{Context, keys};
 use crate::history::time::Period;
+use crate::sentences::BadArgument;
 
 impl Context<'_> {
     pub fn zoned(&self, at: Timestamp) -> ZonedDateTime {
@@ -19,7 +20,7 @@ impl Context<'_> {
 
     pub fn period(&self, key: &Key<String>) -> Result<Option<Period>, String> {
         let Some(text) = self.arguments.get(key) else { return Ok(None) };
-        Period::parse(&text, &self.zoned(self.now)).map(Some).map_err(|problem| format!("{}: {problem}.", key.name))
+        Period::parse(&text, &self.zoned(self.now)).map(Some).map_err(|problem| self.refuse(key, problem))
     }
 
     pub fn window(&self) -> Result<Window, String> {
@@ -28,7 +29,7 @@ impl Context<'_> {
         if let (Some(since), Some(until)) = (since, until)
             && since >= until
         {
-            return Err(format!("since ({}) must be before until ({}).", self.time(since), self.time(until)));
+            return Err(self.say(&BadArgument::EmptyWindow { since: self.time(since), until: self.time(until) }));
         }
         Ok(Window { since, until })
     }

@@ -6,6 +6,7 @@ use providers::Needle;
 use regex::{Regex, RegexBuilder};
 
 use super::forms::{is_form, is_stop_word, stem};
+use crate::sentences::BadValue;
 use crate::text::is_ideograph;
 
 const MAX_KEYWORD_CHARS: usize = 1_000;
@@ -59,9 +60,9 @@ pub(super) enum Fit {
 }
 
 impl Query {
-    pub fn parse(keyword: &str, syntax: Syntax) -> Result<Self, String> {
+    pub fn parse(keyword: &str, syntax: Syntax) -> Result<Self, BadValue> {
         if keyword.chars().count() > MAX_KEYWORD_CHARS {
-            return Err(format!("at most {MAX_KEYWORD_CHARS} characters."));
+            return Err(BadValue::TooLong { most: MAX_KEYWORD_CHARS });
         }
         let mut query = Self { terms: Vec::new(), words: Vec::new(), verbatim: None };
         if syntax == Syntax::Regex {
@@ -86,7 +87,7 @@ impl Query {
             }
         }
         if query.words.is_empty() {
-            return Err("give at least one word.".into());
+            return Err(BadValue::NoWords);
         }
         if query.words.len() > 1 && keyword.split_whitespace().count() >= MIN_VERBATIM_WORDS {
             query.verbatim = Some(Term::exact(keyword.trim())?);
@@ -94,7 +95,7 @@ impl Query {
         Ok(query)
     }
 
-    fn push_word(&mut self, typed: &str) -> Result<(), String> {
+    fn push_word(&mut self, typed: &str) -> Result<(), BadValue> {
         if typed.contains(is_ideograph) && typed.chars().count() <= MAX_SPLIT_CHARS {
             return self.push_chinese(typed);
         }
@@ -111,7 +112,7 @@ impl Query {
         Ok(())
     }
 
-    fn push_chinese(&mut self, typed: &str) -> Result<(), String> {
+    fn push_chinese(&mut self, typed: &str) -> Result<(), BadValue> {
         let characters: Vec<char> = typed.chars().collect();
         let is_particle = |character: &char| PARTICLES.contains(character) && characters.len() > 3;
         for run in
@@ -176,13 +177,14 @@ impl Query {
 }
 
 impl Term {
-    fn new(pattern: &str, literal: &str, matching: Matching) -> Result<Self, String> {
+    fn new(pattern: &str, literal: &str, matching: Matching) -> Result<Self, BadValue> {
         let pattern =
             RegexBuilder::new(pattern).case_insensitive(true).multi_line(true).size_limit(MAX_REGEX_BYTES).build();
-        Ok(Self { pattern: pattern.map_err(|error| error.to_string())?, needle: Needle::any_of([literal]), matching })
+        let pattern = pattern.map_err(|error| BadValue::NotARegex { cause: error.to_string() })?;
+        Ok(Self { pattern, needle: Needle::any_of([literal]), matching })
     }
 
-    fn exact(text: &str) -> Result<Self, String> {
+    fn exact(text: &str) -> Result<Self, BadValue> {
         let pattern = text.split_whitespace().map(regex::escape).collect::<Vec<_>>().join(r"\s+");
         Self::new(&pattern, text, Matching::Exact)
     }

@@ -1,6 +1,8 @@
 //! Our own sentences inside an answer. They are values until the reader's language is known, so a transcript's text
 //! is never translated, and a missing translation does not compile. Each topic is one enum in one file.
 
+mod arguments;
+pub mod command_line;
 mod doctor;
 mod empty;
 mod handoff;
@@ -8,6 +10,7 @@ mod lessons;
 mod warnings;
 mod work;
 
+pub use arguments::{BadArgument, BadValue, Expected};
 pub use doctor::Advice;
 pub use empty::{Empty, NewestActivity, NothingFound, UnknownProject};
 pub use handoff::{LeftOff, NextStep, Stop, Underway};
@@ -32,5 +35,30 @@ pub trait Sentence {
             Language::English => self.english(),
             Language::Chinese => self.chinese(),
         }
+    }
+}
+
+/// Fixed words, which can stand in a table.
+#[derive(Clone, Copy)]
+pub struct Phrase {
+    english: &'static str,
+    chinese: &'static str,
+}
+
+impl Phrase {
+    pub const fn new(english: &'static str, chinese: &'static str) -> Self {
+        Self { english, chinese }
+    }
+
+    pub fn text(self, language: Language) -> &'static str {
+        match language {
+            Language::English => self.english,
+            Language::Chinese => self.chinese,
+        }
+    }
+
+    /// With each `{}` filled in order.
+    pub fn filled(self, language: Language, values: &[&str]) -> String {
+        values.iter().fold(self.text(language).to_owned(), |text, value| text.replacen("{}", value, 1))
     }
 }

@@ -7,6 +7,7 @@ mod agents;
 mod answers;
 mod arguments;
 mod automated;
+mod chinese;
 mod claude_copies;
 mod claude_tools;
 mod claude_words;

@@ -23,7 +23,7 @@ use crate::extract::activity::Activity;
 use crate::history::time::Period;
 use crate::history::{Filter, Project};
 use crate::reply::Paging;
-use crate::sentences::Empty;
+use crate::sentences::{BadValue, Empty};
 use part::Part;
 use partial::Remains;
 use project::Evidence;
@@ -182,7 +182,7 @@ fn projects(
 fn period(context: &Context) -> Result<Period, String> {
     let end_of_today = context.day_of(context.now).map_or(context.now, |today| today.end);
     match context.period(&keys::DATE)? {
-        Some(_) if !context.window()?.is_open() => Err("date: give either date, or since and until.".into()),
+        Some(_) if !context.window()?.is_open() => Err(context.refuse(&keys::DATE, BadValue::DateWithWindow)),
         // A span such as `7d` runs up to now; any other moment stands for its day.
         Some(moment)
             if moment.start == moment.end

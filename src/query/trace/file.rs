@@ -14,6 +14,7 @@ use crate::extract::steps::{Diffs, Step, TouchKind};
 use crate::git::Repository;
 use crate::history::{Filter, Project, recency};
 use crate::query::keys;
+use crate::sentences::BadValue;
 
 /// How many renames a line is followed through.
 const MAX_MOVES: usize = 3;
@@ -36,6 +37,7 @@ struct Edit {
 
 impl<'c> Target<'c> {
     pub(super) fn find(context: &'c Context<'c>, file: &str) -> Result<Self, String> {
+        let no_project = || context.refuse(&keys::PROJECT, BadValue::NoSuchProject);
         let path = if paths::is_absolute(file) || file.starts_with('~') {
             context.settings.resolve(file)
         } else {
@@ -45,14 +47,11 @@ impl<'c> Target<'c> {
                 .collect();
             // Without `project`, a file that is not here is not looked for in other projects.
             let mut near = places.iter().take(if context.arguments.has(&keys::PROJECT) { usize::MAX } else { 2 });
-            near.find(|path| Path::new(path).exists())
-                .or(places.first())
-                .cloned()
-                .ok_or("project: no project matches.")?
+            near.find(|path| Path::new(path).exists()).or(places.first()).cloned().ok_or_else(no_project)?
         };
         let project = context.history().project_at(folder_of(&path));
         if context.settings.excludes(&project) {
-            return Err("project: no project matches.".into());
+            return Err(no_project());
         }
         Ok(Self { context, path, project })
     }
@@ -150,13 +149,15 @@ impl<'c> Target<'c> {
         if !self.may_be_opened() {
             return Ok(Vec::new());
         }
-        let text = providers::read_small(Path::new(&self.path))
-            .map_err(|error| format!("file: cannot read {} to see that line: {error}.", self.path))?;
+        let text = providers::read_small(Path::new(&self.path)).map_err(|error| {
+            self.context
+                .refuse(&keys::FILE, BadValue::UnreadableLine { path: self.path.clone(), cause: error.to_string() })
+        })?;
         let lines: Vec<&str> = text.lines().map(str::trim).collect();
         let place = number
             .checked_sub(1)
             .filter(|place| *place < lines.len())
-            .ok_or_else(|| format!("line: the file has lines 1 to {}.", lines.len()))?;
+            .ok_or_else(|| self.context.refuse(&keys::LINE, BadValue::NoSuchLine { lines: lines.len() }))?;
         let blame = |repository: &Repository| repository.blame_line(self.project.in_repository(&self.path), number);
         let commit = self.context.ask_git(&self.project, blame).flatten();
         // An edit that came after the line's commit did not write it.

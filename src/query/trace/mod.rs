@@ -19,7 +19,7 @@ use crate::answer::trace::Trace;
 use crate::extract::steps::Diffs;
 use crate::git::Commit;
 use crate::history::{Project, ProjectFilter};
-use crate::sentences::Empty;
+use crate::sentences::{BadArgument, BadValue, Empty};
 
 pub fn answer(context: &Context) -> Result<Draft, String> {
     let page = context.page(10);
@@ -39,7 +39,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
                 None => (target.of_file(page.wanted()), Empty::TraceOfFile),
             }
         }
-        _ => return Err("Give either file (with an optional line) or commit.".into()),
+        _ => return Err(context.say(&BadArgument::FileOrCommit)),
     };
     let answer = |shown: Vec<Found>| {
         Answer::Trace(Trace { matches: shown.into_iter().map(|found| found.explained(context)).collect() })
@@ -77,9 +77,8 @@ fn of_revision(context: &Context, revision: &str) -> Result<Vec<Found>, String> 
     let mut asked = projects.iter().take(if is_hash { usize::MAX } else { 1 });
     let found =
         asked.find_map(|project| Some((context.ask_git(project, |repository| repository.commit(revision))??, project)));
-    let (commit, project) = found.ok_or_else(|| {
-        format!("commit: {revision:?} is in no repository that was looked at. Give a hash or ref, and its project.")
-    })?;
+    let (commit, project) =
+        found.ok_or_else(|| context.refuse(&keys::COMMIT, BadValue::NoSuchCommit(revision.into())))?;
     Ok(of_commit(context, &commit, project).into_iter().collect())
 }
 

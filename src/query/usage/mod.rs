@@ -83,7 +83,9 @@ fn period(context: &Context) -> Result<Period, String> {
     let start = match window.since {
         Some(since) => since,
         None => {
-            Period::parse(DEFAULT_SINCE, &context.zoned(window.until.unwrap_or(context.now).min(context.now)))?.start
+            Period::parse(DEFAULT_SINCE, &context.zoned(window.until.unwrap_or(context.now).min(context.now)))
+                .map_err(|problem| context.refuse(&keys::SINCE, problem))?
+                .start
         }
     };
     Ok(Period { start, end: window.until.unwrap_or(end_of_today.max(start)) })
