@@ -41,6 +41,7 @@ mod page;
 mod paging;
 mod payoff;
 mod pi;
+mod plugin;
 mod pieces;
 mod prices;
 mod projects;

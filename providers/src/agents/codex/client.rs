@@ -37,13 +37,14 @@ impl Client for Codex {
     }
 
     fn installation(&self, _: &Path, roots: &[PathBuf], _: Variables) -> Installation {
+        let configs: Vec<PathBuf> = roots.iter().map(|root| root.join("config.toml")).collect();
+        let has_plugin = configs.iter().any(|path| files::enables_our_plugin(path));
         let has_hooks = |root: &PathBuf| {
             ["hooks.json", "config.toml"].iter().any(|name| files::runs_our_hook(&root.join(name), "codex"))
         };
-        let is_registered = |config: PathBuf| files::registers_us(&config) || files::enables_our_plugin(&config);
         Installation {
-            is_registered: roots.iter().map(|root| root.join("config.toml")).any(is_registered),
-            has_hooks: Some(roots.iter().any(has_hooks)),
+            is_registered: has_plugin || configs.iter().any(|path| files::registers_us(path)),
+            has_hooks: Some(has_plugin || roots.iter().any(has_hooks)),
             advice: Vec::new(),
         }
     }
