@@ -1,36 +1,43 @@
-name: Test and build
+name: Test
 
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
+  workflow_call:
 
 permissions:
   contents: read
 
+defaults:
+  run:
+    shell: bash
+
 jobs:
-  build:
+  test:
     strategy:
       fail-fast: false
       matrix:
         os: [ubuntu-latest, macos-latest, windows-latest]
     runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
+        with:
+          persist-credentials: false
       - run: rustup update stable && rustup default stable
       - if: runner.os == 'Linux'
         run: bash .ci/run
       - if: runner.os != 'Linux'
         run: cargo test --locked --workspace
-      - run: cargo run --locked --profile dist -- --demo report
-      - uses: actions/upload-artifact@v4
+
+  minimum-rust:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
         with:
-          name: session-insight-${{ runner.os }}-${{ runner.arch }}
-          path: |
-            target/dist/session-insight
-            target/dist/session-insight.exe
-          if-no-files-found: error
+          persist-credentials: false
+      - name: Compile with the rust-version of Cargo.toml
+        run: |
+          version=$(cargo metadata --no-deps --format-version 1 | jq -r '.packages[0].rust_version')
+          rustup toolchain install "$version" --profile minimal
+          cargo "+$version" check --locked --workspace --all-targets
