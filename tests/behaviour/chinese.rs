@@ -50,7 +50,7 @@ fn a_bad_argument_is_explained_in_either_language() {
     let home = sample::home();
     home.write("broken.json", "{");
     let cases: &[(&[&str], &str, &str)] = &[
-        (&["reprot"], "similar subcommand", "是不是想输入 report？"),
+        (&["reprot"], "similar subcommand", "是不是想输入 export、report？"),
         (&["help", "nothing"], "unrecognized subcommand", "没有 `nothing` 这个命令"),
         (&["list", "--sinse", "7d"], "The flags of `list` are", "无法识别参数 `--sinse`"),
         (&["search", "--zzz"], "-- --zzz", "请写成 `-- --zzz`"),

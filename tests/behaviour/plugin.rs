@@ -28,7 +28,9 @@ fn hooks(agent: &str) -> Value {
 fn the_plugin_hooks_the_events_that_setup_does() {
     let occasions = |hooks: &Value| -> Vec<Value> {
         let events = hooks.as_object().unwrap().iter();
-        events.map(|(event, entries)| json!([event, entries[0]["matcher"], entries[0]["hooks"][0]["timeout"]])).collect()
+        events
+            .map(|(event, entries)| json!([event, entries[0]["matcher"], entries[0]["hooks"][0]["timeout"]]))
+            .collect()
     };
     for agent in AGENTS {
         let printed = Home::new().run(&["setup", agent]).text();
