@@ -9,8 +9,9 @@ use crate::sample::{self, CLAUDE, CODEX, Call, OPENCODE};
 use crate::support::{Home, Server};
 
 fn assert_snapshot(home: &Home, name: &str, text: &str) {
+    let text = text.replace(concat!("session-insight  ", env!("CARGO_PKG_VERSION")), "session-insight  VERSION");
     insta::with_settings!({omit_expression => true, prepend_module_to_snapshot => false}, {
-        insta::assert_snapshot!(name, home.anonymous(text));
+        insta::assert_snapshot!(name, home.anonymous(&text));
     });
 }
 
