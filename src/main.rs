@@ -19,6 +19,11 @@ mod sentences;
 mod shell;
 mod text;
 
+/// For the static Linux binaries, as musl's own allocator is slow.
+#[cfg(target_env = "musl")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const WANTED_DESCRIPTORS: u64 = 16_384;
 
 fn main() -> std::process::ExitCode {
