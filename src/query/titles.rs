@@ -43,10 +43,7 @@ impl Context<'_> {
     /// The first commit that says what it is, else an early request that stands alone, else the branch, else any request.
     fn title_from_later_work(&self, session: &Session, facts: &Facts) -> Option<String> {
         let needle = Needle::any_of(["commit"]);
-        let focus = Focus {
-            only: Some(Wanted { requests: true, calls: Some(&needle), ..Wanted::default() }),
-            ..Focus::default()
-        };
+        let focus = Focus { only: Some(Wanted { requests: true, calls: Some(&needle) }), ..Focus::default() };
         let mut committed = None;
         let mut requests = Vec::new();
         session.read(&focus, InlineSubagents::LeftOut, |event| {
