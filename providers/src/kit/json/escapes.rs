@@ -2,21 +2,31 @@
 
 use std::borrow::Cow;
 
+/// Up to here a plain loop is faster than a call to `memchr`.
+const SHORT_BYTES: usize = 16;
+
 /// Never fails: half a surrogate pair, as when an emoji is cut, becomes U+FFFD, and an unknown escape stays as it is.
+#[inline]
 pub fn unescaped(inner: &str) -> Cow<'_, str> {
-    let next_backslash = |text: &str| memchr::memchr(b'\\', text.as_bytes());
-    if next_backslash(inner).is_none() {
-        return Cow::Borrowed(inner);
-    }
+    let bytes = inner.as_bytes();
+    let has_escape = if bytes.len() <= SHORT_BYTES {
+        bytes.iter().fold(false, |found, byte| found | (*byte == b'\\'))
+    } else {
+        memchr::memchr(b'\\', bytes).is_some()
+    };
+    if has_escape { Cow::Owned(decoded(inner)) } else { Cow::Borrowed(inner) }
+}
+
+fn decoded(inner: &str) -> String {
     let mut text = String::with_capacity(inner.len());
     let mut rest = inner;
-    while let Some(at) = next_backslash(rest) {
+    while let Some(at) = memchr::memchr(b'\\', rest.as_bytes()) {
         text.push_str(&rest[..at]);
         let (character, length) = escape(&rest[at..]).unwrap_or(('\\', 1));
         text.push(character);
         rest = &rest[at + length..];
     }
-    Cow::Owned(text + rest)
+    text + rest
 }
 
 /// The character that the escape at the start stands for, and the escape's length.

@@ -1,6 +1,7 @@
 //! Borrowed, forgiving JSON fields: nothing is decoded until it is asked for, and a field of the wrong type is absent.
 
 mod escapes;
+mod quotes;
 mod reader;
 mod shapes;
 #[cfg(test)]

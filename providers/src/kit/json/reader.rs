@@ -12,6 +12,7 @@ use serde::de::{self, DeserializeSeed, Visitor};
 use serde::{Deserialize, forward_to_deserialize_any};
 
 use super::escapes::unescaped;
+use super::quotes;
 
 /// `None` unless the text is one whole value.
 pub fn read<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
@@ -68,15 +69,8 @@ impl<'a> Reader<'a> {
     /// From an opening quote to just after the closing one.
     #[inline]
     fn pass_string(&mut self) -> Result<()> {
-        let bytes = self.json.as_bytes();
-        self.at += 1;
-        loop {
-            let quote = self.at + memchr::memchr(b'"', &bytes[self.at..]).ok_or(Malformed)?;
-            self.at = quote + 1;
-            if bytes[..quote].iter().rev().take_while(|byte| **byte == b'\\').count() % 2 == 0 {
-                return Ok(());
-            }
-        }
+        self.at = quotes::closing(self.json.as_bytes(), self.at + 1).ok_or(Malformed)? + 1;
+        Ok(())
     }
 
     /// Counts brackets and does not recurse, so no nesting is too deep.
@@ -130,15 +124,9 @@ impl<'a> Reader<'a> {
     fn string(&mut self) -> Result<Cow<'a, str>> {
         self.take(b'"')?;
         let start = self.at;
-        let rest = &self.json.as_bytes()[start..];
-        let stop = memchr::memchr2(b'"', b'\\', rest).ok_or(Malformed)?;
-        if rest[stop] == b'"' {
-            self.at += stop + 1;
-            return Ok(Cow::Borrowed(&self.json[start..start + stop]));
-        }
-        self.at -= 1;
-        self.pass_string()?;
-        Ok(unescaped(&self.json[start..self.at - 1]))
+        let end = quotes::closing(self.json.as_bytes(), start).ok_or(Malformed)?;
+        self.at = end + 1;
+        Ok(unescaped(&self.json[start..end]))
     }
 
     fn enter(&mut self) -> Entries<'_, 'a> {

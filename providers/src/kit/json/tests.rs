@@ -26,7 +26,9 @@ fn a_field_of_the_wrong_type_is_absent() {
 
 fn any_text(random: &mut Rng) -> String {
     const PIECES: &[&str] = &["a", "\"", "\\", "\n", "\u{1}", "{", "]", ",", "税", "😀", "\\u0041", " "];
-    (0..random.usize(..8)).map(|_| PIECES[random.usize(..PIECES.len())]).collect()
+    // Long texts are searched in blocks, at whose edges an escape can be cut.
+    let most = if random.u8(..8) == 0 { 150 } else { 8 };
+    (0..random.usize(..most)).map(|_| PIECES[random.usize(..PIECES.len())]).collect()
 }
 
 fn any_value(random: &mut Rng, depth: u32) -> Value {
@@ -72,6 +74,17 @@ fn a_record_that_was_cut_is_refused_even_with_another_behind_it() {
             for damaged in [text[..end].to_owned(), format!(r#"{}{{"name":{{"a":["b"]}}}}"#, &text[..end])] {
                 assert!(object::<Sample>(&damaged).is_none(), "{damaged}");
             }
+        }
+    }
+}
+
+#[test]
+fn a_string_ends_at_its_own_quote_wherever_that_falls_in_a_block() {
+    for length in 0..200 {
+        for ending in ["", "\"", "\\", "\\\"", "\\\\"] {
+            let name = format!("\"{}{ending}", "a".repeat(length));
+            let text = json!({"name": name, "other": "b".repeat(100)}).to_string();
+            assert_eq!(object::<Sample>(&text).unwrap().name.str(), name);
         }
     }
 }

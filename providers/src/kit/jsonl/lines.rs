@@ -29,15 +29,15 @@ pub fn split(mut source: Source, scan: &Scan, mut visit: impl FnMut(Line) -> Con
     while !scan.is_stopped() {
         source.reader.consume(std::mem::take(&mut lent_bytes));
         // Most lines lie whole in the reader's own buffer, and need no copy.
-        let buffer = match memchr::memchr(b'\n', source.reader.buffer()) {
-            Some(end) => {
+        let (buffer, padding) = match memchr::memchr2(b'\n', 0, source.reader.buffer()) {
+            Some(end) if source.reader.buffer()[end] == b'\n' => {
                 lent_bytes = end + 1;
-                &source.reader.buffer()[..lent_bytes]
+                (&source.reader.buffer()[..lent_bytes], None)
             }
-            None => {
+            _ => {
                 copied_line.clear();
                 (&mut source.reader).take(MAX_LINE_BYTES + 1).read_until(b'\n', &mut copied_line)?;
-                &copied_line[..]
+                (&copied_line[..], memchr::memchr(0, &copied_line))
             }
         };
         let length = buffer.len();
@@ -51,7 +51,7 @@ pub fn split(mut source: Source, scan: &Scan, mut visit: impl FnMut(Line) -> Con
             continue;
         }
         // A power loss leaves padding, with a whole record perhaps before it and the agent's next one straight after.
-        let (before, after) = match memchr::memchr(0, buffer) {
+        let (before, after) = match padding {
             Some(start) => {
                 let end = memchr::memrchr(0, buffer).map_or(start, |last| last + 1);
                 lost += u64::from(is_ended || end < buffer.len());
