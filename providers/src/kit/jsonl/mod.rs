@@ -1,5 +1,6 @@
 //! JSON Lines files that may be huge, compressed, damaged or still growing.
 
+pub mod ahead;
 mod gate;
 mod lines;
 mod source;
