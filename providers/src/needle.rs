@@ -28,6 +28,11 @@ impl Needle {
         Self { finder: patterns.and_then(|patterns| compile(&patterns.join("|"))), whole: None }
     }
 
+    /// Matches a plain ASCII word in its own letter case, such as a JSON key. That is several times faster.
+    pub fn exactly(word: &str) -> Self {
+        Self { finder: Regex::new(&regex::escape(word)).ok(), whole: None }
+    }
+
     /// Matches an ASCII word with at most one slip of the keyboard: a letter wrong, missing, extra or swapped.
     pub fn nearly(word: &str) -> Self {
         if !(4..=MAX_RUN_CHARS).contains(&word.len()) || !word.bytes().all(|byte| byte.is_ascii_alphanumeric()) {

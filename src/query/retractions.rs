@@ -26,7 +26,7 @@ struct Found {
 
 impl<'c> Retractions<'c> {
     pub fn new(context: &'c Context<'c>) -> Self {
-        Self { context, needle: Needle::any_of(["retracts"]), found: Mutex::default() }
+        Self { context, needle: Needle::exactly("retracts"), found: Mutex::default() }
     }
 
     /// For each needle, whether a session or its subagents may hold it. Retractions are looked for in the same pass.

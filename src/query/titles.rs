@@ -1,6 +1,7 @@
 //! What a session is called, what came of it, and which session carried it on.
 
 use std::ops::ControlFlow;
+use std::sync::LazyLock;
 
 use jiff::SignedDuration;
 use providers::{Action, Focus, Kind, Needle, Starter, Wanted, Window};
@@ -42,8 +43,8 @@ impl Context<'_> {
 
     /// The first commit that says what it is, else an early request that stands alone, else the branch, else any request.
     fn title_from_later_work(&self, session: &Session, facts: &Facts) -> Option<String> {
-        let needle = Needle::any_of(["commit"]);
-        let focus = Focus { only: Some(Wanted { requests: true, calls: Some(&needle) }), ..Focus::default() };
+        static COMMIT: LazyLock<Needle> = LazyLock::new(|| Needle::exactly("commit"));
+        let focus = Focus { only: Some(Wanted { requests: true, calls: Some(&COMMIT) }), ..Focus::default() };
         let mut committed = None;
         let mut requests = Vec::new();
         session.read(&focus, InlineSubagents::LeftOut, |event| {
