@@ -173,15 +173,18 @@ impl Context<'_> {
                 });
             }
         }
-        let author_in = |edits: &Edits, commit: &Unclaimed| edits.author(self, project, repository, commit);
-        let mut authors: Vec<Option<Author>> = unclaimed.iter().map(|commit| author_in(known?.0, commit)).collect();
+        let all: Vec<&Unclaimed> = unclaimed.iter().collect();
+        let mut authors = match known {
+            Some((edits, _)) => edits.authors(self, project, &all),
+            None => vec![None; all.len()],
+        };
         // Other people's commits are many, and rarely hold an edit from before the window.
         let is_sought = |place: &usize| authors[*place].is_none() && (known.is_none() || unclaimed[*place].is_users);
         let sought: Vec<usize> = (0..unclaimed.len()).filter(is_sought).collect();
         let commits_sought: Vec<&Unclaimed> = sought.iter().map(|place| &unclaimed[*place]).collect();
         let earlier = Edits::find(self, project, &commits_sought, known.map(|(_, since)| since));
-        for place in sought {
-            authors[place] = author_in(&earlier, &unclaimed[place]);
+        for (place, author) in sought.into_iter().zip(earlier.authors(self, project, &commits_sought)) {
+            authors[place] = author;
         }
         for (place, author) in places.into_iter().zip(authors) {
             commits[place].author = author;

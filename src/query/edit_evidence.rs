@@ -1,7 +1,11 @@
 //! Ties a commit to the session whose edits are in its diff, whoever ran `git commit`.
 
+use std::cell::LazyCell;
+use std::ops::Deref;
+
 use jiff::{SignedDuration, Timestamp};
 use providers::{Focus, Needle, Wanted, Window, paths};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Context;
@@ -17,6 +21,8 @@ pub const MAX_WAIT: SignedDuration = SignedDuration::from_hours(4 * 24);
 /// How long after its date an amended commit may have taken an edit in.
 const MAX_AMEND_DELAY: SignedDuration = SignedDuration::from_hours(24);
 const MAX_COMPARED_FILES: usize = 40;
+/// Each thread opens the repository for itself.
+const MIN_COMMITS_PER_THREAD: usize = 16;
 /// With more names than this, looking for them costs more than reading every call.
 const MAX_SOUGHT_NAMES: usize = 100;
 /// Another person's commit must owe at least one in this many of its files to a session.
@@ -111,12 +117,19 @@ impl Edits {
         self.0.is_empty()
     }
 
+    /// Each commit's author. Comparing files is most of a long report on one repository, so all cores share it.
+    pub fn authors(&self, context: &Context, project: &Project, commits: &[&Unclaimed]) -> Vec<Option<Author>> {
+        let open = || LazyCell::new(|| Repository::open(project.location.as_ref()?).ok());
+        let commits = commits.par_iter().with_min_len(MIN_COMMITS_PER_THREAD);
+        commits.map_init(open, |repository, commit| self.author(context, project, repository, commit)).collect()
+    }
+
     /// The session that wrote most of a commit, and when it last added to it.
-    pub fn author(
+    fn author(
         &self,
         context: &Context,
         project: &Project,
-        repository: &Repository,
+        repository: &impl Deref<Target = Option<Repository>>,
         unclaimed: &Unclaimed,
     ) -> Option<Author> {
         let window = unclaimed.window();
@@ -129,7 +142,7 @@ impl Edits {
         });
         for (place, file, edits) in edited.take(MAX_COMPARED_FILES) {
             // A partial clone may not hold the file, and then there is no evidence.
-            let Ok((old, new)) = repository.versions(unclaimed.commit, file) else { continue };
+            let Ok((old, new)) = repository.as_ref()?.versions(unclaimed.commit, file) else { continue };
             let mut changed = marks::of_versions(&old, &new);
             // A line counts for the last session that wrote it.
             let mut found: Vec<&Edit> = edits.into_iter().filter(|edit| edit.is_in(&changed)).collect();

@@ -4,6 +4,7 @@ use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 use providers::{Focus, Window};
+use rayon::prelude::*;
 
 use super::{Context, keys};
 use crate::extract::ending::{Ending, Status};
@@ -77,10 +78,10 @@ impl Context<'_> {
             });
             gatherer.finish()
         };
-        let mut work = read(session, Worker::Session);
-        for subagent in subagents.iter().filter(|subagent| subagent.may_overlap(focus.window)) {
-            work.append(read(subagent, Worker::Subagent));
-        }
+        let near = subagents.par_iter().filter(|subagent| subagent.may_overlap(focus.window));
+        let read_delegated = || near.map(|subagent| read(subagent, Worker::Subagent)).collect::<Vec<_>>();
+        let (mut work, delegated) = rayon::join(|| read(session, Worker::Session), read_delegated);
+        delegated.into_iter().for_each(|more| work.append(more));
         self.keep_work(session, &mut work);
         work
     }
