@@ -19,7 +19,9 @@ impl Mark {
         let mut hasher = FxHasher::default();
         hasher.write_u8(sign);
         let mut length = 0;
-        for byte in line.iter().filter(|byte| !byte.is_ascii_whitespace() && !b"'\",;".contains(byte)) {
+        for byte in
+            line.iter().filter(|byte| !byte.is_ascii_whitespace() && !matches!(byte, b'\'' | b'"' | b',' | b';'))
+        {
             hasher.write_u8(*byte);
             length += 1;
         }

@@ -117,6 +117,7 @@ impl Wording {
         let mut spaced = String::with_capacity(text.len());
         for character in text.chars().filter(|_| text.len() <= MAX_COMPARED_BYTES) {
             match character {
+                'a'..='z' | ' ' => spaced.push(character),
                 _ if is_ideograph(character) => spaced.extend([' ', character, ' ']),
                 _ if character.is_alphanumeric() || "._/-'".contains(character) => {
                     spaced.extend(character.to_lowercase())

@@ -15,6 +15,8 @@
 //! | `$` in front | only a line that is not indented |
 //! | ` \|\| ` | separates alternatives |
 
+use std::sync::LazyLock;
+
 use memchr::memmem::Finder;
 
 const OR: &str = " || ";
@@ -25,7 +27,15 @@ const MAX_STEPS: u32 = 4_000;
 
 /// The captures of the first alternative that matches.
 pub(super) fn captures<'a>(patterns: &str, line: &'a str) -> Option<Vec<&'a str>> {
-    patterns.split(OR).find_map(|pattern| captures_of_one(pattern, line))
+    alternatives(patterns).find_map(|pattern| captures_of_one(pattern, line))
+}
+
+/// Splitting by a string would set up a searcher on every call, which costs more than most matches.
+fn alternatives(patterns: &str) -> impl Iterator<Item = &str> {
+    static SEPARATOR: LazyLock<Finder> = LazyLock::new(|| Finder::new(OR));
+    let mut start = 0;
+    let ends = SEPARATOR.find_iter(patterns.as_bytes()).chain([patterns.len()]);
+    ends.map(move |end| &patterns[std::mem::replace(&mut start, end + OR.len())..end])
 }
 
 pub(super) fn matches(patterns: &str, line: &str) -> bool {
@@ -58,7 +68,7 @@ impl Anchored {
             let pieces = pattern.split(SIGNS).flat_map(|piece| piece.split(' '));
             Anchored { pattern, anchor: Finder::new(pieces.max_by_key(|piece| piece.len()).unwrap_or("")) }
         };
-        patterns.split(OR).map(anchored).collect()
+        alternatives(patterns).map(anchored).collect()
     }
 
     pub fn captures<'a>(&self, line: &'a str) -> Option<Vec<&'a str>> {

@@ -1,5 +1,9 @@
 //! How much a line sounds like the cause of a failure, for formats that no rule knows.
 
+use std::sync::LazyLock;
+
+use aho_corasick::AhoCorasick;
+
 use super::rules::NEVER_A_CAUSE;
 use super::{fingerprint, pattern, summary};
 use crate::shell::is_among;
@@ -58,10 +62,18 @@ pub(super) fn is_telling(line: &str) -> bool {
 
 /// The rank of the most telling cue in the line, 0 being the best.
 pub(super) fn cue_rank(line: &str) -> Option<usize> {
+    static FINDER: LazyLock<(AhoCorasick, Vec<usize>)> = LazyLock::new(|| {
+        let ranked = CUES.iter().enumerate().flat_map(|(rank, cues)| cues.split('|').map(move |cue| (cue, rank)));
+        let (cues, ranks): (Vec<_>, _) = ranked.unzip();
+        (AhoCorasick::builder().ascii_case_insensitive(true).build(cues).expect("the cues are constants"), ranks)
+    });
+    let (finder, ranks) = &*FINDER;
+    let mut prose = String::with_capacity(line.len() + 1);
     // `src/errors.c` and `-Werror` are names.
-    let prose = line.split_whitespace().filter(|word| !word.contains('/') && !word.starts_with('-'));
-    let lowered = prose.collect::<Vec<_>>().join(" ").to_ascii_lowercase();
-    CUES.iter().position(|cues| cues.split('|').any(|cue| lowered.contains(cue))).filter(|_| is_telling(line))
+    for word in line.split_whitespace().filter(|word| !word.contains('/') && !word.starts_with('-')) {
+        prose.extend([word, " "]);
+    }
+    finder.find_overlapping_iter(&prose).map(|found| ranks[found.pattern()]).min().filter(|_| is_telling(line))
 }
 
 /// How well the line would explain a known failure, 0 being the best.
@@ -106,9 +118,10 @@ pub(super) fn is_comparison(words: &str) -> bool {
 }
 
 fn is_refusal(line: &str) -> bool {
-    let opens = |opener: &str| line.get(..opener.len()).is_some_and(|start| start.eq_ignore_ascii_case(opener));
+    static EACH_OPENER: LazyLock<Vec<&str>> = LazyLock::new(|| OPENERS.split('|').collect());
+    let opens = |opener: &&str| line.get(..opener.len()).is_some_and(|start| start.eq_ignore_ascii_case(opener));
     let recovers = || RECOVERIES.split('|').any(|words| line.to_ascii_lowercase().contains(words));
-    (OPENERS.split('|').any(opens) || pattern::matches("$% % was not found*", line)) && !recovers()
+    (EACH_OPENER.iter().any(opens) || pattern::matches("$% % was not found*", line)) && !recovers()
 }
 
 /// What `file:3:7: words` says, unless it is a warning or a note.

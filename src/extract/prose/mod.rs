@@ -95,12 +95,25 @@ fn words(text: &str) -> impl Iterator<Item = String> {
 
 /// How many words name something, apart from those in `empty_words`. Two Chinese characters count as one.
 fn content_words(text: &str, empty_words: &str) -> usize {
+    content_weights(text, empty_words).sum()
+}
+
+/// Whether there are that many [`content_words`]. It reads no further than it must.
+fn has_content_words(text: &str, empty_words: &str, wanted: usize) -> bool {
+    let mut count = 0;
+    content_weights(text, empty_words).any(|weight| {
+        count += weight;
+        count >= wanted
+    })
+}
+
+fn content_weights(text: &str, empty_words: &str) -> impl Iterator<Item = usize> {
     let is_number = |word: &str| word.chars().all(|c| c.is_ascii_hexdigit() || "#./".contains(c)) && has_digit(word);
-    let weight = |word: String| match word.chars().filter(|c| is_ideograph(*c)).count() {
+    let weight = move |word: String| match word.chars().filter(|c| is_ideograph(*c)).count() {
         0 => usize::from(!is_among(&word, SMALL_WORDS) && !is_among(&word, empty_words) && !is_number(&word)),
         characters => characters / 2,
     };
-    words(text).take(60).map(weight).sum()
+    words(text).take(60).map(weight)
 }
 
 /// Whether a text is a person's turn in a conversation, and not a line that could stand in a note.

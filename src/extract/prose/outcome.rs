@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{capitalized, content_words, plain, prose_lines, sentences, shortened, without_openings, words};
+use super::{capitalized, has_content_words, plain, prose_lines, sentences, shortened, without_openings, words};
 use crate::shell::is_among;
 
 pub const MAX_OUTCOME_CHARS: usize = 200;
@@ -39,7 +39,7 @@ pub fn of_reply(reply: &str) -> Option<String> {
 /// What an agent says that it is about to do: the last line of a message, if that names something.
 pub fn announcement(message: &str) -> Option<String> {
     let line = plain(prose_lines(message).last()?);
-    (content_words(&line, STATUS_WORDS) >= 2).then(|| shortened(line.trim_end_matches([':', '：']), MAX_OUTCOME_CHARS))
+    has_content_words(&line, STATUS_WORDS, 2).then(|| shortened(line.trim_end_matches([':', '：']), MAX_OUTCOME_CHARS))
 }
 
 fn is_list_item(line: &str) -> bool {
@@ -50,7 +50,7 @@ fn says_something(sentence: &str) -> bool {
     let is_aside = without_openings(sentence, ASIDE_OPENINGS).len() < sentence.len();
     let is_about_checks = words(sentence).take(6).any(|word| is_among(&word, "pass passes passing passed"));
     let is_whole = !sentence.ends_with([':', '：', '?', '？']) && !sentence.starts_with(['`', '"', '(', '[']);
-    is_whole && !is_aside && !is_about_checks && content_words(sentence, STATUS_WORDS) >= 2
+    is_whole && !is_aside && !is_about_checks && has_content_words(sentence, STATUS_WORDS, 2)
 }
 
 /// The titles of the findings in a reviewer's JSON.

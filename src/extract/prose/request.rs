@@ -1,8 +1,8 @@
 //! What a request, a plan or a branch says the work is.
 
 use super::{
-    SMALL_WORDS, capitalized, content_words, has_digit, is_talk, plain, prose_lines, sentences, shortened,
-    without_openings, words,
+    SMALL_WORDS, capitalized, content_words, has_content_words, has_digit, is_talk, plain, prose_lines, sentences,
+    shortened, without_openings, words,
 };
 use crate::shell::is_among;
 use crate::text::is_ideograph;
@@ -57,16 +57,18 @@ pub fn title(request: &str) -> Option<String> {
 
 /// The title of a request that opens by saying what to do, as a plan does, and as "Add tax to the cart" does.
 pub fn task_title(request: &str) -> Option<String> {
-    title(request).filter(|title| {
-        is_plan(request)
-            || request.starts_with("/goal ")
-            || (stands_alone(title) && (opens_with(title, TASK_VERBS) || title.starts_with(is_ideograph)))
-    })
+    title(request).filter(|title| names_a_task(request, title))
 }
 
 /// The title of a request that says what to look into, or what to do.
 pub fn topic_title(request: &str) -> Option<String> {
-    task_title(request).or_else(|| title(request).filter(|title| stands_alone(title))).map(|title| capitalized(&title))
+    title(request).filter(|title| names_a_task(request, title) || stands_alone(title)).map(|title| capitalized(&title))
+}
+
+fn names_a_task(request: &str, title: &str) -> bool {
+    is_plan(request)
+        || request.starts_with("/goal ")
+        || (stands_alone(title) && (opens_with(title, TASK_VERBS) || title.starts_with(is_ideograph)))
 }
 
 /// Whether someone who was not there could follow it.
@@ -85,7 +87,7 @@ fn opens_with(text: &str, openings: &str) -> bool {
 /// After a verb such as "fix", one word is enough.
 fn names_something(text: &str) -> bool {
     let is_task = opens_with(without_openings(text, LEAD_INS), TASK_VERBS);
-    content_words(text, CHORE_WORDS) >= if is_task { 1 } else { 2 }
+    has_content_words(text, CHORE_WORDS, if is_task { 1 } else { 2 })
 }
 
 /// Whether a request stands for a plan that was approved in the session before.

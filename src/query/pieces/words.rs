@@ -38,11 +38,12 @@ impl Piece<'_> {
             best_subject.clone().filter(|_| main_count > 0),
             plan,
             whole_members.find_map(|member| members[member].name.clone()),
-            self.request_title(request::topic_title),
-            branch,
-            best_subject,
         ];
-        candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_SUBJECT_CHARS))
+        let title = (candidates.into_iter().flatten().next())
+            .or_else(|| self.request_title(request::topic_title))
+            .or(branch)
+            .or(best_subject);
+        title.map(|title| shortened(&plain(&title), MAX_SUBJECT_CHARS))
     }
 
     /// For a piece that nothing names.
