@@ -10,11 +10,18 @@ use crate::extract::ending::Status;
 #[serde(rename_all = "camelCase")]
 pub struct Handoff {
     pub session: WithStatus,
+    /// What its main work was, which may not be what it began with.
+    pub title: String,
     pub goal: String,
     pub last_request: String,
     /// The pull requests that it opened, or else what it committed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub delivered: Option<String>,
+    /// Those that it made or that hold its edits, oldest first.
+    pub commits: Vec<Commit>,
+    /// How many a renderer has left out.
+    #[serde(skip)]
+    pub more_commits: usize,
     pub left_off: String,
     pub next_steps: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -29,13 +36,15 @@ pub struct Handoff {
     /// How many a renderer has left out.
     #[serde(skip)]
     pub more_files: usize,
-    /// The first few that touch its files.
+    /// The first few that touch its files, its own last one included.
     pub commits_since: Vec<Commit>,
     /// Of all the project's later commits.
     pub commits_since_count: usize,
     /// Of the branch that it ended on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pull_request: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pull_request_title: Option<String>,
     /// When that branch was merged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merged_at: Option<String>,
@@ -46,6 +55,9 @@ pub struct Handoff {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub phase: Option<String>,
     pub resume_command: String,
+    /// A renderer has cut it to one screen.
+    #[serde(skip)]
+    pub is_short: bool,
 }
 
 /// There is no session to carry on.

@@ -6,11 +6,16 @@ use super::cues::{Firmness, Statement};
 use super::work::{Said, Worker};
 use super::{cues, own};
 use crate::sentences::Decision;
+use crate::shell::is_among;
 use crate::text::{Redactor, one_line};
 
 const MAX_PLAN_POINTS: usize = 8;
 /// A plan's heading of fewer words, such as "Implementation plan", names nothing.
 const MIN_HEADING_WORDS: usize = 3;
+
+/// A plan with one of these in its heading decides nothing about the product.
+const CHORE_WORDS: &str =
+    "assessment changelog cleanup comments coverage documentation docs feedback issues lint readme review tests";
 
 /// By record.
 pub type Decisions = Vec<Said<Vec<Decision>>>;
@@ -29,6 +34,8 @@ pub struct DecisionFinder {
 struct Turn {
     /// Stated since the last edit.
     stated: Decisions,
+    /// The same, with those that were not said outright marked so.
+    stated_in_passing: Decisions,
     acted_on: Decisions,
     has_edits: bool,
     /// The last message, if no call has followed it.
@@ -51,6 +58,7 @@ impl DecisionFinder {
                 let statements = self.prose(&text, event, redactor);
                 if is_own {
                     add(&mut self.turn.stated, at_least(Firmness::Firm, &statements), event);
+                    add(&mut self.turn.stated_in_passing, statements.iter().filter_map(in_passing).collect(), event);
                     let mut outright = Decisions::new();
                     // Before a question, it is a proposal.
                     if !text.trim_end().ends_with(['?', '？']) {
@@ -68,7 +76,8 @@ impl DecisionFinder {
                 self.turn.closing = None;
                 if matches!(call.action, Action::Edit) && call.outcome == Outcome::Succeeded {
                     self.turn.has_edits = true;
-                    self.turn.acted_on.append(&mut self.turn.stated);
+                    self.turn.stated.clear();
+                    self.turn.acted_on.append(&mut self.turn.stated_in_passing);
                 }
             }
             Kind::Interrupt if is_own => self.turn.closing = None,
@@ -88,7 +97,10 @@ impl DecisionFinder {
 
     fn end_turn(&mut self) {
         // What an unfinished turn has built waits for the turn that finishes it.
-        let Some(closing) = self.turn.closing.take() else { return self.turn.stated.clear() };
+        let Some(closing) = self.turn.closing.take() else {
+            self.turn.stated.clear();
+            return self.turn.stated_in_passing.clear();
+        };
         let turn = std::mem::take(&mut self.turn);
         if turn.has_edits {
             self.unopposed.extend(turn.acted_on);
@@ -131,7 +143,9 @@ impl DecisionFinder {
             .split_once([':', '：'])
             .filter(|(label, _)| is_plan_label(label.trim_end()))
             .map_or(first, |(_, rest)| rest);
-        if heading.split_whitespace().count() >= MIN_HEADING_WORDS || !heading.is_ascii() {
+        let names_something = heading.split_whitespace().count() >= MIN_HEADING_WORDS || !heading.is_ascii();
+        let is_chore = heading.to_lowercase().split([' ', ':']).any(|word| is_among(word, CHORE_WORDS));
+        if names_something && !is_chore {
             add(&mut self.settled, vec![Decision::Plan(one_line(heading, 200))], event);
         }
     }
@@ -153,6 +167,14 @@ impl DecisionFinder {
 fn at_least(firmness: Firmness, statements: &[Statement]) -> Vec<Decision> {
     let firm = statements.iter().filter(|statement| statement.firmness >= firmness);
     firm.map(|statement| Decision::Said(statement.text.clone())).collect()
+}
+
+fn in_passing(statement: &Statement) -> Option<Decision> {
+    match statement.firmness {
+        Firmness::Loose => None,
+        Firmness::Firm => Some(Decision::InPassing(statement.text.clone())),
+        Firmness::Outright => Some(Decision::Said(statement.text.clone())),
+    }
 }
 
 fn is_plan_label(label: &str) -> bool {

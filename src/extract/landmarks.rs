@@ -24,6 +24,15 @@ pub struct PullRequest {
     pub branch: Option<String>,
     /// The session opened it, and was not only linked to it.
     pub is_opened: bool,
+    /// It is one of another repository.
+    pub is_elsewhere: bool,
+}
+
+impl PullRequest {
+    /// Its name, as the address gives it.
+    pub fn repository(&self) -> Option<&str> {
+        self.url.as_deref()?.rsplit('/').skip(2).find(|part| *part != "-")
+    }
 }
 
 /// Each list is in the order of time, once [`Self::sort`] was called.
@@ -63,6 +72,7 @@ impl Landmarks {
                 title: None,
                 branch: None,
                 is_opened: false,
+                is_elsewhere: false,
             }),
             Kind::Plan(plan) => {
                 self.plans.extend(request::plan_title(&redactor.apply(plan)).map(|title| (event.at, title)))
@@ -85,6 +95,19 @@ impl Landmarks {
     pub fn sort(&mut self) {
         self.branches.sort_by_key(|(at, _)| *at);
         self.pull_requests.sort_by_key(|pull_request| pull_request.at);
+    }
+
+    /// For a command that ran outside the project. A pull request's address may still show that it is the project's.
+    pub fn set_apart(&mut self, at: Timestamp, project_name: &str) {
+        let first = self.branches.first().map(|(since, _)| *since);
+        self.branches.retain(|(since, _)| *since != at || Some(*since) == first);
+        for told in self.pull_requests.iter_mut().filter(|told| told.at == at) {
+            told.is_elsewhere = told.repository().is_some_and(|name| !name.eq_ignore_ascii_case(project_name));
+        }
+    }
+
+    pub fn own_pull_requests(&self) -> impl DoubleEndedIterator<Item = &PullRequest> {
+        self.pull_requests.iter().filter(|told| !told.is_elsewhere)
     }
 
     pub fn branch_at(&self, at: Timestamp) -> Option<&str> {
@@ -145,6 +168,7 @@ impl Landmarks {
             title: title.map(|title| one_line(&redactor.apply(&title), MAX_TITLE_CHARS)),
             branch,
             is_opened: page.is_some() && !output.contains("already exists"),
+            is_elsewhere: false,
         });
     }
 

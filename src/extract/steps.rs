@@ -26,6 +26,8 @@ pub enum Diffs<'a> {
     Marks,
     /// Line counts, and the opening of each diff.
     Brief,
+    /// Both of those.
+    BriefAndMarks,
     /// Whole, for the files with this name.
     Of(&'a str),
 }
@@ -60,6 +62,8 @@ pub struct Run {
     pub stage: Option<Stage>,
     /// Where it ran, if it has a stage and the line tells.
     pub folder: Option<Box<str>>,
+    /// That folder is outside the session's project, so its commits and branches are not the project's.
+    pub is_elsewhere: bool,
     /// It is a commit whose hook ran the tests, and they passed.
     pub hook_passed_tests: bool,
 }
@@ -213,10 +217,11 @@ fn of_command(command: &str, folder: &str, call: &Call, wants: Wants) -> Vec<Ste
     // A run that never ended leaves the one before it as the last word.
     let has_ended = !matches!(call.outcome, Outcome::Unanswered | Outcome::Stopped);
     let stage = Stage::of(&script, &output, &verdict).filter(|stage| has_ended || *stage >= Stage::Commit);
-    let is_placed = stage.is_some() || changes_git;
+    let is_placed = stage.is_some() || changes_git || command.contains("r create");
     let run = Run {
         stage,
         folder: script.main_folder().filter(|_| is_placed).map(|inner| paths::resolve(folder, &inner).into()),
+        is_elsewhere: false,
         hook_passed_tests: !has_failed && script.runs_git_commit() && stage::shows_passing_tests(&output),
         tool: if has_failed { call.tool.into() } else { Box::default() },
         command: clip(&wants.redactor.apply(command), MAX_COMMAND_CHARS).into_owned(),
@@ -285,7 +290,10 @@ fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>,
                 touch.marks = marks::of_edit(&diff);
             }
         }
-        Diffs::Brief => {
+        Diffs::Brief | Diffs::BriefAndMarks => {
+            if matches!(wants.diffs, Diffs::BriefAndMarks) {
+                touch.marks = stored().map(|diff| marks::of_edit(&diff)).unwrap_or_default();
+            }
             let has_secret = Cell::new(false);
             let hidden = diff(&|text| {
                 let shown = wants.redactor.apply(text);

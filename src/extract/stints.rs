@@ -51,7 +51,7 @@ impl Stint {
             self.lines_added = self.lines_added.saturating_add(added);
             self.lines_removed = self.lines_removed.saturating_add(removed);
         }
-        let claims = step.run().into_iter().flat_map(|run| &run.commits);
+        let claims = step.run().filter(|run| !run.is_elsewhere).into_iter().flat_map(|run| &run.commits);
         self.subjects.extend(claims.filter_map(|claim| claim.subject.clone()));
     }
 }
@@ -74,7 +74,7 @@ pub fn of(work: &Work, name: impl Fn(&str) -> Option<String>) -> Vec<Stint> {
     for (at, heading) in &landmarks.plans {
         stints[place(*at)].plan = Some(heading.clone());
     }
-    for pull_request in &landmarks.pull_requests {
+    for pull_request in landmarks.own_pull_requests() {
         stints[place(pull_request.at)].pull_requests.push(pull_request.clone());
     }
     for step in &work.steps {

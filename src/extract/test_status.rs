@@ -30,9 +30,7 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
     let run = steps[place].run()?;
     let mut edited_since: Vec<&str> =
         steps[place..].iter().filter_map(|step| step.touch()).map(|touch| touch.path.as_str()).collect();
-    edited_since.retain(|path| {
-        path.rsplit_once('.').is_some_and(|(_, ending)| is_among(&ending.to_lowercase(), SOURCE_ENDINGS))
-    });
+    edited_since.retain(|path| is_source(path));
     edited_since.sort_unstable();
     edited_since.dedup();
     Some(TestStatus {
@@ -41,4 +39,12 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
         at: steps[place].at,
         edited_since,
     })
+}
+
+pub fn is_source(path: &str) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, ending)| is_among(&ending.to_lowercase(), SOURCE_ENDINGS))
+}
+
+pub fn is_test_file(path: &str) -> bool {
+    path.to_lowercase().split(['/', '.', '_', '-']).any(|word| is_among(word, "test tests spec specs testdata"))
 }

@@ -49,6 +49,8 @@ pub struct Work {
     /// The decisions that were settled and that stand alone.
     pub settled: Decisions,
     pub plan: Option<String>,
+    /// Of each plan that was approved.
+    pub plan_gists: Vec<Said>,
     pub notes: Vec<Said<Note>>,
     pub todos: Vec<(Timestamp, Vec<Todo>)>,
     /// In the order in which they began.
@@ -64,6 +66,7 @@ pub struct Work {
 impl Work {
     /// Adds a subagent's work, or that of a later session. What it says of the plan and of the ending prevails.
     pub fn append(&mut self, more: Self) {
+        self.plan_gists.extend(more.plan_gists);
         self.requests.extend(more.requests);
         self.brief = self.brief.take().or(more.brief);
         self.closings.extend(more.closings);
@@ -207,7 +210,9 @@ impl<'a> Gatherer<'a> {
             Kind::Interrupt => self.closing = None,
             Kind::TurnEnd => self.close_turn(),
             Kind::Plan(plan) => {
-                self.work.plan = Some(clip(&self.wants.redactor.apply(plan.trim()), MAX_PLAN_CHARS).into_owned())
+                let plan = self.wants.redactor.apply(plan.trim());
+                self.work.plan_gists.push(self.said(&super::prose::plan_gist(&plan), event));
+                self.work.plan = Some(clip(&plan, MAX_PLAN_CHARS).into_owned());
             }
             Kind::Todos(todos) => {
                 let hidden = |todo: &Todo| Todo {

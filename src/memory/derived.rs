@@ -80,8 +80,8 @@ fn decisions(work: &Work, session: &Session) -> Vec<Lesson> {
         let mut lesson = of_points(LessonKind::Decision, session, &said.record, said.at, points);
         lesson.standing = listed_if(settled.is_some());
         // Of a plan only the heading is settled, but its body should say more.
-        if let Some(Decision::Plan(points)) = said.text.first() {
-            lesson.body.clone_from(points);
+        if let Some(gist) = work.plan_gists.iter().find(|gist| gist.record == said.record) {
+            lesson.body.clone_from(&gist.text);
         }
         lesson
     };

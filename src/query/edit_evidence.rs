@@ -162,10 +162,10 @@ impl Edits {
 }
 
 impl Edit {
-    /// A line or two may be the same by chance; three are not, nor is half of an edit.
+    /// A few lines may be the same by chance; four are not, nor is half of an edit.
     fn is_in(&self, changed: &FxHashSet<Mark>) -> bool {
         let found = self.marks.iter().filter(|mark| changed.contains(mark)).count();
-        found >= 3 || found * 2 >= self.marks.len()
+        found >= 4 || found * 2 >= self.marks.len()
     }
 
     /// Whether it changed this file of the repository, in any of its checkouts, even one that is gone.

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use jiff::Timestamp;
-use providers::{Focus, Window};
+use providers::{Focus, Window, paths};
 use rayon::prelude::*;
 
 use super::{Context, keys};
@@ -86,20 +86,28 @@ impl Context<'_> {
         work
     }
 
-    /// Drops the files that are no one's work, and takes the stage from what was run in a scratch folder.
+    /// Drops the files that are no one's work, and sets apart what was run in a scratch folder or another project.
     fn keep_work(&self, session: &Session, work: &mut Work) {
         work.steps.retain(|step| self.counts(session, &step.kind));
         let project = self.history().project_of(session);
-        let is_scratch =
-            |folder: &str| !changes::is_work(&format!("{folder}/."), [&project.checkout, &project.root], &[]);
+        let is_elsewhere = |folder: &str| {
+            paths::below(&project.checkout, folder).is_none() && self.history().project_at(folder).root != project.root
+        };
         for step in &mut work.steps {
             if let StepKind::Ran(run) = &mut step.kind
-                && run.folder.as_deref().is_some_and(is_scratch)
-                && self.history().project_at(run.folder.as_deref().unwrap_or("")).root != project.root
+                && run.folder.as_deref().is_some_and(is_elsewhere)
             {
-                run.stage = None;
+                run.is_elsewhere = true;
+                run.stage =
+                    run.stage.filter(|_| !run.folder.as_deref().is_some_and(|folder| self.is_scratch(session, folder)));
+                work.landmarks.set_apart(step.at, &project.name);
             }
         }
+    }
+
+    pub fn is_scratch(&self, session: &Session, folder: &str) -> bool {
+        let project = self.history().project_of(session);
+        !changes::is_work(&format!("{folder}/."), [&project.checkout, &project.root], &[])
     }
 
     /// False for a file that is no one's work.

@@ -9,7 +9,7 @@ use super::recall::Recall;
 use super::{Arguments, Caller, Context};
 use crate::extract::diagnosis::{Clarity, Diagnosis};
 use crate::extract::own::{self, FIX_OPENING};
-use crate::extract::steps;
+use crate::extract::{prose, steps};
 use crate::history::{Filter, ProjectFilter, Settings};
 use crate::shell::Script;
 use crate::text::{Redactor, clip_bytes, one_line};
@@ -99,7 +99,8 @@ fn where_it_left_off(context: &Context, here: ProjectFilter) -> Option<Vec<Strin
             "Last request",
             if handoff.last_request == handoff.goal { String::new() } else { one_line(&handoff.last_request, 120) },
         ),
-        ("Left off", one_line(&handoff.left_off, 220)),
+        ("Committed", handoff.commits.last().map(|commit| one_line(&commit.message, 110)).unwrap_or_default()),
+        ("Left off", prose::digest(&handoff.left_off, 220)),
         ("Open", first(&handoff.next_steps, 4)),
         ("Phase", handoff.phase.clone().unwrap_or_default()),
         ("The person has said", first(&handoff.preferences, 3)),

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::LazyLock;
 
 use jiff::SignedDuration;
-use providers::{Action, Focus, Kind, Needle, Starter, Wanted, Window};
+use providers::{Action, Focus, Kind, Needle, Starter, Wanted, Window, paths};
 
 use super::Context;
 use crate::extract::Work;
@@ -53,11 +53,20 @@ impl Context<'_> {
                     requests.push(self.settings.redactor.apply(text).into_owned())
                 }
                 Kind::Call(call) if call.outcome != providers::Outcome::Refused => {
-                    if let Action::Shell { command, .. } = &call.action
+                    if let Action::Shell { command, folder } = &call.action
                         && command.contains("commit")
                     {
-                        let subjects = Script::parse(&self.settings.redactor.apply(command)).commit_subjects();
-                        committed = subjects.into_iter().flatten().find(|subject| subject::is_telling(subject));
+                        let script = Script::parse(&self.settings.redactor.apply(command));
+                        if !script
+                            .main_folder()
+                            .is_some_and(|inner| self.is_scratch(session, &paths::resolve(folder, &inner)))
+                        {
+                            committed = script
+                                .commit_subjects()
+                                .into_iter()
+                                .flatten()
+                                .find(|subject| subject::is_telling(subject));
+                        }
                     }
                 }
                 _ => {}
@@ -100,13 +109,17 @@ pub fn is_automated(session: &Session, facts: &Facts) -> bool {
 /// The pull requests that a session opened, else what it committed.
 pub fn delivered(work: &Work) -> Option<Outcome> {
     let opened = work.landmarks.pull_requests.iter().filter(|pull_request| pull_request.is_opened);
-    let opened =
-        opened.filter_map(|opened| Some(format!("#{} {}", opened.number?, opened.title.as_deref().unwrap_or(""))));
+    let opened = opened.filter_map(|opened| {
+        let repository = opened.repository().filter(|_| opened.is_elsewhere).unwrap_or("");
+        Some(format!("{repository}#{} {}", opened.number?, opened.title.as_deref().unwrap_or("")))
+    });
     let opened: Vec<String> = opened.map(|line| line.trim_end().to_owned()).collect();
     if !opened.is_empty() {
         return Some(Outcome::Opened(opened));
     }
-    let claims = work.steps.iter().filter_map(|step| step.run()).flat_map(|run| &run.commits);
+    // A commit in a scratch folder has no stage.
+    let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere || run.stage.is_some());
+    let claims = runs.flat_map(|run| &run.commits);
     let subjects = subject::ranked(claims.filter_map(|claim| claim.subject.as_deref()));
     (!subjects.is_empty()).then(|| Outcome::Committed(subjects.into_iter().take(MAX_LISTED).map(plain).collect()))
 }

@@ -4,11 +4,11 @@ use jiff::ToSpan;
 use jiff::civil::{Date, DateTime, Time};
 use providers::Tokens;
 
-use super::figures::{clock, compact, day_and_clock, dotted, joined, moment, wall_clock};
+use super::figures::{clock, compact, day_and_clock, dotted, joined, moment, short_hash, wall_clock};
 use super::foreign::{gist, one_line};
 use super::standing::Standing;
 use super::words::{Words, counted, fill, form_for};
-use crate::answer::handoff::Handoff;
+use crate::answer::handoff::{ChangeState, File, Handoff};
 use crate::answer::report::{ProjectReport, Report, SessionLine, Totals};
 use crate::answer::{OpenItem, OpenKind, Remainder, TestResult, Tests};
 use crate::extract::changes::{ByKind, Net};
@@ -150,22 +150,36 @@ impl Words {
         if is_long { fill(self.aside, &[&text, &counted(unit, count)]) } else { text }
     }
 
-    /// "#75 · merged 2026-06-16 17:08"
+    /// "#75 Round each line · merged 2026-06-16 17:08"
     pub fn delivery(&self, handoff: &Handoff) -> String {
-        let number = handoff.pull_request.map(|number| format!("#{number}"));
+        let title = handoff.pull_request_title.as_deref().filter(|title| *title != handoff.title).unwrap_or("");
+        let number = handoff.pull_request.map(|number| joined([&format!("#{number}"), title], " "));
         let merged = handoff.merged_at.as_ref().map(|at| fill(self.merged_on, &[&moment(at)]));
         dotted([number, merged].map(Option::unwrap_or_default))
     }
 
-    /// What the short form of a handoff says of the files that it does not list.
-    pub fn more_files(&self, handoff: &Handoff) -> String {
-        counted(if handoff.files.is_empty() { self.n_files_changed } else { self.n_more }, handoff.more_files)
+    /// "`cart.py`, `tax.py` and 3 more; nothing uncommitted". `None` unless the short form can say so.
+    pub fn committed_files(&self, handoff: &Handoff) -> Option<String> {
+        let is_committed = |file: &File| matches!(file.state, Some(ChangeState::Committed | ChangeState::Missing));
+        if !handoff.is_short || handoff.files.is_empty() || !handoff.files.iter().all(is_committed) {
+            return None;
+        }
+        let names = joined(handoff.files.iter().map(|file| format!("`{}`", file.path)), self.comma);
+        Some(joined([&joined([names, self.more_files(handoff)], " "), self.none_uncommitted], self.semicolon))
     }
 
-    /// Empty when all of them are listed.
+    pub fn more_files(&self, handoff: &Handoff) -> String {
+        counted(self.n_more, handoff.more_files)
+    }
+
+    /// The short form only warns that the files have moved on. The full one counts what it does not list.
     pub fn later_commits(&self, handoff: &Handoff) -> String {
         let count = handoff.commits_since_count;
-        if count > handoff.commits_since.len() { counted(self.n_since, count) } else { String::new() }
+        match handoff.commits_since.last() {
+            Some(first) if handoff.is_short => fill(self.changed_since, &[&short_hash(&first.hash)]),
+            _ if !handoff.is_short && count > handoff.commits_since.len() => counted(self.n_since, count),
+            _ => String::new(),
+        }
     }
 
     pub fn labelled(&self, label: &str, text: &str) -> String {

@@ -7,6 +7,7 @@ use super::figures::{dotted, joined, wall_clock};
 use super::words::{Words, counted, fill};
 use crate::answer::report::{ProjectReport, Report};
 use crate::answer::work::{Piece, PieceState};
+use crate::extract::prose::{capitalized, request};
 
 /// How many numbers or ranges of them are named.
 const MAX_RANGES: usize = 12;
@@ -85,14 +86,6 @@ impl Span {
             _ => format!("{} – {}", date(first), date(last)),
         }
     }
-
-    pub fn day(self, date: Date, words: &Words) -> String {
-        if self == Self::Week {
-            words.weekday(date).to_owned()
-        } else {
-            date.strftime(words.short_date_pattern).to_string()
-        }
-    }
 }
 
 /// The first day and the last.
@@ -105,8 +98,15 @@ fn days(report: &Report) -> Option<(Date, Date)> {
 /// Its title, after its number.
 pub fn name(piece: &Piece, words: &Words) -> String {
     let title = piece.title.trim_end_matches(['.', '。']);
+    let title = &if title.split(' ').next().is_some_and(|first| first.ends_with(':')) {
+        title.to_owned()
+    } else {
+        capitalized(title)
+    };
     let numbered = match &piece.pull_request {
         Some(pull_request) => format!("#{} {title}", pull_request.number),
+        // The team knows a branch by its name, and not by the words in it.
+        None if is_called_after_its_branch(piece) => format!("`{}`", piece.branch.as_deref().unwrap_or(title)),
         None => title.to_owned(),
     };
     let issues: Vec<&String> = piece.issues.iter().filter(|issue| !title.contains(issue.as_str())).collect();
@@ -117,31 +117,50 @@ pub fn name(piece: &Piece, words: &Words) -> String {
     }
 }
 
-/// "Merged #74 Send an empty pack", or "Cart totals — round each line; show the tax".
-pub fn line(piece: &Piece, span: Span, most_highlights: usize, words: &Words) -> String {
+pub fn is_called_after_its_branch(piece: &Piece) -> bool {
+    piece.branch.as_deref().and_then(request::branch_title).is_some_and(|words| words == piece.title)
+}
+
+/// "Merged #74 Send an empty pack", or "Round each line (on `cart-totals`)".
+pub fn line(piece: &Piece, span: Span, words: &Words) -> String {
     let name = name(piece, words);
     let is_opened = piece.pull_request.as_ref().is_some_and(|pull_request| pull_request.opened);
-    match piece.state {
-        PieceState::Merged if piece.pull_request.is_some() && span == Span::Day => fill(words.merged_it, &[&name]),
-        PieceState::Merged if piece.pull_request.is_some() => name,
-        _ if is_opened && span == Span::Day => fill(words.opened_it, &[&name]),
-        _ if is_opened => name,
-        _ => {
-            let is_under_way = piece.pull_request.is_some() && span == Span::Day && piece.commit_count > 0;
-            let name = if is_under_way { fill(words.worked_on, &[&name]) } else { name };
-            joined([name, joined(piece.highlights.iter().take(most_highlights), words.semicolon)], " — ")
+    let is_a_place = piece.pull_request.is_some() || is_called_after_its_branch(piece);
+    match (piece.state, &piece.branch) {
+        (PieceState::Committed, Some(branch)) if !is_a_place => {
+            fill(words.aside, &[&name, &fill(words.on_branch, &[branch])])
         }
+        _ if span != Span::Day || !is_a_place => name,
+        (PieceState::Merged, _) => fill(words.merged_it, &[&name]),
+        _ if is_opened => fill(words.opened_it, &[&name]),
+        (PieceState::Committed | PieceState::Blocked, _) => fill(words.worked_on, &[&name]),
+        _ => name,
     }
+}
+
+/// What stands below a piece's line. A pull request's title says enough, and a branch's name too little.
+pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
+    let count = match span {
+        _ if piece.pull_request.is_some() => 0,
+        Span::Day if is_called_after_its_branch(piece) => 2 * most.max(1),
+        _ if is_called_after_its_branch(piece) => 2,
+        Span::Day => most,
+        _ => 0,
+    };
+    &piece.highlights[..count.min(piece.highlights.len())]
 }
 
 /// "and 8 more: #81–#85, #87"
 pub fn and_more(rest: &[&Piece], words: &Words) -> Option<String> {
     let numbers = number_ranges(rest.iter().filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
+    let commits: usize = rest.iter().map(|piece| piece.commit_count).sum();
     match rest {
         [] => None,
         _ if rest.iter().all(|piece| piece.minor) && numbers.is_empty() => {
             Some(counted(words.n_small_changes, rest.len()))
         }
+        _ if numbers.is_empty() && commits > 0 => Some(counted(words.n_more_commits, commits)),
+        _ if numbers.is_empty() || numbers.ends_with('…') => Some(counted(words.n_other_changes, rest.len())),
         _ => Some(words.labelled(&counted(words.n_more, rest.len()), &numbers)),
     }
 }
@@ -174,13 +193,11 @@ pub fn number_ranges(numbers: impl Iterator<Item = u32>, words: &Words) -> Strin
     ranges.join(words.comma)
 }
 
-/// "9 pull requests merged · 41 commits · 12h active (the week before: …)"
+/// "9 pull requests merged · 41 commits (the week before: …)". Time with an agent is not time at work, so it is left out.
 pub fn totals_beside_previous(report: &Report, words: &Words) -> String {
-    let figures = |merged: usize, commits: usize, minutes: u64| {
-        dotted([counted(words.n_merged, merged), counted(words.n_commits, commits), words.active(minutes)])
-    };
-    let totals = figures(report.totals.merged, report.totals.commits, report.totals.active_minutes);
-    let previous = report.previous.as_ref().map(|before| figures(before.merged, before.commits, before.active_minutes));
+    let figures = |merged, commits| dotted([counted(words.n_merged, merged), counted(words.n_commits, commits)]);
+    let totals = figures(report.totals.merged, report.totals.commits);
+    let previous = report.previous.as_ref().map(|before| figures(before.merged, before.commits));
     let label = Span::of(report).before(words);
     match previous.filter(|previous| !previous.is_empty()) {
         Some(previous) => fill(words.aside, &[&totals, &words.labelled(label, &previous)]),

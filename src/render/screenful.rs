@@ -1,50 +1,103 @@
 //! Cuts a handoff down to what fits one screen.
 
 use crate::answer::handoff::{ChangeState, Handoff};
-use crate::extract::prose::{self, request, shortened};
+use crate::extract::ending::Status;
+use crate::extract::prose::{self, request, shortened, subject};
+use crate::extract::test_status::is_test_file;
 
-const MAX_GOAL_CHARS: usize = 280;
-const MAX_REQUEST_CHARS: usize = 240;
-const MAX_LEFT_OFF_CHARS: usize = 480;
-const MAX_ITEM_CHARS: usize = 160;
-const MAX_COMMAND_CHARS: usize = 80;
+const MAX_GOAL_CHARS: usize = 320;
+const MAX_LEFT_OFF_CHARS: usize = 800;
+const MAX_ITEM_CHARS: usize = 200;
+const MAX_COMMAND_CHARS: usize = 140;
 const MAX_STEPS: usize = 5;
 const MAX_REMEMBERED: usize = 2;
-const MAX_FILES: usize = 5;
-const MAX_COMMITS: usize = 3;
+const MAX_FILES: usize = 4;
+const MAX_COMMITS: usize = 5;
 
 pub fn shorten(handoff: &mut Handoff) {
-    let adds_something = handoff.last_request != handoff.goal && request::has_content(&handoff.last_request);
-    handoff.goal = prose::digest(request::without_lead_in(&handoff.goal), MAX_GOAL_CHARS);
-    let last_request = prose::digest(request::without_lead_in(&handoff.last_request), MAX_REQUEST_CHARS);
-    handoff.last_request = if adds_something { last_request } else { handoff.goal.clone() };
-    handoff.delivered = handoff.delivered.take().map(|delivered| shortened(&delivered, MAX_GOAL_CHARS));
+    handoff.is_short = true;
+    shorten_requests(handoff);
+    handoff.session.info.title.clone_from(&handoff.title);
+    shorten_commits(handoff);
+    // A hook that ran the tests is told by the commit.
+    handoff.tests.take_if(|tests| tests.command == "git commit" && tests.edited_since.is_empty());
     if let Some(tests) = &mut handoff.tests {
         tests.command = shortened(without_plumbing(&tests.command), MAX_COMMAND_CHARS);
     }
-    handoff.left_off = prose::digest(&handoff.left_off, MAX_LEFT_OFF_CHARS);
+    let left_off = handoff.left_off.replace(&format!("{}/", handoff.session.info.project), "");
+    // After its first paragraph, an automated session answers its template.
+    let is_automated = handoff.session.info.automated && !left_off.contains(":\n");
+    let told = if is_automated { left_off.split("\n\n").next().unwrap_or("") } else { &left_off };
+    handoff.left_off = Some(prose::excerpt(told, MAX_LEFT_OFF_CHARS))
+        .filter(|excerpt| !excerpt.is_empty())
+        .unwrap_or_else(|| prose::digest(&left_off, MAX_LEFT_OFF_CHARS));
     handoff.plan = None;
     // The next steps name them.
     handoff.open_errors.clear();
     handoff.next_steps.truncate(MAX_STEPS);
-    handoff.preferences.truncate(MAX_REMEMBERED);
+    // They are the project's, and not this session's. The start hook tells them.
+    handoff.preferences.clear();
     for list in [&mut handoff.decisions, &mut handoff.dead_ends] {
         list.drain(..list.len().saturating_sub(MAX_REMEMBERED));
     }
-    for item in [&mut handoff.decisions, &mut handoff.dead_ends, &mut handoff.preferences].into_iter().flatten() {
+    for item in [&mut handoff.decisions, &mut handoff.dead_ends].into_iter().flatten() {
         *item = shortened(item, MAX_ITEM_CHARS);
     }
-    // Git has the files that are committed.
     let count = handoff.files.len();
-    handoff.files.retain(|file| !matches!(file.state, Some(ChangeState::Committed | ChangeState::Missing)));
-    handoff.files.sort_by_key(|file| file.state.is_none());
+    handoff.files.sort_by_key(|file| (file.state != Some(ChangeState::Uncommitted), is_test_file(&file.path)));
     handoff.files.truncate(MAX_FILES);
     handoff.more_files = count - handoff.files.len();
-    handoff.commits_since.drain(..handoff.commits_since.len().saturating_sub(MAX_COMMITS));
     handoff.earlier.retain(|session| !session.open_items.is_empty());
     for session in &mut handoff.earlier {
         session.open_items.truncate(MAX_REMEMBERED);
     }
+}
+
+/// Empties the goal and the last request where they add nothing, or would not be understood.
+fn shorten_requests(handoff: &mut Handoff) {
+    let brief = |text: &str| prose::capitalized(&prose::excerpt(request::without_lead_in(text), MAX_GOAL_CHARS));
+    let is_unanswered = !matches!(handoff.session.status, Status::Completed | Status::Waiting);
+    let is_a_task =
+        handoff.last_request.len() <= MAX_GOAL_CHARS && request::task_title(&handoff.last_request).is_some();
+    let has_moved_on = handoff.last_request != handoff.goal;
+    let is_told = has_moved_on && request::has_content(&handoff.last_request) && (is_unanswered || is_a_task);
+    handoff.last_request = if is_told { brief(&handoff.last_request) } else { String::new() };
+
+    // The rest of a long goal was pasted, so its opening has to name the work by itself.
+    let is_long = handoff.goal.len() > 2 * MAX_GOAL_CHARS;
+    let first_paragraph =
+        handoff.goal.trim_start().split("\n\n").next().filter(|first| is_long && request::has_content(first));
+    let goal = brief(first_paragraph.unwrap_or(&handoff.goal));
+    let opening = if is_long { request::title(&handoff.goal).unwrap_or_default() } else { goal.clone() };
+    let mut done = handoff.commits.iter().map(|commit| &commit.message).chain([&handoff.title]);
+    let is_left_behind =
+        has_moved_on && !handoff.commits.is_empty() && !done.any(|done| subject::overlap(&opening, done));
+    let is_chat = has_moved_on && !handoff.commits.is_empty() && request::is_about_the_session(&goal);
+    let adds_nothing = subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
+    handoff.goal = if is_left_behind || is_chat || adds_nothing { String::new() } else { goal };
+}
+
+fn shorten_commits(handoff: &mut Handoff) {
+    let own = &mut handoff.commits;
+    handoff.commits_since.retain(|later| !own.iter().any(|commit| commit.hash == later.hash));
+    handoff
+        .delivered
+        .take_if(|delivered| own.iter().any(|commit| delivered.starts_with(&prose::plain(&commit.message))));
+    let is_told_squash = |subject: &str| {
+        let title = subject.rsplit_once(" (#").map(|(title, _)| title);
+        title.zip(handoff.delivered.as_ref()).is_some_and(|(title, delivered)| delivered.contains(title))
+    };
+    own.retain(|commit| !is_told_squash(&commit.message));
+    let count = own.len();
+    if count > MAX_COMMITS {
+        let telling = subject::ranked(own.iter().map(|commit| commit.message.as_str()));
+        let mut kept: Vec<String> = telling.into_iter().take(MAX_COMMITS - 1).map(str::to_owned).collect();
+        kept.extend(own.last().map(|last| last.message.clone()));
+        own.retain(|commit| {
+            kept.iter().position(|subject| *subject == commit.message).map(|place| kept.remove(place)).is_some()
+        });
+    }
+    handoff.more_commits = count - own.len();
 }
 
 /// A command without the `cd` before it and the redirects and filters after it.

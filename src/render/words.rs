@@ -79,6 +79,12 @@ words! {
     opened_it: "Opened {}", "发起 {}";
     merged_for_others: "merged {} for others", "合并了他人的 {}";
     n_small_changes: "and 1 small change|and {} small changes", "另有 {} 项小改动";
+    n_other_changes: "and 1 other change|and {} other changes", "另有 {} 项改动";
+    on_branch: "on `{}`", "在 `{}` 分支";
+    nothing_to_report: "No work of my own to report.", "没有需要汇报的个人工作。";
+    none_uncommitted: "nothing uncommitted", "没有未提交的";
+    changed_since: "Later commits change these files, starting with `{}`.", "此后还有提交改动这些文件，始于 `{}`。";
+    n_more_commits: "and 1 more commit|and {} more commits", "另有 {} 次提交";
     n_merged: "{} pull request merged|{} pull requests merged", "合并 {} 个 PR";
     n_by_others: "{} commit by others is left out|{} commits by others are left out", "未计入他人的 {} 次提交";
     n_since: "{} in all since", "项目此后共 {} 次";
@@ -89,7 +95,6 @@ words! {
     pull_request: "PR", "PR";
     request: "Request", "请求";
     delivered: "Delivered", "已交付";
-    n_files_changed: "{} changed, and none is uncommitted", "改动 {} 个，没有未提交的";
     work: "Work", "工作";
     outcome: "Outcome", "结果";
     continued_in: "Went on in", "后续会话";

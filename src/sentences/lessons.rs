@@ -6,6 +6,8 @@ use super::Sentence;
 pub enum Decision {
     /// A sentence of the agent's or the person's.
     Said(String),
+    /// One that the agent stated in mid-turn, and then acted on.
+    InPassing(String),
     /// The heading or the main points of a plan that the person approved.
     Plan(String),
     /// The person's answer to a question.
@@ -15,7 +17,7 @@ pub enum Decision {
 impl Sentence for Decision {
     fn english(&self) -> String {
         match self {
-            Self::Said(text) => text.clone(),
+            Self::Said(text) | Self::InPassing(text) => text.clone(),
             Self::Plan(points) => format!("Approved plan: {points}"),
             Self::Answered { question, answer } => format!("{question} → {answer}"),
         }
@@ -24,7 +26,7 @@ impl Sentence for Decision {
     fn chinese(&self) -> String {
         match self {
             Self::Plan(points) => format!("已批准的计划：{points}"),
-            Self::Said(_) | Self::Answered { .. } => self.english(),
+            Self::Said(_) | Self::InPassing(_) | Self::Answered { .. } => self.english(),
         }
     }
 }

@@ -55,7 +55,7 @@ fn a_long_period_folds_its_lesser_work_and_loses_none() {
     }
     let page = page(&home, &["2026-02"]);
     let seen = unfolded(&page);
-    assert_mentions(&seen, &["February 2026", "and 20 more"]);
+    assert_mentions(&seen, &["February 2026", "and 20 other changes"]);
     assert_eq!(titles.iter().filter(|title| seen.contains(*title)).count(), 8);
     assert_eq!(page.matches("class=\"piece\"").count(), titles.len());
 }

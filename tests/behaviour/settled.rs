@@ -44,7 +44,8 @@ fn the_agents_choice_is_settled_by_a_finished_turn() {
         assert_eq!(titles(&home, "decision").len(), usize::from(is_settled), "{name}");
         assert_eq!(
             home.json(&["handoff", "s"]).to_string().matches("\"decisions\":[\"I'm").count(),
-            usize::from(is_settled),
+            // What only steered one turn is not handed over.
+            usize::from(is_settled && !["acted on", "finished later"].contains(&name)),
             "{name}"
         );
     }

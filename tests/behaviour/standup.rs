@@ -20,7 +20,7 @@ fn a_day_is_done_next_and_blocked_in_either_language() {
         .say("I decided to stop, because it fails.");
     let english = note(&home, &[DAY]);
     assert!(english.starts_with(
-        "**Tue 10 Mar · shop**\n\nDone\n- Merged #12 Charge tax in `cart`\n\nNext\n- Expire old coupons\n\nBlocked\n- Add coupons: tests fail: "
+        "**Tue 10 Mar · shop**\n\nDone\n- Merged #12 Charge tax in `cart`\n\nNext\n- Add coupons: Expire old coupons\n\nBlocked\n- Add coupons: tests fail: "
     ), "{english}");
     assert_mentions(note(&home, &[DAY, "--lang", "zh"]), &["日报", "今日完成\n- 合并 #12", "下一步计划", "风险与阻塞"]);
     assert_mentions(note(&home, &[DAY, "--full"]), &["Add the rates", "coupon.py", "### Sessions"]);
@@ -44,14 +44,63 @@ fn a_busy_week_counts_what_does_not_fit_and_stands_beside_the_week_before() {
     assert!(english.lines().filter(|line| !line.is_empty()).count() <= 45 && english.len() <= 4_000, "{english}");
     assert_mentions(
         &english,
-        &[
-            "**9 Mar – 15 Mar · shop**",
-            "- Mon\n  - #1 ",
-            "–#40",
-            "40 pull requests merged",
-            "(the week before: 1 commit)",
-        ],
+        &["**9 Mar – 15 Mar · shop**", "Done\n- #1 ", "–#40", "40 pull requests merged", "(the week before: 1 commit)"],
     );
     assert_mentions(note(&home, &[&week[..], &["--lang", "zh"]].concat()), &["周报", "本周完成"]);
     assert_mentions(note(&home, &["2026-03", "--lang", "zh"]), &["月报 · 2026年3月", "本月完成"]);
+}
+
+#[test]
+fn what_was_committed_in_a_scratch_repository_is_not_the_projects_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut timing = session(&home, &repository, "s", "main", "09:00");
+    timing.ask("Why is it slow?").run(
+        "cd /tmp/trial && git commit -m 'Seed the trial' && git checkout -b slow-trial",
+        "",
+        0,
+    );
+    commit(&mut timing, &repository, "cart.py", "Cache the total of a cart");
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- Cache the total of a cart\n");
+    assert_eq!(home.json(&["handoff", "s"])["delivered"], "Cache the total of a cart");
+}
+
+#[test]
+fn a_branch_without_a_pull_request_is_told_by_its_largest_commits() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "gift-cards"]);
+    let mut cards = session(&home, &repository, "s", "gift-cards", "09:00");
+    cards.ask("Go");
+    for (file, subject) in [("a.md", "Sketch the screens"), ("b.md", "List the vendors"), ("c.md", "Name the colours")]
+    {
+        commit(&mut cards, &repository, file, subject);
+    }
+    commit(&mut cards, &repository, "card.py", "cart: redeem a balance");
+    assert_mentions(note(&home, &[DAY]), &["- Worked on `gift-cards`\n  - Redeem a balance\n  - Sketch the screens\n"]);
+}
+
+#[test]
+fn a_question_about_the_next_task_blocks_nothing() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("Add coupons"), &repository, "coupon.py");
+    coupons.say("Coupons are in. Which task would you like to work on?");
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nIn progress\n- Add coupons\n");
+}
+
+#[test]
+fn a_handoff_counts_a_commit_by_hand_only_if_it_is_about_the_sessions_work() {
+    for (subject, commits) in [("Add coupons to the cart", 1), ("Raise the shipping fees", 0)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut coupons = session(&home, &repository, "s", "main", "09:00");
+        write(coupons.ask("Add coupons"), &repository, "coupon.py");
+        coupons.say("The cart takes coupons.");
+        repository.commit(subject, at("10:00"));
+        let handoff = home.json(&["handoff", "s"]);
+        assert_eq!(handoff["commits"].as_array().unwrap().len(), commits, "{subject}");
+        assert_eq!(handoff["title"], if commits == 1 { subject } else { "Add coupons" });
+    }
 }

@@ -19,10 +19,12 @@ const OPTIONS: Cues = 1 << 4;
 const SENTENCE_BYTES: std::ops::RangeInclusive<usize> = 40..=360;
 /// A longer answer is a discussion.
 const MAX_ANSWER_BYTES: usize = 160;
+/// These leave the choice to the agent, or mean nothing without the options.
+const EMPTY_ANSWERS: &str = "you decide|your call|up to you|both|all of|neither|done|你决定|都要|都可以";
 
 const CLASSES: Classes = &[
     ("we", "i we"),
-    ("handle", "add keep leave put make fix move remove use change update do thread skip drop treat"),
+    ("handle", "add build keep leave put make fix move remove use change update do thread skip drop treat"),
     (
         "chore",
         "import imports unused lint linter nolint conflict conflicts rebase stash commit commits committing pr prs \
@@ -34,24 +36,26 @@ const CLASSES: Classes = &[
 const ENGLISH: Phrases = &[
     (
         NARRATION,
-        "let me; ^ now|next|then|first|good|ok|okay|great|wait|looking; @we need|needs|should|can|would|see|think;
+        "let me; ^ now|next|then|first|good|ok|okay|great|wait|looking|actually|continuing|hmm; @we need|needs|should|can|would|see|think;
          @we will|am|are add|adding|update|updating|fix|fixing|remove|removing|put|write|create|start|starting;
-         you|your; was|were being|defined|not; was simple|easy|trivial; ^ fix :",
+         you|your; was|were being|defined|not; was simple|easy|trivial; ^ fix :; now i am; or just; i am going to; since|because i removed|added|changed|moved;
+         @we am|are refreshing|reading|checking|running|rechecking|inspecting",
     ),
     (
         POINTING,
         "^ it|this|that|they|these|those|so|but|and|both|same|still|instead|only; those _;
          @handle|@handle+ing|@handle+ed|left it|them|those|these; @handle|@handle+ing this|that as|to|in|so|by|for|,;
          this|that|the approach|option|change|one|pass|run|turn|step|slice|task|fix|piece ,|so|is|as|because|since|and;
-         this pass|run|turn|step|slice|task|session; with that|this;
+         this pass|run|turn|step|slice|task|session; with that|this; traded|trade that|this|it;
+         the|a simplest|simpler|easiest|easier|cleanest|cleaner fix|approach|solution|way|option;
          option|approach|finding|point|thread|item|step|phase a|b|c|1|2|3|4|5",
     ),
-    (HOUSEKEEPING, "@chore; add|added|adding|update|updated|updating the|a|an? _? _? test|tests|docs"),
+    (HOUSEKEEPING, "@chore; add|added|adding|update|updated|updating|editing|extending the|a|an? _? _? test|tests|docs; the right place"),
     (
         PROCEDURE,
         "proceed|continue|next|ready|wait|pr|prs|commit|push|review|todo|todos|plan|clarify|mean|discuss|anything;
          like to do; want to do; should i; like me; want me; look good|right; does this; are there; skip _? :;
-         which branch; which areas|issues|findings",
+         which branch; which areas|issues|findings; do you believe|see|observe; when|where|what|how did; are we done; more questions; this work",
     ),
     (OPTIONS, "options|alternatives|approaches|possibilities|suggestions|recommendations|ideas; could; next steps"),
 ];
@@ -74,6 +78,8 @@ fn has(text: &str, cues: Cues) -> bool {
 pub(super) fn stands_alone(sentence: &str) -> bool {
     SENTENCE_BYTES.contains(&sentence.len())
         && !sentence.trim_end_matches('*').ends_with([':', '：'])
+        // It does not say instead of what.
+        && !sentence.trim_end_matches('.').ends_with(" instead")
         && !has(sentence, NARRATION | POINTING | HOUSEKEEPING)
 }
 
@@ -83,5 +89,9 @@ pub(super) fn opens_options(line: &str) -> bool {
 
 /// Whether the person's answer settles something about the product, and not how the session goes on.
 pub fn settles(question: &str, answer: &str) -> bool {
-    (1..=MAX_ANSWER_BYTES).contains(&answer.len()) && !answer.contains(['?', '？']) && !has(question, PROCEDURE)
+    let is_empty = EMPTY_ANSWERS.split('|').any(|opening| answer.to_lowercase().starts_with(opening));
+    !is_empty
+        && (1..=MAX_ANSWER_BYTES).contains(&answer.len())
+        && !answer.contains(['?', '？'])
+        && !has(question, PROCEDURE)
 }

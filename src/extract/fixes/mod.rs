@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::diagnosis::{Clarity, Diagnosis, Subject};
 use super::errors::ErrorHistory;
 use super::steps::{Run, Step, Touch, TouchKind, Verdict};
+use super::test_status::is_test_file;
 use crate::shell::{Category, Remedy, RemedyKind, Script, is_among};
 use crate::text::{clip, one_line};
 use clues::Clues;
@@ -22,6 +23,9 @@ const PROSE_FILES: &[&str] = &[".md", ".mdx", ".rst", ".adoc"];
 /// An error that a formatter can put right has one of these in it.
 const ABOUT_LAYOUT: &str = "format formatted formatter formatting reformat reformatted unformatted fmt gofmt gofumpt goimports \
     rustfmt prettier prettier/prettier diff style sorted whitespace";
+/// A linter that says one of these has said what to do. How it was done once is a hint, but no lesson.
+const ROUTINE_FINDINGS: &str = "not checked|not allowed|rewrite|missing cases|lacks|should |must |can be |could be |prefer|\
+    instead|unnecessary|useless|redundant|always |occurrences|avoid|don't|do not|forbidden|complexity|lint/|nolint";
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -100,7 +104,15 @@ impl Fix {
 
     /// Whether it is also worth reading for someone who has not met the error.
     pub fn is_a_lesson(&self, error: &Diagnosis) -> bool {
-        let says_something = if error.is_assertion() {
+        let is_of_tests = !self.files.is_empty() && self.files.iter().all(|file| is_test_file(&file.path));
+        let is_routine =
+            error.subject == Subject::Build && self.commands.is_empty() && names_its_remedy(&error.message);
+        // A sandbox's refusal is got round by asking, and a format string is source code and no message.
+        let is_misread =
+            (error.subject == Subject::Surroundings && self.instead_of.is_none()) || error.message.contains("%v");
+        let says_something = if is_routine || is_misread || (is_of_tests && error.test.is_some() && !self.is_direct) {
+            false
+        } else if error.is_assertion() {
             // Bringing a test up to date teaches nothing, but a fault that it caught may.
             matches!(self.files.as_slice(), [file] if !is_test_file(&file.path))
         } else {
@@ -116,8 +128,9 @@ impl Fix {
     }
 }
 
-fn is_test_file(path: &str) -> bool {
-    path.to_lowercase().split(['/', '.', '_', '-']).any(|word| is_among(word, "test tests spec specs testdata"))
+fn names_its_remedy(message: &str) -> bool {
+    let message = message.to_lowercase();
+    ROUTINE_FINDINGS.split('|').any(|phrase| message.contains(phrase))
 }
 
 fn is_about_layout(said: &str) -> bool {

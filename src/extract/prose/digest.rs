@@ -1,6 +1,7 @@
 //! A long message as one short paragraph.
 
-use super::{capitalized, content_words, plain, prose_lines, sentences, shortened, without_openings};
+use super::{capitalized, content_words, excerpt, plain, prose_lines, sentences, shortened, without_openings, words};
+use crate::shell::is_among;
 use crate::text::one_line;
 
 const MAX_LINES: usize = 200;
@@ -8,9 +9,14 @@ const MAX_LINES: usize = 200;
 const MIN_PART_CHARS: usize = 100;
 /// A sentence that opens so only announces what follows, or is politeness.
 const FILLERS: &str = "here's a summary|here is a summary|here's the summary|here's what|here is what|here's a quick|let me|\
-    great question|good question|good catch|you're right|you're absolutely right|now let me";
+    great question|good question|good catch|you're right|you're absolutely right|now let me|you can test it|you can try it";
 /// A short line made only of these is a heading.
-const HEADING_WORDS: &str = "changed changes completed details done excellent files great made notes perfect summary";
+const HEADING_WORDS: &str =
+    "changed changes completed context details done excellent files great made notes perfect summary";
+
+/// Under a heading with one of these, a plan says how the work will be done.
+const APPROACH_WORDS: &str = "approach change changes decision decisions design fix implementation solution steps 方案";
+const MAX_GIST_CHARS: usize = 440;
 
 /// Its opening sentences, and its closing question, in about `max` characters.
 pub fn digest(message: &str, max: usize) -> String {
@@ -46,7 +52,23 @@ pub fn digest(message: &str, max: usize) -> String {
     capitalized(kept.trim_end_matches(':'))
 }
 
-fn is_filler(sentence: &str) -> bool {
+/// Why a plan was made, and how it goes about it.
+pub fn plan_gist(plan: &str) -> String {
+    let body = plan.trim_start().split_once('\n').map_or("", |(_, body)| body);
+    let is_approach = |(start, _): &(usize, &str)| {
+        let heading = body[start + 1..].lines().next().unwrap_or("");
+        words(heading).any(|word| is_among(&word, APPROACH_WORDS))
+    };
+    let (why, how) = body.split_at(body.match_indices("\n#").find(is_approach).map_or(body.len(), |(start, _)| start));
+    let told = |part: &str| {
+        let names_a_file = |line: &&str| line.trim_start_matches(['*', '#', ' ']).starts_with("File");
+        excerpt(&part.lines().filter(|line| !names_a_file(line)).collect::<Vec<_>>().join("\n"), MAX_GIST_CHARS)
+    };
+    let parts = [why, how].map(told);
+    parts.join("\n\n").trim().to_owned()
+}
+
+pub(super) fn is_filler(sentence: &str) -> bool {
     let is_heading = sentence.is_ascii() && sentence.len() < 30 && content_words(sentence, HEADING_WORDS) == 0;
     is_heading || without_openings(sentence, FILLERS).len() < sentence.len()
 }

@@ -3,6 +3,7 @@
 //! Every rule here may answer "nothing", which is better than a sentence that says nothing or is wrong.
 
 mod digest;
+mod excerpt;
 pub mod next;
 pub mod outcome;
 pub mod request;
@@ -14,7 +15,8 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-pub use digest::digest;
+pub use digest::{digest, plan_gist};
+pub use excerpt::excerpt;
 
 use crate::shell::is_among;
 use crate::text::{clip, is_ideograph};
@@ -39,7 +41,9 @@ pub fn plain(line: &str) -> String {
         LazyLock::new(|| pattern(r"https?://[^ ]+/(?:pull|issues|merge_requests)/([0-9]+)(?:[/#?][^ ]*)?"));
     static FULL_PATH: LazyLock<Regex> =
         LazyLock::new(|| pattern(r#"(^|[ `'"(@=])(?:~|/[^ /`'"]+|[A-Z]:)(?:[/\\][^ /\\`'"]+)+[/\\]([^ /\\`'"]+)/?"#));
-    let mut line = without_marker(line).replace("**", "");
+    let outside_code =
+        |(place, part): (usize, &str)| if place % 2 == 0 { part.replace("**", "") } else { part.to_owned() };
+    let mut line = without_marker(line).split('`').enumerate().map(outside_code).collect::<Vec<_>>().join("`");
     if line.contains('/') || line.contains(['\\', '[']) {
         line = LINK.replace_all(&line, "$1").into_owned();
         line = NUMBERED_PAGE.replace_all(&line, "#$1").into_owned();
@@ -148,9 +152,9 @@ fn without_openings<'t>(text: &'t str, openings: &str) -> &'t str {
 }
 
 /// With a capital, unless it opens with an identifier.
-fn capitalized(text: &str) -> String {
+pub fn capitalized(text: &str) -> String {
     let first_word = text.split(' ').next().unwrap_or("");
-    if first_word.is_empty() || !first_word.bytes().all(|byte| byte.is_ascii_lowercase()) {
+    if first_word.is_empty() || !first_word.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'\'') {
         return text.to_owned();
     }
     text[..1].to_ascii_uppercase() + &text[1..]

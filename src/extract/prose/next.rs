@@ -9,6 +9,7 @@ const OFFERS: &str = "do you want me to|want me to|would you like me to|would yo
     should i|shall we|ready to|ready for me to|ok to|要不要我|要不要|需要我|是否需要";
 const SMALL_TALK: &str = "anything else|is there anything|what would you like|what's next|what next|does that|does this|\
     sound good|make sense|how does|what do you think|thoughts|any other|还有什么|还需要";
+const NEXT_TASK: &str = "to work on?|to work on next?|to do next?|help with?|help you with?|help you today?";
 /// A step with one of these is talk between the person and the agent, which no one else could follow.
 const CONVERSATIONAL_WORDS: &str = "i i'll i'm me my you you'd you're you've your it this that these those them instead \
     else either option options await awaiting wait waiting user above";
@@ -16,7 +17,14 @@ const CONVERSATIONAL_WORDS: &str = "i i'll i'm me my you you'd you're you've you
 /// Whether a question only offers more, or is politeness.
 pub fn is_offer(question: &str) -> bool {
     let question = plain(question);
-    [OFFERS, SMALL_TALK].iter().any(|openings| without_openings(&question, openings).len() < question.len())
+    without_openings(&question, OFFERS).len() < question.len() || is_small_talk(&question)
+}
+
+/// Whether a question is politeness, or asks for the next task.
+pub fn is_small_talk(sentence: &str) -> bool {
+    let asks_for_a_task = NEXT_TASK.split('|').any(|ending| sentence.ends_with(ending));
+    sentence.ends_with(['?', '？'])
+        && (asks_for_a_task || without_openings(sentence, SMALL_TALK).len() < sentence.len())
 }
 
 /// "Want me to open a pull request for the fix?" as "Open a pull request for the fix".

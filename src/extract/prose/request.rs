@@ -17,13 +17,14 @@ const LEAD_INS: &str = "ok|okay|alright|right now|great|good|nice|cool|thanks|he
 /// A request made only of these is housekeeping, or points at something that it does not name.
 const CHORE_WORDS: &str = "ahead amend apply back branch changes change check checkout commit commits committed continue \
     create done draft fix get git go going latest look main make master merge merged open origin pr pull push pushed \
-    remote resume retry run ship switch take test tests try update work";
+    remote research resume retry run ship switch take test tests try update verify work";
 const TASK_VERBS: &str = "add allow build bump change convert create delete disable document drop enable extract fix hide \
     implement improve make migrate move port refactor remove rename replace rewrite show simplify speed split support switch \
     update upgrade use write";
 /// A request that opens with one of these reports something or points somewhere, and does not name a task.
 const VAGUE_OPENINGS: &str = "apparently assume based check commit currently get getting given go help look looking note open push read \
     regarding right run running see seems since start take tell try trying using";
+const RESUMPTIONS: &str = "where we|where were we|where are we|we were working|left off|pick up|catch up|what's left";
 /// Longer than people type, unless they paste.
 const MIN_TEMPLATE_BYTES: usize = 600;
 const TEMPLATE_OPENINGS: &[&str] = &["# ", "You are ", "Your name is ", "<"];
@@ -100,6 +101,18 @@ pub fn without_lead_in(request: &str) -> &str {
     Some(without_openings(request, LEAD_INS)).filter(|rest| !rest.is_empty()).unwrap_or(request)
 }
 
+/// Whether a request asks where things stand, and so sets no goal.
+pub fn is_about_the_session(request: &str) -> bool {
+    let request = request.to_lowercase();
+    RESUMPTIONS.split('|').any(|phrase| request.contains(phrase))
+}
+
+/// "oh, please don't amend commits" as "Don't amend commits".
+pub fn as_rule(said: &str) -> String {
+    let rule = without_openings(said, "oh|ok|okay|and|also|please|请").trim_end_matches(" please");
+    if rule.len() < said.len() { capitalized(rule) } else { said.to_owned() }
+}
+
 /// For a session in which nothing better was said.
 pub fn last_resort_title(request: &str) -> String {
     let line = prose_lines(request.trim_start_matches('"')).next().map(plain).unwrap_or_default();
@@ -124,6 +137,10 @@ pub fn branch_title(branch: &str) -> Option<String> {
     if parts.len() > 3 && is_ticket(&parts[..2]) {
         parts.drain(..2);
     }
+    // Some tools end the name with random letters.
+    parts.pop_if(|last| {
+        last.chars().skip(1).any(char::is_uppercase) && last.contains(char::is_lowercase) && last.len() == 5
+    });
     let told = parts.into_iter().skip_while(|word| has_digit(word) || is_among(word, BRANCH_KINDS));
     let title = told.collect::<Vec<_>>().join(" ");
     (words(&title).count() >= 2).then(|| capitalized(&shortened(&title, MAX_TITLE_CHARS)))

@@ -40,6 +40,7 @@ fn any_text_is_cut_to_its_room_without_a_panic() {
         let room = random.usize(10..120);
         assert!(shortened(&text, room).chars().count() <= room, "{text:?}");
         assert!(digest(&text, room).chars().count() <= 2 * room, "{text:?}");
+        assert!(excerpt(&text, room).chars().count() <= 2 * room + 40, "{text:?}");
         let titles = [request::title(&text), request::plan_title(&text), request::branch_title(&text)];
         for title in titles.into_iter().flatten().chain([request::last_resort_title(&text)]) {
             assert!(title.chars().count() <= request::MAX_TITLE_CHARS, "{text:?}");
@@ -67,4 +68,11 @@ fn a_digest_keeps_the_opening_and_the_closing_question() {
     let message =
         format!("Here's a summary:\n\n## Changes\n- **Tax** is charged\n- {}\n\nShall I push?", "detail ".repeat(40));
     assert_eq!(digest(&message, 80), "Tax is charged … Shall I push?");
+}
+
+#[test]
+fn an_excerpt_keeps_lists_and_drops_what_leads_in_to_code() {
+    let message = "## Summary\n\nTax is charged. For example:\n\n```\na\nb\n```\n\n1. **Two helpers**:\n   - `net` - before tax\n   \
+        - `gross` - after\n\n| File | State |\n|---|---|\n| `**/*.py` | done |\n\nAnything else?";
+    assert_eq!(excerpt(message, 200), "Tax is charged.\n- Two helpers: `net`; `gross`\n- `**/*.py` — done");
 }

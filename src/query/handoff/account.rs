@@ -79,7 +79,13 @@ pub fn left_off(
             committed().map_or(Stop::Interrupted(underway), |subject| Stop::Committed { subject })
         }
     };
-    context.say(&LeftOff { stop, last_words })
+    // Before a commit, or before the last request, the words say nothing of where it stopped.
+    let is_stale =
+        matches!(stop, Stop::Committed { .. })
+            || work.closings.last().zip(work.requests.last()).is_some_and(|(closing, request)| {
+                closing.at < request.at && Some(&closing.text) == last_words.as_ref()
+            });
+    context.say(&LeftOff { stop, last_words: last_words.filter(|_| !is_stale) })
 }
 
 /// `tests` are given only while the changes after them are not committed.

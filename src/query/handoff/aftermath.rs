@@ -25,6 +25,7 @@ pub struct Aftermath {
     /// Of the branch or the pull request that the session ended on.
     pub merged: Option<Timestamp>,
     pub pull_request: Option<u32>,
+    pub pull_request_title: Option<String>,
     /// The last commit that the session's commands made, or that the person made meanwhile.
     last_commit_during: Option<Timestamp>,
     /// A remote has every local commit.
@@ -51,7 +52,6 @@ impl Aftermath {
 
     /// Newest first.
     pub fn listed(&self) -> Vec<handoff::Commit> {
-        let line = |commit: &Commit| handoff::Commit { hash: commit.hash.clone(), message: commit.subject.clone() };
         self.commits.iter().rev().map(line).collect()
     }
 
@@ -75,7 +75,7 @@ impl Aftermath {
 
         let routes = repository.routes(Some(since))?;
         let branch = work.landmarks.branch_at(ended).filter(|branch| !routes.is_trunk(branch));
-        let told = work.landmarks.pull_requests.iter().rfind(|told| work.landmarks.branch_at(told.at) == branch);
+        let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
         let by_branch = || {
             routes
@@ -91,6 +91,7 @@ impl Aftermath {
             commits,
             merged: route.and_then(|route| route.merged),
             pull_request: route.and_then(|route| route.pull_request).or(number),
+            pull_request_title: route.and_then(|route| route.title.clone()).or_else(|| told?.title.clone()),
             last_commit_during: during
                 .iter()
                 .rev()
@@ -99,6 +100,10 @@ impl Aftermath {
                 .map(|commit| commit.authored),
         })
     }
+}
+
+pub fn line(commit: &Commit) -> handoff::Commit {
+    handoff::Commit { hash: commit.hash.clone(), message: commit.subject.clone() }
 }
 
 fn is_push(step: &Step) -> bool {

@@ -3,6 +3,7 @@
 mod account;
 mod aftermath;
 mod choice;
+mod delivery;
 mod remembered;
 mod repository;
 
@@ -11,7 +12,7 @@ use providers::{Focus, Window};
 use rayon::prelude::*;
 
 use super::open_items::{self, LooseEnd, Proposal};
-use super::{Context, Draft, keys, titles};
+use super::{Context, Draft, edit_evidence, keys, titles};
 use crate::answer::handoff::{ChangeState, Earlier, Handoff, NoHandoff, WithStatus};
 use crate::answer::{Answer, OpenItem};
 use crate::extract::Work;
@@ -51,8 +52,10 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
 pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff, String> {
     let history = context.history();
     let mut info = context.describe_asked(session)?;
-    let work = context.family_work(session, &Focus::default(), Diffs::Brief);
+    let mut work = context.family_work(session, &Focus::default(), Diffs::BriefAndMarks);
     let project = history.project_of(session);
+    let edits = edit_evidence::take_edits(session, &mut work.steps).into_iter().collect();
+    let commits = delivery::commits(context, session, &project, &work, &edits);
     let remembered = Remembered::gather(context, session, &work, reach);
     let steps = work.step_list();
     let name = fixes::namer(|path| project.in_folder(path));
@@ -77,7 +80,12 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     open_errors.sort_by_key(|error| error.last.order);
     info.branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone()).or(info.branch);
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
+    let title = delivery::title(&work, &commits, aftermath.pull_request_title.as_deref(), &info.title);
     Ok(Handoff {
+        title: title.unwrap_or_else(|| info.title.clone()),
+        commits: commits.iter().map(aftermath::line).collect(),
+        more_commits: 0,
+        is_short: false,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
         goal,
         delivered: titles::delivered(&work).map(|delivered| context.say(&delivered)),
@@ -94,6 +102,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         commits_since: aftermath.listed(),
         commits_since_count: aftermath.commit_count,
         pull_request: aftermath.pull_request,
+        pull_request_title: aftermath.pull_request_title,
         merged_at: aftermath.merged.map(|at| context.time(at)),
         continued_in: successor,
         earlier: Vec::new(),

@@ -3,6 +3,7 @@
 use providers::{Focus, Needle, Wanted, Window};
 
 use crate::extract::notes::LessonKind;
+use crate::extract::prose::request;
 use crate::extract::requests::distinct;
 use crate::extract::steps::Diffs;
 use crate::extract::{Work, own};
@@ -65,6 +66,9 @@ impl Remembered {
             Standing::IfRepeated => habits.confirm(lesson),
             Standing::Unlisted => false,
         });
+        // What the person said in passing after the session had ended was no rule for it.
+        let ended = work.activity.bounds().map(|(_, last)| last);
+        lessons.retain(|lesson| lesson.origin != Origin::Derived || reach == Reach::Hint || Some(lesson.at) <= ended);
         let is_own =
             |lesson: &Lesson| lesson.session_id.as_ref() == Some(&session.id) && lesson.kind != LessonKind::Checkpoint;
         lessons.sort_by(|a, b| (is_own(b), b.at, &b.id).cmp(&(is_own(a), a.at, &a.id)));
@@ -76,10 +80,10 @@ impl Remembered {
         Self { lessons, session_id: session.id.clone(), started: work.activity.bounds().map(|(first, _)| first) }
     }
 
-    /// Without approved plans, as a handoff has the plan itself.
+    /// Without approved plans, as a handoff has the plan itself, and without what only steered one turn.
     pub fn decisions(&self, context: &Context) -> Vec<String> {
         let mut points = self.points(LessonKind::Decision);
-        points.retain(|point| !matches!(point, Point::Decision(Decision::Plan(_))));
+        points.retain(|point| !matches!(point, Point::Decision(Decision::Plan(_) | Decision::InPassing(_))));
         points.iter().map(|point| line(context, point)).collect()
     }
 
@@ -89,7 +93,8 @@ impl Remembered {
 
     /// Newest first.
     pub fn preferences(&self, context: &Context) -> Vec<String> {
-        self.points(LessonKind::Preference).iter().rev().map(|point| line(context, point)).collect()
+        let rules = self.points(LessonKind::Preference).into_iter().rev().map(|point| line(context, &point));
+        rules.map(|rule| request::as_rule(&rule)).collect()
     }
 
     /// What the lessons of one kind say, without repeats.

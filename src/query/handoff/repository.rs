@@ -1,5 +1,7 @@
 //! A session's work held against its repository as it is now.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
 use std::path::Path;
 
 use providers::paths;
@@ -11,6 +13,7 @@ use crate::git::FileState;
 use crate::history::Project;
 use crate::query::Context;
 
+/// What needs attention first, and then the most changed.
 pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
     let changes = Changes::of(&work.steps, |path| path);
     let changed: Vec<(&str, Net)> = changes.net().map(|(path, net, _)| (path, net)).collect();
@@ -46,6 +49,12 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
             files.push(File { path: project.in_folder(path).to_owned(), change: *change, state });
         }
     }
-    files.sort_by_key(|file| file.state);
+    let mut sizes: HashMap<&str, u32> = HashMap::new();
+    for touch in work.steps.iter().filter_map(|step| step.touch()) {
+        let (added, removed) = touch.lines.unwrap_or_default();
+        let size = sizes.entry(project.in_folder(&touch.path)).or_default();
+        *size = size.saturating_add(added).saturating_add(removed);
+    }
+    files.sort_by_key(|file| (file.state, Reverse(sizes.get(file.path.as_str()).copied())));
     files
 }

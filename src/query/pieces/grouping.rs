@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Member, Piece, StintId};
 use crate::extract::stints::{self, Stint};
+use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::{Route, Routes};
 use crate::query::commits::Authored;
 
@@ -63,6 +64,11 @@ pub fn group<'a>(
     let mut pieces = grouping.collect(&keys, &commit_keys);
     for (key, piece) in &mut pieces {
         piece.committed_elsewhere = committed_elsewhere.iter().rfind(|(own, _)| own == key).map(|(_, at)| *at);
+        if matches!(key, Key::Branch(_) | Key::Merged(_)) && piece.commits.len() > 1 {
+            let places = (0..commits.len()).filter(|place| commit_keys[*place] == *key);
+            let size = |place| files_of(place).iter().filter(|file| is_source(file) && !is_test_file(file)).count();
+            piece.commit_sizes = places.map(size).collect();
+        }
     }
     for key in own_merged_routes.iter().filter_map(|place| grouping.key_of_route(*place, Timestamp::MIN)) {
         if !pieces.iter().any(|(known, _)| *known == key) {

@@ -49,6 +49,8 @@ pub struct Piece<'a> {
     /// Oldest first, as are the commits.
     pub stints: Vec<(StintId, &'a Stint)>,
     pub commits: Vec<&'a Authored>,
+    /// For each commit, how many source files it changed. Known only where no pull request names the work.
+    pub commit_sizes: Vec<usize>,
     /// When its changes went into a commit of another piece.
     pub committed_elsewhere: Option<Timestamp>,
     /// It gathers the automated sessions that changed nothing.

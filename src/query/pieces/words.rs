@@ -67,7 +67,10 @@ impl Piece<'_> {
     pub fn subjects(&self) -> Vec<&str> {
         let is_squash =
             |subject: &str| self.pull_request.is_some_and(|number| subject.ends_with(&format!("(#{number})")));
-        let commits = self.commits.iter().map(|authored| &authored.commit).filter(|commit| !commit.is_merge());
+        let mut largest_first: Vec<usize> = (0..self.commits.len()).collect();
+        largest_first.sort_by_key(|place| std::cmp::Reverse(self.commit_sizes.get(*place)));
+        let commits =
+            largest_first.iter().map(|place| &self.commits[*place].commit).filter(|commit| !commit.is_merge());
         let in_git: Vec<&str> =
             commits.map(|commit| commit.subject.as_str()).filter(|subject| !is_squash(subject)).collect();
         if in_git.is_empty() {
@@ -108,6 +111,10 @@ impl Piece<'_> {
             }
         }
         issues
+    }
+
+    pub fn carries_out_a_plan(&self) -> bool {
+        self.each_stint().any(|stint| stint.request.as_deref().is_some_and(request::is_plan))
     }
 
     fn each_stint(&self) -> impl Iterator<Item = &Stint> {

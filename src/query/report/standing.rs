@@ -116,8 +116,10 @@ impl Standing<'_> {
             let message = shortened(&step.kind.diagnosis()?.message, MAX_BLOCKER_CHARS);
             return Some(Blocker::Failing { stage: stage_of(step)?, message });
         }
-        let question =
-            self.ends_of(OpenKind::Question).last().filter(|_| piece.has_changes() && !piece.is_committed())?;
+        let question = self
+            .ends_of(OpenKind::Question)
+            .last()
+            .filter(|_| piece.has_changes() && !piece.is_committed() && self.merged.is_none())?;
         Some(Blocker::Question(shortened(question, MAX_BLOCKER_CHARS)))
     }
 
@@ -125,7 +127,7 @@ impl Standing<'_> {
         let todos = self.ends_of(OpenKind::Todo).filter(|todo| !next::is_delivery(todo)).filter_map(next::step);
         let mut steps: Vec<String> = todos.take(MAX_NEXT_STEPS).collect();
         if steps.is_empty() {
-            steps.extend(self.proposal.map(str::to_owned));
+            steps.extend(self.proposal.filter(|step| !step.starts_with("Push ")).map(str::to_owned));
         }
         steps
     }

@@ -11,10 +11,12 @@ use crate::query::Context;
 use crate::query::pieces::{Member, Piece};
 use crate::sentences::{Automated, ChangedFiles};
 
-const MAX_HIGHLIGHTS: usize = 3;
+const MAX_HIGHLIGHTS: usize = 4;
 const MAX_HIGHLIGHT_CHARS: usize = 90;
 /// Changes that nothing names are worth a line in a note from this long on.
 const MIN_UNNAMED_MINUTES: u64 = 15;
+const MIN_SIDE_LINES: u32 = 5;
+const MIN_SIDE_MINUTES: u64 = 5;
 const SHORT_HASH_CHARS: usize = 10;
 
 pub fn answers(
@@ -38,7 +40,7 @@ pub fn answers(
     answers.into_iter().map(|(_, answer)| answer).collect()
 }
 
-/// What was delivered comes before what was begun, and that before what was only looked at. Within those, size decides.
+/// What was delivered comes before what was begun, and that before what was only looked at. Then kind and size decide.
 fn significance(piece: &Piece, answer: &work::Piece) -> f64 {
     let subjects = subject::ranked(piece.subjects()).len();
     let rank = match answer.state {
@@ -52,7 +54,12 @@ fn significance(piece: &Piece, answer: &work::Piece) -> f64 {
         PieceState::InProgress => 0.0,
     };
     let lines = answer.lines.as_ref().map_or(0.0, |lines| f64::from(lines.added) + f64::from(lines.removed));
-    rank + (answer.active_minutes as f64).ln_1p() + (subjects as f64).ln_1p() + lines.ln_1p() / 3.0
+    let kind = match subject::kind(&answer.title) {
+        subject::Kind::Feature => 3.0,
+        subject::Kind::Other => 0.0,
+        subject::Kind::Upkeep | subject::Kind::FollowUp => -3.0,
+    };
+    rank + kind + (answer.active_minutes as f64).ln_1p() / 2.0 + (subjects as f64).ln_1p() + lines.ln_1p() / 3.0
 }
 
 struct Describer<'a> {
@@ -77,6 +84,10 @@ impl Describer<'_> {
             if piece.is_automated { Some(self.automated_title(piece)) } else { piece.title(self.members, is_whole) };
         let is_unnamed = named.is_none();
         let is_minor = is_unnamed && piece.pull_request.is_none() && activity.minutes() < MIN_UNNAMED_MINUTES;
+        // A plan that was carried out by scripts shows no change, but was no look around.
+        let is_unclear = (is_unnamed || (piece.carries_out_a_plan() && !piece.is_committed()))
+            && !piece.has_changes()
+            && piece.pull_request.is_none();
         let files = piece.file_names();
         let title = match named {
             Some(title) => title,
@@ -114,11 +125,29 @@ impl Describer<'_> {
                 .iter()
                 .map(|authored| authored.commit.hash.chars().take(SHORT_HASH_CHARS).collect())
                 .collect(),
-            minor: is_minor || (is_unnamed && !piece.has_changes() && piece.pull_request.is_none()),
+            minor: is_minor || is_unclear || self.is_leftover(piece, standing),
             automated: piece.is_automated,
             by_others: self.is_by_others(piece),
             spans: spans.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
             title,
+        }
+    }
+
+    /// Little that was left uncommitted on the side of other work, or commits that have since moved to another branch.
+    fn is_leftover(&self, piece: &Piece, standing: &Standing) -> bool {
+        let is_on_the_side = piece.members().iter().all(|member| self.piece_counts[*member] > 1);
+        let is_little = lines(piece).is_some_and(|lines| lines.added.max(lines.removed) < MIN_SIDE_LINES)
+            || piece.activity(self.members).minutes() < MIN_SIDE_MINUTES;
+        // Git keeps the commits of a branch that was not squashed.
+        let is_merged_whole = piece
+            .route
+            .and_then(|route| route.last_commit.as_ref().zip(route.merged))
+            .is_some_and(|(last, merged)| last.committed != merged);
+        let is_opened = piece.told_pull_request().is_some_and(|told| told.is_opened);
+        match standing.state(piece) {
+            PieceState::InProgress => is_on_the_side && is_little,
+            PieceState::Committed => is_on_the_side && piece.commits.is_empty() && is_merged_whole && !is_opened,
+            _ => false,
         }
     }
 
@@ -164,10 +193,9 @@ fn lines(piece: &Piece) -> Option<Lines> {
 
 fn highlights(piece: &Piece, title: &str) -> Vec<String> {
     let subjects = subject::ranked(piece.subjects());
-    let only_follows_up = subjects.iter().all(|subject| subject::follows_up(subject));
-    let subjects = subjects.into_iter().filter(|subject| only_follows_up || !subject::follows_up(subject));
+    let subjects = subjects.into_iter().filter(|subject| !subject::follows_up(subject));
     let others = subjects
-        .map(|subject| plain(subject::without_label(subject)))
-        .filter(|subject| !subject::repeats(subject, title));
+        .map(|subject| plain(subject::without_scope(subject)))
+        .filter(|subject| !subject::repeats(subject, title) && !subject::restates(subject, title));
     others.take(MAX_HIGHLIGHTS).map(|subject| shortened(subject.trim_end_matches('.'), MAX_HIGHLIGHT_CHARS)).collect()
 }

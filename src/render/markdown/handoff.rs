@@ -6,13 +6,13 @@ use crate::answer::Error;
 use crate::answer::handoff::{Earlier, File, Handoff};
 use crate::render::figures::{dotted, joined, moment, stretch};
 use crate::render::foreign::one_line;
-use crate::render::words::Words;
+use crate::render::words::{Words, counted};
 
 pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     let session = &handoff.session.info;
     let list = |items: &[String]| bullets(items.iter().map(|item| inline(item)));
     let mut page = Page::default();
-    page.heading(1, &inline(&words.labelled(words.handoff, &session.title)));
+    page.heading(1, &inline(&words.labelled(words.handoff, &handoff.title)));
     page.add(dotted([
         inline(&dotted([&session.project_name, session.branch.as_deref().unwrap_or(""), &session.source])),
         code(session.id.short()),
@@ -26,7 +26,9 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
         page.section(words.last_request, message(&handoff.last_request));
     }
     page.section(words.phase, inline(handoff.phase.as_deref().unwrap_or("")));
-    page.section(words.delivered, inline(handoff.delivered.as_deref().unwrap_or("")));
+    let own = handoff.commits.iter().map(|made| commit(&made.hash, &made.message));
+    let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());
+    page.section(words.delivered, bullets(handoff.delivered.iter().map(|told| inline(told)).chain(own).chain(more)));
     page.section(words.left_off, message(&handoff.left_off));
     page.section(words.next_steps, list(&handoff.next_steps));
     page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));
@@ -38,10 +40,17 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
         let status = inline(&words.test_status(tests, moment));
         page.section(words.tests, joined([code(&one_line(&tests.command)), status], " "));
     }
-    let files = bullets(handoff.files.iter().map(|changed| file(changed, words)));
-    page.section(words.files, joined([files, words.more_files(handoff)], "\n\n"));
-    let commits = handoff.commits_since.iter().map(|made| commit(&made.hash, &made.message));
-    page.section(words.commits_since, joined([bullets(commits), words.later_commits(handoff)], "\n\n"));
+    let listed = || {
+        joined([bullets(handoff.files.iter().map(|changed| file(changed, words))), words.more_files(handoff)], "\n\n")
+    };
+    let files = words.committed_files(handoff).map_or_else(listed, |line| inline(&line));
+    if handoff.is_short {
+        page.section(words.files, joined([files, words.later_commits(handoff)], "\n\n"));
+    } else {
+        page.section(words.files, files);
+        let commits = handoff.commits_since.iter().map(|made| commit(&made.hash, &made.message));
+        page.section(words.commits_since, joined([bullets(commits), words.later_commits(handoff)], "\n\n"));
+    }
     page.section(words.earlier, joined(handoff.earlier.iter().map(|session| earlier_session(session, words)), "\n"));
     page.section(words.resume, fenced(&handoff.resume_command, "sh"));
     page

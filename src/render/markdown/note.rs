@@ -7,16 +7,21 @@ use super::Page;
 use super::escape::inline;
 use crate::answer::report::{ProjectReport, Report};
 use crate::answer::work::{Piece, PieceState};
+use crate::extract::prose::capitalized;
 use crate::render::figures::{dotted, joined, wall_clock};
 use crate::render::partial;
 use crate::render::pieces::{self, Span};
 use crate::render::words::Words;
 
 /// For one project. Each of several gets less, so that the note grows with the square root of their number.
-const DAY_ROOM: Room = Room { lines: 23, characters: 1_850 };
+const DAY_ROOM: Room = Room { lines: 18, characters: 1_850 };
 const PERIOD_ROOM: Room = Room { lines: 36, characters: 3_000 };
-/// A shorter list is not worth dividing by day.
-const MIN_LINES_FOR_DAYS: usize = 6;
+/// No one reads a longer list, whatever room there is.
+const MAX_DAY_PIECES: usize = 8;
+const MAX_PERIOD_PIECES: usize = 12;
+/// Work without a pull request that has rested for longer may have been given up.
+const MAX_REST_DAYS: i32 = 2;
+const MIN_OPEN_MINUTES: u64 = 15;
 /// A shorter look around is not worth its title.
 const MIN_EXPLORED_MINUTES: u64 = 5;
 
@@ -100,10 +105,9 @@ impl<'r> Note<'r> {
 
     /// With as much detail as fits. Highlights give way before pieces do.
     fn within(&self, room: Room) -> String {
-        let most = self.work.len().clamp(1, room.lines);
-        let with_all = [3, 2, 1].map(|highlights| Detail { pieces: room.lines, highlights });
-        let with_fewer =
-            (1..=most).rev().map(|pieces| Detail { pieces, highlights: usize::from(self.span == Span::Day) });
+        let most = if self.span == Span::Day { MAX_DAY_PIECES } else { MAX_PERIOD_PIECES };
+        let with_all = [2, 1].map(|highlights| Detail { pieces: most, highlights });
+        let with_fewer = (1..=most).rev().map(|pieces| Detail { pieces, highlights: 0 });
         let mut text = String::new();
         for detail in with_all.into_iter().chain(with_fewer) {
             text = self.written(detail);
@@ -119,8 +123,7 @@ impl<'r> Note<'r> {
         let few = detail.pieces.div_ceil(3).max(2);
         let (done, open): (Vec<&Piece>, Vec<&Piece>) =
             self.work.iter().partition(|piece| self.span.counts_as_done(piece));
-        let open: Vec<&Piece> =
-            open.into_iter().filter(|piece| piece.state != PieceState::Blocked || piece.commit_count > 0).collect();
+        let open: Vec<&Piece> = open.into_iter().filter(|piece| self.is_under_way(piece)).collect();
         let blocked = self
             .work
             .iter()
@@ -130,55 +133,78 @@ impl<'r> Note<'r> {
         let asked_for = partial::longest(self.project, few);
         let asked_for = asked_for.into_iter().map(|session| inline(&partial::line(session, words)));
         let sections = [
-            section(self.span.done(words), self.lines(&done, detail, self.span != Span::Day)),
-            section(self.span.open(words), self.lines(&open, Detail { pieces: few, ..detail }, false)),
+            section(self.span.done(words), self.lines(&done, detail)),
+            section(self.span.open(words), self.lines(&open, Detail { pieces: few + 2, ..detail })),
             section(words.looked_into, looked_into),
             section(words.asked_for, asked_for.collect()),
             section(words.note_next, self.next(few.min(4))),
             section(words.note_blocked, blocked.take(few).map(|line| inline(&line)).collect()),
             inline(&pieces::also(self.project, words)),
         ];
-        joined(sections, "\n\n")
+        let has_own_work = sections.iter().rev().skip(1).any(|section| !section.is_empty());
+        joined(
+            [if has_own_work { String::new() } else { words.nothing_to_report.to_owned() }].into_iter().chain(sections),
+            "\n\n",
+        )
     }
 
-    /// The most significant pieces, and a count of the others. With `is_dated`, they stand in the order of their days.
-    fn lines(&self, work: &[&Piece], detail: Detail, is_dated: bool) -> Vec<String> {
+    /// A few minutes' changes that were never committed are no news beside other work. What is blocked and has nothing
+    /// to show stands only under that heading.
+    fn is_under_way(&self, piece: &Piece) -> bool {
+        let last_day = self.work.iter().filter_map(|piece| day_of(piece)).max();
+        let rest = last_day.zip(day_of(piece)).map_or(0, |(last, own)| (last - own).get_days());
+        let is_small = piece.commit_count == 0 && piece.active_minutes < MIN_OPEN_MINUTES;
+        let is_live = match self.span {
+            Span::Day => !(is_small && pieces::is_called_after_its_branch(piece)),
+            _ => piece.pull_request.is_some() || (rest <= MAX_REST_DAYS && !is_small),
+        };
+        let is_told = (is_live && !piece.minor) || self.work.len() == 1;
+        is_told && (piece.state != PieceState::Blocked || piece.commit_count > 0)
+    }
+
+    /// The most significant pieces, and a count of the others.
+    fn lines(&self, work: &[&Piece], detail: Detail) -> Vec<String> {
         let words = self.words;
         let (mut shown, mut rest): (Vec<&Piece>, Vec<&Piece>) = work.iter().partition(|piece| !piece.minor);
         if shown.is_empty() {
             shown = std::mem::take(&mut rest);
         }
-        rest.extend(shown.split_off(detail.pieces.min(shown.len())));
-        if is_dated {
-            shown.sort_by_key(|piece| day_of(piece));
-        } else {
+        let mut seen = FxHashSet::default();
+        shown.retain(|piece| seen.insert(pieces::name(piece, words)));
+        // A line that counts one piece could as well name it.
+        if shown.len() > detail.pieces + usize::from(rest.is_empty()) {
+            rest.extend(shown.split_off(detail.pieces));
+        }
+        if self.span == Span::Day {
             shown.sort_by_key(|piece| {
                 (piece.state != PieceState::Merged, !piece.pull_request.as_ref().is_some_and(|own| own.opened))
             });
         }
-        let mut seen = FxHashSet::default();
-        shown.retain(|piece| seen.insert(pieces::name(piece, words)));
-        let line = |piece: &&Piece| inline(&pieces::line(piece, self.span, detail.highlights, words));
-        let mut lines = Vec::new();
-        if is_dated && shown.len() >= MIN_LINES_FOR_DAYS {
-            for same_day in shown.chunk_by(|a, b| day_of(a) == day_of(b)) {
-                let day = day_of(same_day[0]).map(|day| self.span.day(day, words)).unwrap_or_default();
-                lines.push(same_day.iter().map(line).fold(day, |list, line| format!("{list}\n  - {line}")));
-            }
-        } else {
-            lines.extend(shown.iter().map(line));
-        }
-        lines.extend(pieces::and_more(&rest, words).map(|more| inline(&more)));
-        lines
+        let line = |piece: &&Piece| {
+            let details =
+                pieces::details(piece, self.span, detail.highlights).iter().map(|detail| inline(&capitalized(detail)));
+            details.fold(inline(&pieces::line(piece, self.span, words)), |list, detail| format!("{list}\n  - {detail}"))
+        };
+        shown.iter().map(line).chain(pieces::and_more(&rest, words).map(|more| inline(&more))).collect()
     }
 
-    /// The steps of the work that was touched last.
+    /// The steps of the work that was touched last, each with the work that it is for.
     fn next(&self, most: usize) -> Vec<String> {
-        let mut latest: Vec<&Piece> = self.work.iter().chain(&self.explored).copied().collect();
+        let words = self.words;
+        let mut latest: Vec<&Piece> = self.work.iter().copied().chain(self.told_explorations().copied()).collect();
         latest.sort_by_key(|piece| std::cmp::Reverse(&piece.last_at));
         let last_day = latest.first().and_then(|piece| day_of(piece));
-        latest.retain(|piece| self.span == Span::Day || day_of(piece) == last_day);
-        latest.iter().flat_map(|piece| &piece.next).take(most).map(|step| inline(step)).collect()
+        let is_only_work = latest.len() == 1;
+        latest.retain(|piece| !piece.next.is_empty() && (self.span == Span::Day || day_of(piece) == last_day));
+        let line = |piece: &&Piece| {
+            let name = match &piece.pull_request {
+                _ if is_only_work => String::new(),
+                Some(pull_request) => format!("#{}", pull_request.number),
+                None => pieces::name(piece, words),
+            };
+            inline(&words.labelled(&name, &joined(&piece.next, words.semicolon)))
+        };
+        latest.iter().take(most).map(line).collect()
     }
 
     /// With nothing else to tell, even a short one is.

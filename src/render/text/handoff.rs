@@ -5,6 +5,7 @@ use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, span};
 use crate::answer::handoff::{Earlier, File, Handoff};
 use crate::render::figures::moment;
+use crate::render::words::counted;
 
 pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     let words = screen.words;
@@ -18,6 +19,8 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     }
     screen.optional_field(words.phase, &handoff.phase);
     screen.optional_field(words.delivered, &handoff.delivered);
+    screen.field(words.commits, Cut, handoff.commits.iter().map(|commit| commit_row(&commit.hash, &commit.message)));
+    screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_commits))]]);
     screen.text_field(words.left_off, &handoff.left_off);
     screen.list_field(words.next_steps, &handoff.next_steps);
     screen.gap();
@@ -38,9 +41,9 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.field(words.files, Wrap, handoff.files.iter().map(file));
     let label = if handoff.files.is_empty() { words.files } else { "" };
     screen.field(label, Wrap, [vec![span(DIM, words.more_files(handoff))]]);
-    let commits = handoff.commits_since.iter().map(|commit| commit_row(&commit.hash, &commit.message));
-    screen.field(words.commits_since, Cut, commits);
-    let label = if handoff.commits_since.is_empty() { words.commits_since } else { "" };
+    let later = if handoff.is_short { &[] } else { &handoff.commits_since[..] };
+    screen.field(words.commits_since, Cut, later.iter().map(|commit| commit_row(&commit.hash, &commit.message)));
+    let label = if later.is_empty() { words.commits_since } else { "" };
     screen.field(label, Wrap, [vec![span(DIM, words.later_commits(handoff))]]);
     screen.gap();
     earlier_sessions(screen, &handoff.earlier);

@@ -1,0 +1,181 @@
+//! An agent's long reply cut to its opening, with its lists still lists and its sentences whole.
+
+use super::digest::is_filler;
+use super::{next, plain, sentences, shortened};
+
+const MAX_LINES_READ: usize = 200;
+const MAX_LINES: usize = 10;
+const MAX_ITEM_BYTES: usize = 180;
+/// A block of code that is this short, and one line, is a part of the sentence before it.
+const MAX_INLINE_CODE_CHARS: usize = 100;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Heading,
+    Paragraph,
+    Item,
+}
+
+struct Line {
+    kind: Kind,
+    text: String,
+}
+
+/// In about `max` characters of Markdown. It keeps the closing question, and no code.
+pub fn excerpt(message: &str, max: usize) -> String {
+    let mut lines = lines_of(message);
+    let question = lines.pop_if(|last| last.kind == Kind::Paragraph && last.text.ends_with(['?', '？']));
+    let question = question.map(|line| shortened(&line.text, max / 2));
+    let mut room = max.saturating_sub(question.as_ref().map_or(0, |question| question.chars().count()));
+    let mut kept: Vec<Line> = Vec::new();
+    let mut is_in_a_cut_list = false;
+    for line in lines {
+        let text = whole_sentences(&line.text, if kept.len() < MAX_LINES { room } else { 0 });
+        if text.is_empty() {
+            is_in_a_cut_list = line.kind == Kind::Item && kept.last().is_some_and(|last| last.kind == Kind::Item);
+            if kept.is_empty() {
+                kept.push(Line { text: shortened(&line.text, room.max(1)), ..line });
+            }
+            break;
+        }
+        room = if text.len() < line.text.len() { 0 } else { room - text.chars().count() };
+        kept.push(Line { text, ..line });
+    }
+    while kept.len() > 1 && kept.pop_if(|last| leads_in(last)).is_some() {}
+    kept.extend(is_in_a_cut_list.then(|| Line { kind: Kind::Item, text: "…".into() }));
+    kept.extend(question.map(|text| Line { kind: Kind::Paragraph, text }));
+    written(&kept)
+}
+
+fn lines_of(message: &str) -> Vec<Line> {
+    let mut lines: Vec<Line> = Vec::new();
+    let mut source = message.lines().take(MAX_LINES_READ).peekable();
+    while let Some(raw) = source.next() {
+        let line = raw.trim();
+        if line.starts_with("```") {
+            let code: Vec<&str> = source.by_ref().take_while(|line| !line.trim().starts_with("```")).collect();
+            match (&code[..], lines.last_mut()) {
+                ([only], Some(last))
+                    if leads_in(last) && only.len() <= MAX_INLINE_CODE_CHARS && !only.contains('`') =>
+                {
+                    last.text = format!("{} `{}`", last.text, only.trim());
+                }
+                _ => drop_lead_in(&mut lines),
+            }
+        } else if line.starts_with('|') {
+            let is_head = source.peek().is_some_and(|next| next.contains("---"));
+            lines.extend(table_row(line).filter(|_| !is_head));
+        } else if line.starts_with(['{', '<', ':']) {
+            drop_lead_in(&mut lines);
+        } else if let Some(item) =
+            lines.last_mut().filter(|last| last.kind == Kind::Item && raw.starts_with([' ', '\t']))
+        {
+            add_detail(&mut item.text, &plain(line));
+        } else if let Some(last) = lines.last_mut().filter(|last| is_wrapped(last, line)) {
+            last.text = format!("{} {}", last.text, plain(line));
+        } else if line.contains(char::is_alphanumeric) {
+            let Some(line) = prose_line(line) else { continue };
+            if line.kind == Kind::Heading {
+                drop_lead_in(&mut lines);
+            }
+            lines.push(line);
+        }
+    }
+    lines
+}
+
+fn table_row(line: &str) -> Option<Line> {
+    let cells = line.split('|').map(plain).filter(|cell| cell.contains(char::is_alphabetic));
+    let text = cells.collect::<Vec<_>>().join(" — ");
+    (!text.is_empty()).then_some(Line { kind: Kind::Item, text })
+}
+
+/// An item takes in the first items of the list below it, without their explanations.
+fn add_detail(item: &mut String, detail: &str) {
+    let end = [" - ", " — "].iter().filter_map(|dash| detail.find(dash)).min();
+    let detail = detail[..end.unwrap_or(detail.len())].trim_end_matches([':', '：']);
+    if detail.is_empty() {
+        return;
+    }
+    if item.ends_with([':', '：']) {
+        *item = format!("{item} {detail}");
+    } else if item.len() + detail.len() < MAX_ITEM_BYTES {
+        *item = format!("{}{} {detail}", item.trim_end_matches('.'), if item.contains(": ") { ";" } else { ":" });
+    }
+}
+
+/// Whether a line goes on with the sentence before it.
+fn is_wrapped(before: &Line, line: &str) -> bool {
+    before.kind == Kind::Paragraph
+        && !before.text.ends_with(['.', '!', '?'])
+        && line.starts_with(|first: char| first.is_lowercase() || first == '`')
+}
+
+/// `None` if it only announces what follows, is politeness, or was pasted from a log.
+fn prose_line(line: &str) -> Option<Line> {
+    let marker = line.split(' ').next().unwrap_or("");
+    let is_numbered = marker.strip_suffix('.').is_some_and(|number| number.parse::<u8>().is_ok());
+    let is_bold =
+        line.starts_with("**") && line.trim_end_matches(':').ends_with("**") && line.matches("**").count() == 2;
+    let kind = match marker {
+        "-" | "*" | "•" => Kind::Item,
+        _ if is_numbered => Kind::Item,
+        _ if is_bold || marker.chars().all(|mark| mark == '#') => Kind::Heading,
+        _ => Kind::Paragraph,
+    };
+    let text = plain(line);
+    let mut told = sentences(&text);
+    let is_log = |sentence: &str| sentence.starts_with('[');
+    told.retain(|sentence| {
+        kind == Kind::Item || !(is_filler(sentence) || is_log(sentence) || next::is_small_talk(sentence))
+    });
+    (!told.is_empty()).then(|| Line { kind, text: joined(&told) })
+}
+
+fn leads_in(line: &Line) -> bool {
+    line.kind == Kind::Heading || line.text.ends_with([':', '：'])
+}
+
+/// What a sentence introduces is left out, so the sentence goes too. An item still says what was done.
+fn drop_lead_in(lines: &mut Vec<Line>) {
+    let Some(mut last) = lines.pop_if(|last| leads_in(last)) else { return };
+    last.text = match (last.kind, sentences(&last.text).split_last()) {
+        (Kind::Item, _) => last.text.trim_end_matches([':', '：']).to_owned(),
+        (Kind::Paragraph, Some((_, before))) => joined(before),
+        _ => String::new(),
+    };
+    lines.extend(Some(last).filter(|last| !last.text.is_empty()));
+}
+
+fn whole_sentences(text: &str, max: usize) -> String {
+    let mut length = 0;
+    let fits = |sentence: &&str| {
+        length += sentence.chars().count() + 1;
+        length <= max
+    };
+    joined(&sentences(text).into_iter().take_while(fits).collect::<Vec<_>>())
+}
+
+/// Chinese has no space between sentences.
+fn joined(sentences: &[&str]) -> String {
+    sentences.join(" ").replace("。 ", "。").replace("！ ", "！").replace("？ ", "？")
+}
+
+fn written(lines: &[Line]) -> String {
+    let mut text = String::new();
+    let mut is_after_an_item = false;
+    for line in lines {
+        if !text.is_empty() {
+            text.push_str(if is_after_an_item && line.kind != Kind::Item { "\n\n" } else { "\n" });
+        }
+        is_after_an_item = line.kind == Kind::Item;
+        text.push_str(if is_after_an_item { "- " } else { "" });
+        text.push_str(&line.text);
+        if line.kind == Kind::Heading
+            && line.text.ends_with(|last: char| !last.is_ascii_punctuation() || "`)".contains(last))
+        {
+            text.push(':');
+        }
+    }
+    text
+}
