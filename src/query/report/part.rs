@@ -174,7 +174,7 @@ fn reduced(mut steps: Vec<Step>, project: &Project) -> Vec<Step> {
             true
         }
         StepKind::Ran(run) => {
-            // A report compares runs by their stage, and the keys would be a third of all that it holds.
+            // A report compares runs by their stage, and a key is the largest part of one.
             run.key = RunKey::default();
             if let Verdict::Failed(diagnosis) = &mut run.verdict {
                 diagnosis.context = String::new();
