@@ -40,7 +40,7 @@ pub fn commits(context: &Context, session: &Session, project: &Project, work: &W
             let holds_edits = || {
                 let files = repository.files(&commit.hash).unwrap_or_default();
                 let unclaimed = Unclaimed { commit: &commit, files, is_users: identity.owns(&commit) };
-                edits.author(context, project, repository, &unclaimed).is_some()
+                edits.authors(context, project, &[&unclaimed]).iter().any(Option::is_some)
             };
             if made.author.is_some() || (is_in_reach && holds_edits()) {
                 all_committed = all_committed.or(Some(commit.authored).filter(|at| Some(*at) >= last_edit));
