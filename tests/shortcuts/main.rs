@@ -4,7 +4,6 @@
 //! them passes over a file or a line.
 
 mod generated;
-mod large;
 #[path = "../support/mod.rs"]
 mod support;
 mod usage;

@@ -8,15 +8,13 @@ use jiff::Timestamp;
 use memchr::memmem::Finder;
 
 use super::files;
-use super::jsonl::{Extent, Gate, JsonlFile, Line, Marks, ahead, torn};
+use super::jsonl::{Extent, Gate, JsonlFile, Line, Marks, torn};
 use super::out::Out;
 use crate::text::decode;
 use crate::{Details, Focus, Needle, Outline, Scan, Sink, Starter, Transcript};
 
 /// Enough of a file's end to hold its last turn's closing records.
 const ENDING_BYTES: u64 = 256 << 10;
-/// From this size on, a file is worth more than one thread.
-const LARGE_BYTES: u64 = 16 << 20;
 /// The indexes of a session's second file start here.
 const INDEXES_PER_FILE: u64 = 1_000_000_000;
 
@@ -25,7 +23,7 @@ pub struct Damaged;
 
 /// Turns one agent's records into events.
 pub trait Format {
-    type Record<'a>: Send;
+    type Record<'a>;
 
     /// Without marks every line is parsed: correct, only slower.
     const MARKS: Option<&'static Marks> = None;
@@ -118,8 +116,7 @@ impl Log {
         for (file, number) in self.files.iter().zip(0..) {
             let mut gate = F::MARKS.map(|marks| Gate::new(focus, marks, F::USAGE_MARKS));
             let mut damaged = 0;
-            let reads_ahead = self.is_worth_reading_ahead(file, focus, out);
-            let mut take = |line: Line, parsed: Option<&F::Record<'_>>| {
+            let lost = self.lines::<F>(file, extent, |line| {
                 out.index = number * INDEXES_PER_FILE + line.number;
                 if out.index <= copied_lines {
                     format.pass_copied(line.bytes);
@@ -134,37 +131,22 @@ impl Log {
                     }
                     out.clock = out.clock.max(gate.passed_time.take().unwrap_or(out.clock));
                 }
-                let taken = match parsed {
-                    Some(record) => format.take(record, out),
-                    None => take_line(&mut format, &decode(line.bytes), out),
+                let text = decode(line.bytes);
+                let taken = match F::parse(&text) {
+                    Some(record) => format.take(&record, out),
+                    None => take_torn(&mut format, &text, out),
                 };
                 damaged += u64::from(taken.is_err() && line.is_ended);
                 if out.is_done() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-            };
-            let lost = if reads_ahead {
-                ahead::records::<F>(file, &self.scan, take)
-            } else {
-                self.lines::<F>(file, extent, |line| take(line, None))
-            };
+            });
             self.scan.skipped(&file.path, "", lost + damaged);
         }
         format.finish(out);
     }
 
-    /// Reading ahead parses every line, so nearly all must be wanted. A subagent may own few of its file's lines.
-    fn is_worth_reading_ahead(&self, file: &JsonlFile, focus: &Focus, out: &Out) -> bool {
-        let is_narrow = focus.only.is_some() || focus.ending_only || focus.usage_only || out.is_subagent;
-        let ends_in_window = || file.last_time(&self.scan).is_none_or(|last| focus.window.contains(last));
-        !is_narrow
-            && !is_document(file)
-            && focus.window.contains(out.clock)
-            && file.size() >= LARGE_BYTES
-            && ends_in_window()
-    }
-
     /// Returns how many lines were lost before they could be visited.
     fn lines<F: Format>(&self, file: &JsonlFile, extent: Extent, visit: impl FnMut(Line) -> ControlFlow<()>) -> u64 {
-        if !is_document(file) {
+        if file.path.extension().is_none_or(|ending| ending != "json") {
             return file.lines(extent, &self.scan, visit);
         }
         let document = files::read_small(&file.path).map_err(|error| self.scan.unreadable(&file.path, error));
@@ -174,17 +156,6 @@ impl Log {
             values.iter().zip(1..).map(|(value, number)| Line { bytes: value.as_bytes(), number, is_ended: true });
         let _ = lines.try_for_each(visit);
         0
-    }
-}
-
-fn is_document(file: &JsonlFile) -> bool {
-    file.path.extension().is_some_and(|ending| ending == "json")
-}
-
-fn take_line<F: Format>(format: &mut F, line: &str, out: &mut Out) -> Result<(), Damaged> {
-    match F::parse(line) {
-        Some(record) => format.take(&record, out),
-        None => take_torn(format, line, out),
     }
 }
 

@@ -20,7 +20,6 @@ use crate::query::edit_evidence::{self, Edit};
 use crate::query::open_items::{LooseEnd, Proposal};
 use crate::query::pieces::Member;
 use crate::query::{Context, titles};
-use crate::shell::RunKey;
 use crate::text::one_line;
 
 pub const MAX_REQUEST_CHARS: usize = 200;
@@ -174,8 +173,6 @@ fn reduced(mut steps: Vec<Step>, project: &Project) -> Vec<Step> {
             true
         }
         StepKind::Ran(run) => {
-            // A report compares runs by their stage, and a key is the largest part of one.
-            run.key = RunKey::default();
             if let Verdict::Failed(diagnosis) = &mut run.verdict {
                 diagnosis.context = String::new();
             }

@@ -1,6 +1,5 @@
 //! JSON Lines files that may be huge, compressed, damaged or still growing.
 
-pub mod ahead;
 mod gate;
 mod lines;
 mod source;
