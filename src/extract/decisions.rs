@@ -15,7 +15,9 @@ const MIN_HEADING_WORDS: usize = 3;
 
 /// A plan with one of these in its heading decides nothing about the product.
 const CHORE_WORDS: &str =
-    "assessment changelog cleanup comments coverage documentation docs feedback issues lint readme review tests";
+    "assessment changelog cleanup comments coverage documentation docs feedback issues labels lint readme review tests";
+
+const ALTERNATIVES: &str = "instead of|rather than|avoiding|, not |而不是|而非";
 
 /// By record.
 pub type Decisions = Vec<Said<Vec<Decision>>>;
@@ -172,9 +174,15 @@ fn at_least(firmness: Firmness, statements: &[Statement]) -> Vec<Decision> {
 fn in_passing(statement: &Statement) -> Option<Decision> {
     match statement.firmness {
         Firmness::Loose => None,
+        Firmness::Firm if !names_the_alternative(&statement.text) => None,
         Firmness::Firm => Some(Decision::InPassing(statement.text.clone())),
         Firmness::Outright => Some(Decision::Said(statement.text.clone())),
     }
+}
+
+/// In mid-turn, a step with only a reason is narration.
+fn names_the_alternative(sentence: &str) -> bool {
+    ALTERNATIVES.split('|').any(|phrase| sentence.contains(phrase))
 }
 
 fn is_plan_label(label: &str) -> bool {

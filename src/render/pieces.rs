@@ -109,11 +109,12 @@ pub fn name(piece: &Piece, words: &Words) -> String {
         None if is_called_after_its_branch(piece) => format!("`{}`", piece.branch.as_deref().unwrap_or(title)),
         None => title.to_owned(),
     };
-    let issues: Vec<&String> = piece.issues.iter().filter(|issue| !title.contains(issue.as_str())).collect();
-    if issues.is_empty() {
-        numbered
-    } else {
-        fill(words.aside, &[&numbered, &fill(words.issue, &[&joined(issues, words.comma)])])
+    // Of several that came up, it is not known which the work was for.
+    match &piece.issues[..] {
+        [only] if !title.contains(only.as_str()) && !title.contains('#') => {
+            fill(words.aside, &[&numbered, &fill(words.issue, &[only])])
+        }
+        _ => numbered,
     }
 }
 
@@ -142,8 +143,7 @@ pub fn line(piece: &Piece, span: Span, words: &Words) -> String {
 pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
     let count = match span {
         _ if piece.pull_request.is_some() => 0,
-        Span::Day if is_called_after_its_branch(piece) => 2 * most.max(1),
-        _ if is_called_after_its_branch(piece) => 2,
+        _ if is_called_after_its_branch(piece) => 2 * most.max(1),
         Span::Day => most,
         _ => 0,
     };

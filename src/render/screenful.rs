@@ -2,7 +2,7 @@
 
 use crate::answer::handoff::{ChangeState, Handoff};
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, request, shortened, subject};
+use crate::extract::prose::{self, outcome, request, shortened, subject};
 use crate::extract::test_status::is_test_file;
 
 const MAX_GOAL_CHARS: usize = 320;
@@ -24,19 +24,17 @@ pub fn shorten(handoff: &mut Handoff) {
     if let Some(tests) = &mut handoff.tests {
         tests.command = shortened(without_plumbing(&tests.command), MAX_COMMAND_CHARS);
     }
-    let left_off = handoff.left_off.replace(&format!("{}/", handoff.session.info.project), "");
-    // After its first paragraph, an automated session answers its template.
-    let is_automated = handoff.session.info.automated && !left_off.contains(":\n");
-    let told = if is_automated { left_off.split("\n\n").next().unwrap_or("") } else { &left_off };
-    handoff.left_off = Some(prose::excerpt(told, MAX_LEFT_OFF_CHARS))
-        .filter(|excerpt| !excerpt.is_empty())
-        .unwrap_or_else(|| prose::digest(&left_off, MAX_LEFT_OFF_CHARS));
+    shorten_replies(handoff);
     handoff.plan = None;
     // The next steps name them.
     handoff.open_errors.clear();
     handoff.next_steps.truncate(MAX_STEPS);
     // They are the project's, and not this session's. The start hook tells them.
     handoff.preferences.clear();
+    if handoff.continued_in.is_some() {
+        // They went into the plan.
+        handoff.decisions.clear();
+    }
     for list in [&mut handoff.decisions, &mut handoff.dead_ends] {
         list.drain(..list.len().saturating_sub(MAX_REMEMBERED));
     }
@@ -56,25 +54,47 @@ pub fn shorten(handoff: &mut Handoff) {
 /// Empties the goal and the last request where they add nothing, or would not be understood.
 fn shorten_requests(handoff: &mut Handoff) {
     let brief = |text: &str| prose::capitalized(&prose::excerpt(request::without_lead_in(text), MAX_GOAL_CHARS));
-    let is_unanswered = !matches!(handoff.session.status, Status::Completed | Status::Waiting);
+    let ends_at_a_commit = handoff.commits.last().is_some_and(|last| handoff.left_off.contains(&last.message));
+    let is_unanswered = !matches!(handoff.session.status, Status::Completed | Status::Waiting) && !ends_at_a_commit;
     let is_a_task =
         handoff.last_request.len() <= MAX_GOAL_CHARS && request::task_title(&handoff.last_request).is_some();
     let has_moved_on = handoff.last_request != handoff.goal;
-    let is_told = has_moved_on && request::has_content(&handoff.last_request) && (is_unanswered || is_a_task);
+    let is_told = has_moved_on
+        && request::has_content(&handoff.last_request)
+        && (is_unanswered || (is_a_task && handoff.commits.is_empty()));
     handoff.last_request = if is_told { brief(&handoff.last_request) } else { String::new() };
 
-    // The rest of a long goal was pasted, so its opening has to name the work by itself.
-    let is_long = handoff.goal.len() > 2 * MAX_GOAL_CHARS;
-    let first_paragraph =
-        handoff.goal.trim_start().split("\n\n").next().filter(|first| is_long && request::has_content(first));
-    let goal = brief(first_paragraph.unwrap_or(&handoff.goal));
-    let opening = if is_long { request::title(&handoff.goal).unwrap_or_default() } else { goal.clone() };
+    // Of a long goal, much was pasted, so its first sentence has to name the work.
+    let is_long = handoff.goal.len() > MAX_GOAL_CHARS || handoff.goal.starts_with('/');
+    let goal = if is_long { request::first_sentence(&handoff.goal).unwrap_or_default() } else { brief(&handoff.goal) };
     let mut done = handoff.commits.iter().map(|commit| &commit.message).chain([&handoff.title]);
-    let is_left_behind =
-        has_moved_on && !handoff.commits.is_empty() && !done.any(|done| subject::overlap(&opening, done));
-    let is_chat = has_moved_on && !handoff.commits.is_empty() && request::is_about_the_session(&goal);
+    let is_left_behind = has_moved_on && !handoff.commits.is_empty() && !done.any(|done| subject::overlap(&goal, done));
+    let is_chat =
+        has_moved_on && !handoff.commits.is_empty() && (request::is_about_the_session(&goal) || goal.ends_with('?'));
     let adds_nothing = subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
     handoff.goal = if is_left_behind || is_chat || adds_nothing { String::new() } else { goal };
+}
+
+/// Of a session that is over, one reply is enough: the one that tells of the work.
+fn shorten_replies(handoff: &mut Handoff) {
+    let folder = format!("{}/", handoff.session.info.project);
+    let is_automated = handoff.session.info.automated;
+    let brief = |reply: &str| {
+        let reply = reply.replace(&folder, "");
+        // After its first paragraph, an automated session answers its template.
+        let first = reply.split("\n\n").next().filter(|_| is_automated && !reply.contains(":\n"));
+        let excerpt = prose::excerpt(first.unwrap_or(&reply), MAX_LEFT_OFF_CHARS);
+        if excerpt.is_empty() { prose::digest(&reply, MAX_LEFT_OFF_CHARS) } else { excerpt }
+    };
+    let is_committed = !handoff.commits.is_empty() && handoff.next_steps.is_empty();
+    let has_ended_well =
+        matches!(handoff.session.status, Status::Completed | Status::Waiting) && handoff.continued_in.is_none();
+    handoff.outcome = handoff.outcome.as_deref().filter(|_| is_committed).map(brief);
+    handoff.left_off = match handoff.outcome {
+        Some(_) if has_ended_well => String::new(),
+        _ if has_ended_well && is_committed => brief(&outcome::account(&handoff.left_off)),
+        _ => brief(&handoff.left_off),
+    };
 }
 
 fn shorten_commits(handoff: &mut Handoff) {
@@ -89,7 +109,10 @@ fn shorten_commits(handoff: &mut Handoff) {
     };
     own.retain(|commit| !is_told_squash(&commit.message));
     let count = own.len();
-    if count > MAX_COMMITS {
+    if own.iter().any(|commit| subject::is_telling(&commit.message)) {
+        own.retain(|commit| subject::is_telling(&commit.message));
+    }
+    if own.len() > MAX_COMMITS {
         let telling = subject::ranked(own.iter().map(|commit| commit.message.as_str()));
         let mut kept: Vec<String> = telling.into_iter().take(MAX_COMMITS - 1).map(str::to_owned).collect();
         kept.extend(own.last().map(|last| last.message.clone()));

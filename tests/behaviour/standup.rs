@@ -104,3 +104,19 @@ fn a_handoff_counts_a_commit_by_hand_only_if_it_is_about_the_sessions_work() {
         assert_eq!(handoff["title"], if commits == 1 { subject } else { "Add coupons" });
     }
 }
+
+#[test]
+fn a_handoff_tells_of_the_work_and_not_of_a_question_on_the_side() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
+    coupons.say("A coupon now lowers the total.\n\nShall I add expiry dates?");
+    coupons.ask("Is my editor's config touched?").say("No, that stays as it was.");
+    let short = home.run(&["handoff", "s", "--format", "markdown"]).text();
+    assert!(
+        short.contains("## Outcome\n\nA coupon now lowers the total.\n\n## ") && !short.contains("stays"),
+        "{short}"
+    );
+    assert_eq!(home.json(&["handoff", "s"])["leftOff"], "No, that stays as it was.");
+}

@@ -20,7 +20,7 @@ const SENTENCE_BYTES: std::ops::RangeInclusive<usize> = 40..=360;
 /// A longer answer is a discussion.
 const MAX_ANSWER_BYTES: usize = 160;
 /// These leave the choice to the agent, or mean nothing without the options.
-const EMPTY_ANSWERS: &str = "you decide|your call|up to you|both|all of|neither|done|你决定|都要|都可以";
+const EMPTY_ANSWERS: &str = "option |you decide|your call|up to you|both|all of|neither|done|你决定|都要|都可以";
 
 const CLASSES: Classes = &[
     ("we", "i we"),
@@ -46,7 +46,7 @@ const ENGLISH: Phrases = &[
         "^ it|this|that|they|these|those|so|but|and|both|same|still|instead|only; those _;
          @handle|@handle+ing|@handle+ed|left it|them|those|these; @handle|@handle+ing this|that as|to|in|so|by|for|,;
          this|that|the approach|option|change|one|pass|run|turn|step|slice|task|fix|piece ,|so|is|as|because|since|and;
-         this pass|run|turn|step|slice|task|session; with that|this; traded|trade that|this|it;
+         this pass|run|turn|step|slice|task|session; with that|this; traded|trade|tightening that|this|it; the same _;
          the|a simplest|simpler|easiest|easier|cleanest|cleaner fix|approach|solution|way|option;
          option|approach|finding|point|thread|item|step|phase a|b|c|1|2|3|4|5",
     ),
@@ -55,7 +55,7 @@ const ENGLISH: Phrases = &[
         PROCEDURE,
         "proceed|continue|next|ready|wait|pr|prs|commit|push|review|todo|todos|plan|clarify|mean|discuss|anything;
          like to do; want to do; should i; like me; want me; look good|right; does this; are there; skip _? :;
-         which branch; which areas|issues|findings; do you believe|see|observe; when|where|what|how did; are we done; more questions; this work",
+         which branch; which areas|issues|findings; do you believe|see|observe; when|where|what|how did; can|may i; are we done; more questions; this work",
     ),
     (OPTIONS, "options|alternatives|approaches|possibilities|suggestions|recommendations|ideas; could; next steps"),
 ];

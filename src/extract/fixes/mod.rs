@@ -25,7 +25,7 @@ const ABOUT_LAYOUT: &str = "format formatted formatter formatting reformat refor
     rustfmt prettier prettier/prettier diff style sorted whitespace";
 /// A linter that says one of these has said what to do. How it was done once is a hint, but no lesson.
 const ROUTINE_FINDINGS: &str = "not checked|not allowed|rewrite|missing cases|lacks|should |must |can be |could be |prefer|\
-    instead|unnecessary|useless|redundant|always |occurrences|avoid|don't|do not|forbidden|complexity|lint/|nolint";
+    instead|unnecessary|useless|redundant|always |occurrences|avoid|don't|do not|forbidden|complexity|lint/|nolint|may be a mistake|(gocritic)|(staticcheck)|(revive)";
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -110,6 +110,7 @@ impl Fix {
         // A sandbox's refusal is got round by asking, and a format string is source code and no message.
         let is_misread =
             (error.subject == Subject::Surroundings && self.instead_of.is_none()) || error.message.contains("%v");
+        let is_routine = is_routine || is_about_layout(&error.message);
         let says_something = if is_routine || is_misread || (is_of_tests && error.test.is_some() && !self.is_direct) {
             false
         } else if error.is_assertion() {

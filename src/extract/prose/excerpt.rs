@@ -28,11 +28,14 @@ pub fn excerpt(message: &str, max: usize) -> String {
     let question = question.map(|line| shortened(&line.text, max / 2));
     let mut room = max.saturating_sub(question.as_ref().map_or(0, |question| question.chars().count()));
     let mut kept: Vec<Line> = Vec::new();
-    let mut is_in_a_cut_list = false;
-    for line in lines {
+    let mut items_left_out = 0;
+    let mut lines = lines.into_iter();
+    while let Some(line) = lines.next() {
         let text = whole_sentences(&line.text, if kept.len() < MAX_LINES { room } else { 0 });
         if text.is_empty() {
-            is_in_a_cut_list = line.kind == Kind::Item && kept.last().is_some_and(|last| last.kind == Kind::Item);
+            if line.kind == Kind::Item && kept.last().is_some_and(|last| last.kind == Kind::Item) {
+                items_left_out = 1 + lines.take_while(|next| next.kind == Kind::Item).count();
+            }
             if kept.is_empty() {
                 kept.push(Line { text: shortened(&line.text, room.max(1)), ..line });
             }
@@ -42,7 +45,7 @@ pub fn excerpt(message: &str, max: usize) -> String {
         kept.push(Line { text, ..line });
     }
     while kept.len() > 1 && kept.pop_if(|last| leads_in(last)).is_some() {}
-    kept.extend(is_in_a_cut_list.then(|| Line { kind: Kind::Item, text: "…".into() }));
+    kept.extend((items_left_out > 0).then(|| Line { kind: Kind::Item, text: format!("(+{items_left_out})") }));
     kept.extend(question.map(|text| Line { kind: Kind::Paragraph, text }));
     written(&kept)
 }

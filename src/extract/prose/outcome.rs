@@ -21,6 +21,7 @@ const STATUS_WORDS: &str = "add added addressed applied apply branch build build
 /// A sentence that opens so is about the conversation, or leans on the one before it.
 const ASIDE_OPENINGS: &str = "let me|let's|here's|here is|here are|i'll|i will|i'm|i am|now i|now let|you're|you were|you are|\
     you can|waiting|want me|would you|should i|if you|because|that|this|these|it|it's|they|also|but|note|sorry|next|ready";
+const ANSWER_OPENINGS: &str = "no,|yes,|that|you're right|good catch|good point|right,";
 
 /// The first sentence of a reply that says something. A reviewer's JSON is not read here.
 pub fn of_reply(reply: &str) -> Option<String> {
@@ -34,6 +35,17 @@ pub fn of_reply(reply: &str) -> Option<String> {
     let told =
         all.map(|sentence| without_openings(sentence, INTERJECTIONS)).find(|sentence| says_something(sentence))?;
     Some(capitalized(&shortened(told, MAX_OUTCOME_CHARS)))
+}
+
+/// A reply from where it stops answering a question that its reader has not seen, and without its closing offer.
+pub fn account(reply: &str) -> String {
+    let leans = |paragraph: &&str| without_openings(paragraph, ANSWER_OPENINGS).len() < paragraph.trim().len();
+    let mut paragraphs: Vec<&str> = reply.trim().split("\n\n").collect();
+    paragraphs.pop_if(|last| last.ends_with(['?', '？']));
+    if paragraphs.len() > 1 && paragraphs.first().is_some_and(leans) {
+        paragraphs.remove(0);
+    }
+    paragraphs.join("\n\n")
 }
 
 /// What an agent says that it is about to do: the last line of a message, if that names something.

@@ -8,6 +8,7 @@ use crate::shell::is_among;
 use crate::text::is_ideograph;
 
 pub const MAX_TITLE_CHARS: usize = 80;
+const MAX_SENTENCE_BYTES: usize = 320;
 /// How a request opens that stands for an approved plan.
 const PLAN_OPENINGS: &str = "implement the following plan|implementation plan|plan:|plan -|plan —";
 const LEAD_INS: &str = "ok|okay|alright|right now|great|good|nice|cool|thanks|hey|hi|hmm|hmmm|so|now|and|also|then|yes|yeah|\
@@ -54,6 +55,15 @@ pub fn title(request: &str) -> Option<String> {
     let lines: Vec<String> = prose_lines(without_command(request)).take(3).map(plain).collect();
     let mut all = lines.iter().flat_map(|line| sentences(line)).take(4);
     all.find(|sentence| names_something(sentence)).map(as_title)
+}
+
+/// Its first sentence, whole, if that names something without the help of a link or of what was pasted after it.
+pub fn first_sentence(request: &str) -> Option<String> {
+    let line = plain(prose_lines(without_command(request)).next()?);
+    let sentence = without_lead_in(sentences(&line).first()?);
+    let is_whole =
+        !sentence.ends_with([':', '：']) && !sentence.contains("://") && sentence.len() <= MAX_SENTENCE_BYTES;
+    (is_whole && names_something(sentence)).then(|| capitalized(sentence))
 }
 
 /// The title of a request that opens by saying what to do, as a plan does, and as "Add tax to the cart" does.

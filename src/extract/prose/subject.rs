@@ -8,12 +8,15 @@ use super::{content_words, is_talk, pattern, words};
 
 /// A subject made only of these tidies up after the real work.
 const UPKEEP_WORDS: &str = "add address addressed addressing apply based better bot bugbot build change changelog changes \
-    checkpoint chore ci clean cleanup code coderabbit comment comments commit conflict conflicts copilot cursor doc docs \
+    checkpoint chore ci clean cleanup code coderabbit comment comments commit compilation conflict conflicts copilot cursor doc docs \
     error errors everything failing failure failures feedback finding findings fix fixed fixes fixing fixup fmt follow-up format \
     formatting go gofmt handle improve improvements issue issues lint linter linting lints make merge minor misc nit nits pr prettier \
     rebase refactor remaining remove resolve review reviews round second simplify small style suggestion suggestions test \
     tests tidy tweak tweaks typo typos update updated updates various warning warnings wip work working works";
 
+/// A subject that opens so saves work that is half done.
+const MUSINGS: &[&str] =
+    &["not working", "broken", "how ", "what if", "why ", "trying ", "temp ", "tmp ", "wip ", "wip:"];
 /// Words that begin with the same letters are taken for forms of one word.
 const STEM_CHARS: usize = 5;
 
@@ -35,6 +38,7 @@ pub fn without_scope(subject: &str) -> &str {
 /// False for "fix lint", "address review comments" and "wip", and for a prompt that a tool made the subject.
 pub fn is_telling(subject: &str) -> bool {
     let is_temporary = ["fixup!", "squash!", "Merge ", "WIP"].iter().any(|start| subject.starts_with(start));
+    let is_temporary = is_temporary || MUSINGS.iter().any(|start| subject.to_lowercase().starts_with(start));
     let is_one_word = subject.is_ascii() && !subject.contains(' ');
     // What a forge's editor proposes.
     let is_default = subject.strip_prefix("Update ").is_some_and(|file| file.contains('.') && !file.contains(' '));

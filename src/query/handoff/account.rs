@@ -16,6 +16,8 @@ const MAX_COMMAND_CHARS: usize = 80;
 const MAX_REQUEST_MINUTES: u64 = 90;
 /// A request that comes later than this is a turn in the work, and not what it set out to do.
 const MAX_REQUESTS_BEFORE_GOAL: usize = 6;
+/// A turn that changed less than one part in this many of the largest only touched the work up.
+const SHARE_OF_LARGEST_CHANGE: u64 = 5;
 
 /// The first request that names something. `None` where the session's title says more than any.
 pub fn goal(work: &Work) -> Option<String> {
@@ -38,6 +40,18 @@ pub fn last_request(work: &Work) -> Option<String> {
     let is_fed = work.requests.first().is_some_and(|opening| request::is_template(&opening.text));
     let since_then = work.activity.between(last.at, None).minutes();
     (!is_fed && !request::is_plan(&last.text) && since_then <= MAX_REQUEST_MINUTES).then(|| last.text.clone())
+}
+
+/// The agent's reply to its last large change. The last words are often about a detail, or a question on the side.
+pub fn outcome(work: &Work) -> Option<String> {
+    let mut sizes = vec![0_u64; work.closings.len() + 1];
+    for step in &work.steps {
+        let (added, removed) = step.touch().and_then(|touch| touch.lines).unwrap_or_default();
+        sizes[work.closings.partition_point(|closing| closing.at < step.at)] += u64::from(added) + u64::from(removed);
+    }
+    let largest = *sizes.iter().max().filter(|largest| **largest > 0)?;
+    let turn = sizes.iter().rposition(|size| size * SHARE_OF_LARGEST_CHANGE >= largest)?;
+    Some(outcome::account(&work.closings.get(turn)?.text)).filter(|account| !account.is_empty())
 }
 
 pub fn left_off(

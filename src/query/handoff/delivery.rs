@@ -66,7 +66,7 @@ pub fn title(work: &Work, commits: &[Commit], pull_request_title: Option<&str>, 
         .is_some_and(|told| work.landmarks.branch_at(told.at) != last_branch);
     let opened: Vec<&str> = opened.filter_map(|told| told.title.as_deref()).collect();
     let opening = work.requests.first().map(|request| request.text.as_str()).filter(|text| request::is_plan(text));
-    let plan = work.landmarks.plans.first().map(|(_, heading)| heading.clone()).or_else(|| request::title(opening?));
+    let plan = work.landmarks.plans.last().map(|(_, heading)| heading.clone()).or_else(|| request::title(opening?));
     let mut subjects = subject::ranked(commits.iter().map(|commit| commit.subject.as_str()));
     subjects.retain(|subject| !subject::follows_up(subject));
     let best_subject = subjects.first().map(|subject| (*subject).to_owned());
@@ -76,7 +76,7 @@ pub fn title(work: &Work, commits: &[Commit], pull_request_title: Option<&str>, 
         opened.first().filter(|_| opened.len() == 1).map(|title| (*title).to_owned()),
         best_subject.clone().filter(|_| commits.len() == 1),
         plan,
-        pull_request_title.filter(|_| !commits.is_empty()).map(str::to_owned),
+        pull_request_title.filter(|_| commits.len() > 1).map(str::to_owned),
         request::task_title(name).filter(|name| subjects.iter().any(|subject| subject::overlap(name, subject))),
         best_subject,
     ];

@@ -81,6 +81,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     info.branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone()).or(info.branch);
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
     let title = delivery::title(&work, &commits, aftermath.pull_request_title.as_deref(), &info.title);
+    let left_off = account::left_off(context, &work, status, &aftermath, successor.as_deref());
     Ok(Handoff {
         title: title.unwrap_or_else(|| info.title.clone()),
         commits: commits.iter().map(aftermath::line).collect(),
@@ -89,7 +90,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
         goal,
         delivered: titles::delivered(&work).map(|delivered| context.say(&delivered)),
-        left_off: account::left_off(context, &work, status, &aftermath, successor.as_deref()),
+        outcome: account::outcome(&work).filter(|outcome| !left_off.contains(outcome)),
+        left_off,
         next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
         plan: work.plan.clone(),
         decisions: remembered.decisions(context),

@@ -29,6 +29,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     let own = handoff.commits.iter().map(|made| commit(&made.hash, &made.message));
     let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());
     page.section(words.delivered, bullets(handoff.delivered.iter().map(|told| inline(told)).chain(own).chain(more)));
+    page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
     page.section(words.left_off, message(&handoff.left_off));
     page.section(words.next_steps, list(&handoff.next_steps));
     page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));

@@ -5,6 +5,7 @@ use rustc_hash::FxHashSet;
 
 use super::Page;
 use super::escape::inline;
+use crate::answer::OpenKind;
 use crate::answer::report::{ProjectReport, Report};
 use crate::answer::work::{Piece, PieceState};
 use crate::extract::prose::capitalized;
@@ -21,6 +22,7 @@ const MAX_DAY_PIECES: usize = 8;
 const MAX_PERIOD_PIECES: usize = 12;
 /// Work without a pull request that has rested for longer may have been given up.
 const MAX_REST_DAYS: i32 = 2;
+const MANY_COMMITS: usize = 3;
 const MIN_OPEN_MINUTES: u64 = 15;
 /// A shorter look around is not worth its title.
 const MIN_EXPLORED_MINUTES: u64 = 5;
@@ -155,11 +157,22 @@ impl<'r> Note<'r> {
         let rest = last_day.zip(day_of(piece)).map_or(0, |(last, own)| (last - own).get_days());
         let is_small = piece.commit_count == 0 && piece.active_minutes < MIN_OPEN_MINUTES;
         let is_live = match self.span {
-            Span::Day => !(is_small && pieces::is_called_after_its_branch(piece)),
-            _ => piece.pull_request.is_some() || (rest <= MAX_REST_DAYS && !is_small),
+            Span::Day => !(is_small && (pieces::is_called_after_its_branch(piece) || self.is_left_behind(piece))),
+            _ => {
+                piece.pull_request.is_some()
+                    || piece.commit_count >= MANY_COMMITS
+                    || (rest <= MAX_REST_DAYS && !is_small)
+            }
         };
         let is_told = (is_live && !piece.minor) || self.work.len() == 1;
         is_told && (piece.state != PieceState::Blocked || piece.commit_count > 0)
+    }
+
+    /// Other work was committed after it, and git shows nothing left over.
+    fn is_left_behind(&self, piece: &Piece) -> bool {
+        let later = self.work.iter().filter(|other| other.first_at > piece.last_at).map(|other| other.commit_count);
+        let has_uncommitted = self.project.open_items.iter().any(|item| item.kind == OpenKind::Uncommitted);
+        piece.pull_request.is_none() && !has_uncommitted && later.sum::<usize>() >= MANY_COMMITS
     }
 
     /// The most significant pieces, and a count of the others.
@@ -175,6 +188,10 @@ impl<'r> Note<'r> {
         if shown.len() > detail.pieces + usize::from(rest.is_empty()) {
             rest.extend(shown.split_off(detail.pieces));
         }
+        // What went into another piece's commit is told there.
+        rest.retain(|piece| {
+            piece.state != PieceState::Committed || piece.commit_count > 0 || piece.pull_request.is_some()
+        });
         if self.span == Span::Day {
             shown.sort_by_key(|piece| {
                 (piece.state != PieceState::Merged, !piece.pull_request.as_ref().is_some_and(|own| own.opened))
