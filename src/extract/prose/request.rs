@@ -59,7 +59,7 @@ pub fn title(request: &str) -> Option<String> {
 
 /// Its first sentence, whole, if that names something without the help of a link or of what was pasted after it.
 pub fn first_sentence(request: &str) -> Option<String> {
-    let line = plain(prose_lines(without_command(request)).next()?);
+    let line = plain(&prose_lines(without_command(request).split("\n\n").next()?).collect::<Vec<_>>().join(" "));
     let sentence = without_lead_in(sentences(&line).first()?);
     let is_whole =
         !sentence.ends_with([':', '：']) && !sentence.contains("://") && sentence.len() <= MAX_SENTENCE_BYTES;
