@@ -22,7 +22,7 @@ pub struct Handoff {
     /// How many a renderer has left out.
     #[serde(skip)]
     pub more_commits: usize,
-    /// The agent's account of its last large change, unless that is what it left off with.
+    /// The agent's account of its last change, if that was large, unless that is what it left off with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
     pub left_off: String,

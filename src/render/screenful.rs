@@ -109,10 +109,8 @@ fn shorten_commits(handoff: &mut Handoff) {
     };
     own.retain(|commit| !is_told_squash(&commit.message));
     let count = own.len();
-    if own.iter().any(|commit| subject::is_telling(&commit.message)) {
-        own.retain(|commit| subject::is_telling(&commit.message));
-    }
-    if own.len() > MAX_COMMITS {
+    // A line that counts one commit could as well name it.
+    if count > MAX_COMMITS + 1 {
         let telling = subject::ranked(own.iter().map(|commit| commit.message.as_str()));
         let mut kept: Vec<String> = telling.into_iter().take(MAX_COMMITS - 1).map(str::to_owned).collect();
         kept.extend(own.last().map(|last| last.message.clone()));

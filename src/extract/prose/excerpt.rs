@@ -5,6 +5,7 @@ use super::{next, plain, sentences, shortened};
 
 const MAX_LINES_READ: usize = 200;
 const MAX_LINES: usize = 10;
+const MAX_EXTRA_ITEMS: usize = 2;
 const MAX_ITEM_BYTES: usize = 180;
 /// A block of code that is this short, and one line, is a part of the sentence before it.
 const MAX_INLINE_CODE_CHARS: usize = 100;
@@ -28,24 +29,28 @@ pub fn excerpt(message: &str, max: usize) -> String {
     let question = question.map(|line| shortened(&line.text, max / 2));
     let mut room = max.saturating_sub(question.as_ref().map_or(0, |question| question.chars().count()));
     let mut kept: Vec<Line> = Vec::new();
-    let mut items_left_out = 0;
-    let mut lines = lines.into_iter();
-    while let Some(line) = lines.next() {
-        let text = whole_sentences(&line.text, if kept.len() < MAX_LINES { room } else { 0 });
-        if text.is_empty() {
-            if line.kind == Kind::Item && kept.last().is_some_and(|last| last.kind == Kind::Item) {
-                items_left_out = 1 + lines.take_while(|next| next.kind == Kind::Item).count();
+    let mut lines = lines.into_iter().peekable();
+    while let Some(line) = lines.next_if(|line| kept.len() < MAX_LINES && line.text.chars().count() < room) {
+        room -= line.text.chars().count();
+        kept.push(line);
+    }
+    let listed = kept.iter().rev().take_while(|line| line.kind == Kind::Item).count();
+    match lines.peek() {
+        Some(next) if kept.is_empty() => kept.push(Line { kind: next.kind, text: opening(&next.text, room.max(1)) }),
+        // A list is whole, or absent; but it may be all that there is.
+        Some(next) if next.kind == Kind::Item => {
+            let rest: Vec<Line> = lines.take_while(|line| line.kind == Kind::Item).collect();
+            if rest.len() <= MAX_EXTRA_ITEMS {
+                kept.extend(rest.into_iter().map(|line| Line { text: opening(&line.text, max / 4), ..line }));
+            } else if kept[..kept.len() - listed].iter().any(|line| !leads_in(line)) {
+                kept.truncate(kept.len() - listed);
+            } else {
+                kept.push(Line { kind: Kind::Item, text: format!("(+{})", rest.len()) });
             }
-            if kept.is_empty() {
-                kept.push(Line { text: shortened(&line.text, room.max(1)), ..line });
-            }
-            break;
         }
-        room = if text.len() < line.text.len() { 0 } else { room - text.chars().count() };
-        kept.push(Line { text, ..line });
+        _ => {}
     }
     while kept.len() > 1 && kept.pop_if(|last| leads_in(last)).is_some() {}
-    kept.extend((items_left_out > 0).then(|| Line { kind: Kind::Item, text: format!("(+{items_left_out})") }));
     kept.extend(question.map(|text| Line { kind: Kind::Paragraph, text }));
     written(&kept)
 }
@@ -150,13 +155,15 @@ fn drop_lead_in(lines: &mut Vec<Line>) {
     lines.extend(Some(last).filter(|last| !last.text.is_empty()));
 }
 
-fn whole_sentences(text: &str, max: usize) -> String {
+/// Whole sentences, unless the first is too long.
+fn opening(text: &str, max: usize) -> String {
     let mut length = 0;
     let fits = |sentence: &&str| {
         length += sentence.chars().count() + 1;
         length <= max
     };
-    joined(&sentences(text).into_iter().take_while(fits).collect::<Vec<_>>())
+    let whole: Vec<&str> = sentences(text).into_iter().take_while(fits).collect();
+    if whole.is_empty() { shortened(text, max) } else { joined(&whole) }
 }
 
 /// Chinese has no space between sentences.

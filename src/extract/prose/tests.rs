@@ -76,3 +76,10 @@ fn an_excerpt_keeps_lists_and_drops_what_leads_in_to_code() {
         - `gross` - after\n\n| File | State |\n|---|---|\n| `**/*.py` | done |\n\nAnything else?";
     assert_eq!(excerpt(message, 200), "Tax is charged.\n- Two helpers: `net`; `gross`\n- `**/*.py` — done");
 }
+
+#[test]
+fn an_excerpt_has_a_list_whole_or_not_at_all() {
+    let with = |items: usize| excerpt(&format!("Tax is charged.\n\nRates:\n{}", "- one more rate\n".repeat(items)), 60);
+    assert_eq!(with(4).matches("- one more rate").count(), 4);
+    assert_eq!(with(9), "Tax is charged.");
+}

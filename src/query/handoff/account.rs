@@ -42,7 +42,7 @@ pub fn last_request(work: &Work) -> Option<String> {
     (!is_fed && !request::is_plan(&last.text) && since_then <= MAX_REQUEST_MINUTES).then(|| last.text.clone())
 }
 
-/// The agent's reply to its last large change. The last words are often about a detail, or a question on the side.
+/// The agent's reply to its last change, if that was a large one. An earlier reply may since have become untrue.
 pub fn outcome(work: &Work) -> Option<String> {
     let mut sizes = vec![0_u64; work.closings.len() + 1];
     for step in &work.steps {
@@ -50,7 +50,8 @@ pub fn outcome(work: &Work) -> Option<String> {
         sizes[work.closings.partition_point(|closing| closing.at < step.at)] += u64::from(added) + u64::from(removed);
     }
     let largest = *sizes.iter().max().filter(|largest| **largest > 0)?;
-    let turn = sizes.iter().rposition(|size| size * SHARE_OF_LARGEST_CHANGE >= largest)?;
+    let turn =
+        sizes.iter().rposition(|size| *size > 0).filter(|turn| sizes[*turn] * SHARE_OF_LARGEST_CHANGE >= largest)?;
     Some(outcome::account(&work.closings.get(turn)?.text)).filter(|account| !account.is_empty())
 }
 
