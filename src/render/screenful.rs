@@ -37,9 +37,9 @@ pub fn shorten(handoff: &mut Handoff) {
     }
     for list in [&mut handoff.decisions, &mut handoff.dead_ends] {
         list.drain(..list.len().saturating_sub(MAX_REMEMBERED));
-    }
-    for item in [&mut handoff.decisions, &mut handoff.dead_ends].into_iter().flatten() {
-        *item = shortened(item, MAX_ITEM_CHARS);
+        for item in list {
+            *item = shortened(item, MAX_ITEM_CHARS);
+        }
     }
     let count = handoff.files.len();
     handoff.files.sort_by_key(|file| (file.state != Some(ChangeState::Uncommitted), is_test_file(&file.path)));
@@ -68,11 +68,11 @@ fn shorten_requests(handoff: &mut Handoff) {
     let is_long = handoff.goal.len() > MAX_GOAL_CHARS || handoff.goal.starts_with('/');
     let goal = if is_long { request::first_sentence(&handoff.goal).unwrap_or_default() } else { brief(&handoff.goal) };
     let mut done = handoff.commits.iter().map(|commit| &commit.message).chain([&handoff.title]);
-    let is_left_behind = has_moved_on && !handoff.commits.is_empty() && !done.any(|done| subject::overlap(&goal, done));
-    let is_chat =
-        has_moved_on && !handoff.commits.is_empty() && (request::is_about_the_session(&goal) || goal.ends_with('?'));
+    let is_chat = request::is_about_the_session(&goal) || goal.ends_with('?');
+    let is_left_behind =
+        has_moved_on && !handoff.commits.is_empty() && (is_chat || !done.any(|done| subject::overlap(&goal, done)));
     let adds_nothing = subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
-    handoff.goal = if is_left_behind || is_chat || adds_nothing { String::new() } else { goal };
+    handoff.goal = if is_left_behind || adds_nothing { String::new() } else { goal };
 }
 
 /// Of a session that is over, one reply is enough: the one that tells of the work.

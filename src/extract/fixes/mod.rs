@@ -105,15 +105,15 @@ impl Fix {
     /// Whether it is also worth reading for someone who has not met the error.
     pub fn is_a_lesson(&self, error: &Diagnosis) -> bool {
         let is_of_tests = !self.files.is_empty() && self.files.iter().all(|file| is_test_file(&file.path));
-        let is_routine =
-            error.subject == Subject::Build && self.commands.is_empty() && names_its_remedy(&error.message);
+        let is_routine = is_about_layout(&error.message)
+            || (error.subject == Subject::Build && self.commands.is_empty() && names_its_remedy(&error.message));
         // A sandbox's refusal is got round by asking, and a format string is source code and no message.
         let is_misread =
             (error.subject == Subject::Surroundings && self.instead_of.is_none()) || error.message.contains("%v");
-        let is_routine = is_routine || is_about_layout(&error.message);
-        let says_something = if is_routine || is_misread || (is_of_tests && error.test.is_some() && !self.is_direct) {
-            false
-        } else if error.is_assertion() {
+        if is_routine || is_misread || (is_of_tests && error.test.is_some() && !self.is_direct) {
+            return false;
+        }
+        let says_something = if error.is_assertion() {
             // Bringing a test up to date teaches nothing, but a fault that it caught may.
             matches!(self.files.as_slice(), [file] if !is_test_file(&file.path))
         } else {

@@ -58,13 +58,9 @@ pub fn commits(context: &Context, session: &Session, project: &Project, work: &W
 /// A session is called after how it began, which is often a chore. `None` if nothing says more than that name.
 pub fn title(work: &Work, commits: &[Commit], pull_request_title: Option<&str>, name: &str) -> Option<String> {
     let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.as_str());
-    let opened = work.landmarks.own_pull_requests().filter(|told| told.is_opened);
-    let left_branch = work
-        .landmarks
-        .own_pull_requests()
-        .rfind(|told| told.is_opened)
-        .is_some_and(|told| work.landmarks.branch_at(told.at) != last_branch);
-    let opened: Vec<&str> = opened.filter_map(|told| told.title.as_deref()).collect();
+    let opened = || work.landmarks.own_pull_requests().filter(|told| told.is_opened);
+    let left_branch = opened().next_back().is_some_and(|told| work.landmarks.branch_at(told.at) != last_branch);
+    let opened: Vec<&str> = opened().filter_map(|told| told.title.as_deref()).collect();
     let opening = work.requests.first().map(|request| request.text.as_str()).filter(|text| request::is_plan(text));
     let plan = work.landmarks.plans.last().map(|(_, heading)| heading.clone()).or_else(|| request::title(opening?));
     let mut subjects = subject::ranked(commits.iter().map(|commit| commit.subject.as_str()));

@@ -141,13 +141,10 @@ impl<'r> Note<'r> {
             section(words.asked_for, asked_for.collect()),
             section(words.note_next, self.next(few.min(4))),
             section(words.note_blocked, blocked.take(few).map(|line| inline(&line)).collect()),
-            inline(&pieces::also(self.project, words)),
         ];
-        let has_own_work = sections.iter().rev().skip(1).any(|section| !section.is_empty());
-        joined(
-            [if has_own_work { String::new() } else { words.nothing_to_report.to_owned() }].into_iter().chain(sections),
-            "\n\n",
-        )
+        let own_work = joined(sections, "\n\n");
+        let own_work = if own_work.is_empty() { words.nothing_to_report } else { &own_work };
+        joined([own_work, &inline(&pieces::also(self.project, words))], "\n\n")
     }
 
     /// A few minutes' changes that were never committed are no news beside other work. What is blocked and has nothing
