@@ -12,12 +12,12 @@ use crate::text::{Redactor, one_line};
 const MAX_PLAN_POINTS: usize = 8;
 /// A plan's heading of fewer words, such as "Implementation plan", names nothing.
 const MIN_HEADING_WORDS: usize = 3;
+/// A longer first line is a paragraph.
+const MAX_HEADING_CHARS: usize = 120;
 
 /// A plan with one of these in its heading decides nothing about the product.
 const CHORE_WORDS: &str =
     "assessment changelog cleanup comments coverage documentation docs feedback issues labels lint readme review tests";
-
-const ALTERNATIVES: &str = "instead of|rather than|avoiding|, not |而不是|而非";
 
 /// By record.
 pub type Decisions = Vec<Said<Vec<Decision>>>;
@@ -34,10 +34,8 @@ pub struct DecisionFinder {
 /// The agent's choices count once it has acted on them and finished.
 #[derive(Default)]
 struct Turn {
-    /// Stated since the last edit.
+    /// Stated since the last edit, with those that were not said outright marked so.
     stated: Decisions,
-    /// The same, with those that were not said outright marked so.
-    stated_in_passing: Decisions,
     acted_on: Decisions,
     has_edits: bool,
     /// The last message, if no call has followed it.
@@ -45,7 +43,7 @@ struct Turn {
 }
 
 struct Closing {
-    record: String,
+    firm: Decisions,
     /// These count even in a turn without edits.
     outright: Decisions,
 }
@@ -59,14 +57,17 @@ impl DecisionFinder {
                 let text = text.get();
                 let statements = self.prose(&text, event, redactor);
                 if is_own {
-                    add(&mut self.turn.stated, at_least(Firmness::Firm, &statements), event);
-                    add(&mut self.turn.stated_in_passing, statements.iter().filter_map(in_passing).collect(), event);
-                    let mut outright = Decisions::new();
+                    add(&mut self.turn.stated, statements.iter().filter_map(in_passing).collect(), event);
+                    let earlier = self.turn.closing.take().map(|closing| closing.firm);
+                    let mut closing = Closing { firm: earlier.unwrap_or_default(), outright: Decisions::new() };
+                    // One record can hold several messages.
+                    closing.firm.retain(|said| said.record == event.record);
+                    add(&mut closing.firm, at_least(Firmness::Firm, &statements), event);
                     // Before a question, it is a proposal.
                     if !text.trim_end().ends_with(['?', '？']) {
-                        add(&mut outright, at_least(Firmness::Outright, &statements), event);
+                        add(&mut closing.outright, at_least(Firmness::Outright, &statements), event);
                     }
-                    self.turn.closing = (!interim).then(|| Closing { record: event.record.to_owned(), outright });
+                    self.turn.closing = (!interim).then_some(closing);
                 }
             }
             Kind::Reasoning(text) => {
@@ -78,8 +79,7 @@ impl DecisionFinder {
                 self.turn.closing = None;
                 if matches!(call.action, Action::Edit) && call.outcome == Outcome::Succeeded {
                     self.turn.has_edits = true;
-                    self.turn.stated.clear();
-                    self.turn.acted_on.append(&mut self.turn.stated_in_passing);
+                    self.turn.acted_on.append(&mut self.turn.stated);
                 }
             }
             Kind::Interrupt if is_own => self.turn.closing = None,
@@ -99,14 +99,11 @@ impl DecisionFinder {
 
     fn end_turn(&mut self) {
         // What an unfinished turn has built waits for the turn that finishes it.
-        let Some(closing) = self.turn.closing.take() else {
-            self.turn.stated.clear();
-            return self.turn.stated_in_passing.clear();
-        };
+        let Some(closing) = self.turn.closing.take() else { return self.turn.stated.clear() };
         let turn = std::mem::take(&mut self.turn);
         if turn.has_edits {
             self.unopposed.extend(turn.acted_on);
-            self.unopposed.extend(turn.stated.into_iter().filter(|said| said.record == closing.record));
+            self.unopposed.extend(closing.firm);
         } else {
             self.unopposed.extend(closing.outright);
         }
@@ -147,7 +144,8 @@ impl DecisionFinder {
             .map_or(first, |(_, rest)| rest);
         let names_something = heading.split_whitespace().count() >= MIN_HEADING_WORDS || !heading.is_ascii();
         let is_chore = heading.to_lowercase().split([' ', ':']).any(|word| is_among(word, CHORE_WORDS));
-        if names_something && !is_chore {
+        let is_heading = heading.chars().count() <= MAX_HEADING_CHARS && !heading.ends_with(['?', '？']);
+        if is_heading && names_something && !is_chore {
             add(&mut self.settled, vec![Decision::Plan(one_line(heading, 200))], event);
         }
     }
@@ -174,15 +172,11 @@ fn at_least(firmness: Firmness, statements: &[Statement]) -> Vec<Decision> {
 fn in_passing(statement: &Statement) -> Option<Decision> {
     match statement.firmness {
         Firmness::Loose => None,
-        Firmness::Firm if !names_the_alternative(&statement.text) => None,
+        // In mid-turn, a step with only a reason is narration.
+        Firmness::Firm if !cues::names_the_alternative(&statement.text) => None,
         Firmness::Firm => Some(Decision::InPassing(statement.text.clone())),
         Firmness::Outright => Some(Decision::Said(statement.text.clone())),
     }
-}
-
-/// In mid-turn, a step with only a reason is narration.
-fn names_the_alternative(sentence: &str) -> bool {
-    ALTERNATIVES.split('|').any(|phrase| sentence.contains(phrase))
 }
 
 fn is_plan_label(label: &str) -> bool {

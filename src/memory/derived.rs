@@ -1,13 +1,14 @@
 //! The lessons in one session's work.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use jiff::Timestamp;
 
+use super::causes::Repair;
 use super::{Lesson, MAX_TITLE_CHARS, Origin, Standing};
 use crate::extract::cues::Firmness;
 use crate::extract::errors::{ErrorHistory, histories};
-use crate::extract::fixes::{self, DeadEnd, Fix, Name};
+use crate::extract::fixes::{self, DeadEnd, Fix, Name, Worth};
 use crate::extract::notes::{LessonKind, Note};
 use crate::extract::steps::Step;
 use crate::extract::{Said, Work, cues, own};
@@ -16,6 +17,7 @@ use crate::sentences::{Decision, Point};
 use crate::text::{digest, one_line};
 
 const SESSION_DIGITS: usize = 4;
+const MAX_FILES: usize = 5;
 
 /// Ids live on in transcripts. They come from the session and the record, never from wording, which may improve.
 fn id(kind: LessonKind, session: &Session, record: &str) -> String {
@@ -37,10 +39,10 @@ pub fn fix_id(session: &Session, error: &ErrorHistory, steps: &[&Step]) -> Optio
 }
 
 pub fn lessons_in(work: &Work, session: &Session, project: &Project) -> Vec<Lesson> {
-    let mut lessons = decisions(work, session);
+    let name = fixes::namer(|path| project.in_folder(path));
+    let mut lessons = decisions(work, &name, session);
     lessons.extend(preferences(work, session));
     let steps = work.step_list();
-    let name = fixes::namer(|path| project.in_folder(path));
     for error in histories(&steps).iter().filter(|error| error.last.run().is_some()) {
         lessons.extend(dead_ends(error, &steps, &name, session));
         lessons.extend(fix(error, &steps, &name, session));
@@ -72,20 +74,47 @@ fn listed_if(is_worth_it: bool) -> Standing {
     if is_worth_it { Standing::Listed } else { Standing::Unlisted }
 }
 
-fn decisions(work: &Work, session: &Session) -> Vec<Lesson> {
+fn decisions(work: &Work, name: Name, session: &Session) -> Vec<Lesson> {
     let settled: HashMap<&str, _> = work.settled.iter().map(|said| (said.record.as_str(), &said.text)).collect();
     let lesson = |said: &Said<Vec<Decision>>| {
         let settled = settled.get(said.record.as_str()).copied();
         let points = settled.unwrap_or(&said.text).iter().cloned().map(Point::Decision).collect();
         let mut lesson = of_points(LessonKind::Decision, session, &said.record, said.at, points);
         lesson.standing = listed_if(settled.is_some());
-        // Of a plan only the heading is settled, but its body should say more.
         if let Some(gist) = work.plan_gists.iter().find(|gist| gist.record == said.record) {
+            // Of a plan only the heading is settled, but its body should say more.
             lesson.body.clone_from(&gist.text);
+        } else if let Some(asked) = work.requests.iter().position(|request| request.record == said.record) {
+            let files = files_changed_for(work, asked, name);
+            if !files.is_empty() {
+                lesson.body = format!("{}\n\n→ {}", lesson.body, files.join(", "));
+            }
+        } else {
+            lesson.worth = Worth::lasting_if(lesson.points.iter().any(lasts));
         }
         lesson
     };
     work.decisions.iter().map(lesson).collect()
+}
+
+/// The first few, which show what a short choice was about.
+fn files_changed_for<'w>(work: &'w Work, request: usize, name: Name) -> Vec<&'w str> {
+    let period = work.requests[request].at..work.requests.get(request + 1).map_or(Timestamp::MAX, |next| next.at);
+    let edits = work.steps.iter().filter(|step| period.contains(&step.at)).filter_map(Step::touch);
+    let mut seen = HashSet::new();
+    edits.map(|edit| name(&edit.path)).filter(|path| seen.insert(*path)).take(MAX_FILES).collect()
+}
+
+/// Without its alternative or its reason, the agent's choice is only something that it did.
+fn lasts(point: &Point) -> bool {
+    match point {
+        // A running commentary names an alternative to nearly every step.
+        Point::Decision(Decision::InPassing(text)) if cues::is_commentary(text) => cues::is_argued(text),
+        Point::Decision(Decision::Said(text) | Decision::InPassing(text)) => {
+            cues::is_argued(text) || cues::names_the_alternative(text)
+        }
+        _ => true,
+    }
 }
 
 fn preferences(work: &Work, session: &Session) -> Vec<Lesson> {
@@ -118,6 +147,7 @@ fn dead_ends(error: &ErrorHistory, steps: &[&Step], name: Name, session: &Sessio
         Lesson {
             body: format!("{}\n\n{}", error.diagnosis.message, dead_end.text),
             standing: listed_if(dead_end.is_real_attempt),
+            worth: Worth::lasting_if(!dead_end.only_edits_tests),
             ..of_points(LessonKind::DeadEnd, session, &dead_end.proof.record, dead_end.proof.at, vec![point])
         }
     };
@@ -129,12 +159,15 @@ fn fix(error: &ErrorHistory, steps: &[&Step], name: Name, session: &Session) -> 
     let means: Vec<&str> =
         fix.commands.iter().chain(fix.files.iter().map(|file| &file.path)).map(String::as_str).collect();
     let title = format!("{} → {}", headline(error, session), one_line(&means.join(", "), MAX_TITLE_CHARS / 3));
-    let at = steps[error.resolution.as_ref()?.passed].at;
+    let resolution = error.resolution.as_ref()?;
+    let (failed, passed) = (steps[*resolution.failures.last()?], steps[resolution.passed]);
+    let worth = fix.worth(error.diagnosis);
     Some(Lesson {
         body: fix_body(error, &fix),
-        standing: listed_if(fix.is_a_lesson(error.diagnosis)),
-        topic: Some(error.diagnosis.fingerprint.clone()),
-        ..Lesson::new(fix_id(session, error, steps)?, LessonKind::Fix, Origin::Derived, title, at)
+        worth,
+        repair: (worth != Worth::Passing).then(|| Repair::between(failed, passed)),
+        topic: Some(fix.topic(error.diagnosis)),
+        ..Lesson::new(fix_id(session, error, steps)?, LessonKind::Fix, Origin::Derived, title, passed.at)
     })
 }
 
@@ -143,5 +176,5 @@ fn fix_body(error: &ErrorHistory, fix: &Fix) -> String {
     let commands = wrong.chain(fix.commands.iter().map(|command| format!("$ {command}")));
     let files = fix.files.iter().map(|file| format!("{}\n{}", file.path, file.diff));
     let parts = [error.diagnosis.message.clone()].into_iter().chain(commands).chain(files);
-    parts.chain([format!("✓ {}", fix.verified_by)]).collect::<Vec<_>>().join("\n\n")
+    parts.chain([format!("✓ {}", fix.verified_by.lines().next().unwrap_or(""))]).collect::<Vec<_>>().join("\n\n")
 }

@@ -1,5 +1,6 @@
 //! Lessons: what is worth remembering, derived from sessions, noted in them, or imported from other tools' files.
 
+mod causes;
 mod derived;
 mod habits;
 pub mod imported;
@@ -7,10 +8,12 @@ mod words;
 
 use jiff::Timestamp;
 
+pub use causes::Causes;
 pub use derived::{fix_id, lessons_in, may_hold};
 pub use habits::Habits;
 pub use words::{Mode, Words};
 
+use crate::extract::fixes::Worth;
 use crate::extract::notes::LessonKind;
 use crate::sentences::{Point, Sentence};
 use crate::text::one_line;
@@ -51,6 +54,10 @@ pub struct Lesson {
     pub session_id: Option<String>,
     pub origin: Origin,
     pub standing: Standing,
+    /// A handoff also has what does not last.
+    pub worth: Worth,
+    /// Of a fix, when its cause may have been told.
+    repair: Option<causes::Repair>,
     /// Derived lessons of one topic repeat each other, whatever their titles: fixes of one error, for example.
     pub topic: Option<String>,
     /// It came from content outside the team, so it is never put in a hint.
@@ -73,9 +80,15 @@ impl Lesson {
             session_id: None,
             origin,
             standing: Standing::Listed,
+            worth: Worth::Lasting,
+            repair: None,
             topic: None,
             is_tainted: false,
         }
+    }
+
+    pub fn is_worth_listing(&self) -> bool {
+        self.standing != Standing::Unlisted && self.worth == Worth::Lasting
     }
 
     fn set_points(&mut self, points: Vec<Point>) {

@@ -13,8 +13,8 @@ use crate::answer::{Answer, SessionId};
 use crate::extract::notes::{LessonKind, Note};
 use crate::extract::own;
 use crate::extract::steps::Diffs;
-use crate::history::{Filter, ProjectFilter, Session, recency};
-use crate::memory::{self, Habits, Lesson, Mode, Origin, Standing, Words, imported};
+use crate::history::{Filter, InlineSubagents, ProjectFilter, Session, recency};
+use crate::memory::{self, Causes, Habits, Lesson, Mode, Origin, Standing, Words, imported};
 use crate::ranking::with_recency;
 use crate::sentences::{BadArgument, BadValue, Empty, Warning};
 
@@ -141,7 +141,7 @@ impl LessonQuery<'_> {
         let has_tag = |tag: &String| lesson.tags.iter().any(|own| own.to_lowercase() == tag.to_lowercase());
         let needs_one_tag = self.operator == Operator::Or && !self.tags.is_empty();
         let has_tags = if needs_one_tag { self.tags.iter().any(has_tag) } else { self.tags.iter().all(has_tag) };
-        let fits = self.id.map_or(lesson.standing != Standing::Unlisted, |id| id == lesson.id)
+        let fits = self.id.map_or(lesson.is_worth_listing(), |id| id == lesson.id)
             && self.kind.is_none_or(|kind| kind == lesson.kind)
             && self.filter.window.contains(lesson.at);
         if fits && has_tags { self.words.score(lesson, held) } else { None }
@@ -173,6 +173,14 @@ impl LessonQuery<'_> {
         let mut lessons = memory::lessons_in(&work, session, &history.project_of(session));
         lessons
             .retain(|lesson| lesson.origin == Origin::Noted || only.is_none() || lesson.kind == LessonKind::Preference);
+        let is_asked_for = |lesson: &&mut Lesson| {
+            self.kind.is_none_or(|kind| kind == lesson.kind) && self.id.is_none_or(|id| id == lesson.id)
+        };
+        if let Some(mut causes) = Causes::sought_for(lessons.iter_mut().filter(is_asked_for)) {
+            let redactor = self.context.settings.redactor;
+            session.read(&Focus::default(), InlineSubagents::LeftOut, |event| causes.take(event, redactor));
+            causes.finish();
+        }
         Some((lessons, held))
     }
 

@@ -216,7 +216,9 @@ impl<'c> Recall<'c> {
 
     fn is_excerpt_of(&self, met: &Diagnosis) -> bool {
         let given = self.error.message.as_str();
-        self.is_excerpt && given.chars().count() >= MIN_QUOTED_CHARS && met.parts.iter().any(|part| part == given)
+        self.is_excerpt
+            && given.chars().count() >= MIN_QUOTED_CHARS
+            && met.parts.iter().any(|part| fixes::holds_word(part, given))
     }
 
     /// Other tools' fingerprints cannot be compared with ours, but their records usually quote the error.

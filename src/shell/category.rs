@@ -86,6 +86,7 @@ pub(super) fn purpose(command: &SimpleCommand) -> Purpose {
             exception(command).or_else(|| by_subcommand(&command.args)).unwrap_or(fallback)
         }
         Some(Kind::TaskRunner(fallback)) => exception(command).or_else(|| by_task(command)).unwrap_or(fallback),
+        None if command.head.last().is_some_and(|path| is_throwaway(&path.text)) => Category::Run,
         None if command.is_local => by_script_name(&command.program).unwrap_or(Category::Run),
         None => return Purpose { weight: Weight::Inspect, ..Category::Other.into() },
     };
@@ -236,6 +237,11 @@ fn by_task(command: &SimpleCommand) -> Option<Category> {
 
 pub(super) fn takes_many_tasks(program: &str) -> bool {
     is_among(program, "make gmake ninja gradle gradlew mvn mvnw ant sbt xcodebuild turbo rake")
+}
+
+/// A program put straight into the temporary folder is an experiment, whatever it is called.
+fn is_throwaway(path: &str) -> bool {
+    path.rsplit_once('/').is_some_and(|(folder, _)| is_among(folder, "/tmp /var/tmp /private/tmp $TMPDIR"))
 }
 
 /// `run_tests.sh` tests and `deploy.py` deploys, but most words in a script's name are the project's own.

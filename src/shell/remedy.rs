@@ -32,6 +32,8 @@ pub struct Correction {
     pub right: String,
     /// It differs in the variables that are set for it.
     pub sets_variable: bool,
+    /// It still has all of its arguments, and so does what was meant.
+    pub keeps_arguments: bool,
 }
 
 const FORMATTERS: &str = "gofmt gofumpt goimports rustfmt black isort autopep8 shfmt clang-format stylua prettier \
@@ -86,7 +88,8 @@ impl Script {
             let new = candidates.find(|new| !discards(new) && !publishes(new) && corrects(new, old, complaint))?;
             let sets_variable =
                 new.head.iter().any(|word| word.text.contains('=') && !words(old).contains(&&*word.text));
-            Some(Correction { wrong: spelled(old), right: spelled(new), sets_variable })
+            let keeps_arguments = old.args.iter().all(|arg| words(new).contains(&&*arg.text));
+            Some(Correction { wrong: spelled(old), right: spelled(new), sets_variable, keeps_arguments })
         })
     }
 
@@ -221,7 +224,7 @@ fn corrects(new: &SimpleCommand, old: &SimpleCommand, complaint: &str) -> bool {
     let is_alike = new.program == old.program && (swaps_a_flag || shares_most);
     // With another file or task in its place, it would be another command.
     let is_mended = |word: &str| word.starts_with('-') || added().any(|other| other.contains(word));
-    let only_adds_flags = dropped.is_empty() && added().any(|word| word.starts_with('-'));
+    let only_adds_flags = !old.is_filter && dropped.is_empty() && added().any(|word| word.starts_with('-'));
     is_alike && (only_adds_flags || dropped.into_iter().any(|word| is_named(word) && is_mended(word)))
 }
 

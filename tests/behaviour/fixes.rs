@@ -126,3 +126,21 @@ fn a_dead_end_is_a_lesson_only_if_it_was_a_real_attempt() {
         json!({"lessons": [{"title": "…pip install yml"}, {"kind": "dead_end", "title": "…undone.py"}]}),
     );
 }
+
+#[test]
+fn a_program_in_the_temporary_folder_is_no_test_runner() {
+    let home = Home::new();
+    for (id, program, is_test) in [("own", "./smoke-test", true), ("scratch", "/tmp/smoke-test", false)] {
+        Claude::new(&home, id, APP).ask("Try it").run(program, "", 0).say("Done.");
+        assert_eq!(home.json(&["handoff", id]).get("tests").is_some(), is_test, "{program}");
+    }
+}
+
+#[test]
+fn a_filters_new_flag_corrects_nothing() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    session.ask("Find it").run("grep -r tax --include=*.py . | head", "zsh: no matches found: --include=*.py", 1);
+    session.run("grep -rn rate src | head -5", "src/a.py:1:rate", 0);
+    assert_like(&only_error(&home, "s"), json!({"fix": null}));
+}

@@ -61,3 +61,4 @@ mod time_and_place;
 mod titles;
 mod trace;
 mod usage;
+mod worth;

@@ -79,6 +79,16 @@ fn another_error_in_similar_words_is_not_recalled() {
 }
 
 #[test]
+fn a_part_of_the_line_is_enough_unless_it_ends_inside_a_name() {
+    let home = Home::new();
+    solved_in_codex(&home, APP);
+    assert_like(&home.json(&["recall", "No module named 'yaml'"]), json!({"matches": [{"resolved": true}]}));
+    for part in ["No module named 'yam", "named 'yaml'"] {
+        assert_like(&home.json(&["recall", part]), json!({"matches": []}));
+    }
+}
+
+#[test]
 fn the_output_alone_is_enough() {
     let home = Home::new();
     solved_in_codex(&home, APP);

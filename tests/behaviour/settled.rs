@@ -41,11 +41,17 @@ fn the_agents_choice_is_settled_by_a_finished_turn() {
         let home = Home::new();
         story(Claude::new(&home, "s", APP).ask("Mend the totals"));
         assert_like(&home.json(&["decisions", "s"]), json!({"decisions": [{"text": "…in cents"}]}));
-        assert_eq!(titles(&home, "decision").len(), usize::from(is_settled), "{name}");
+        let is_in_passing = ["acted on", "finished later"].contains(&name);
+        assert_eq!(
+            home.json(&["report", "--since", "2026-03-01"]).to_string().contains("\"I'm storing"),
+            is_settled,
+            "{name}"
+        );
+        assert_eq!(titles(&home, "decision").len(), usize::from(is_settled && !is_in_passing), "{name}");
         assert_eq!(
             home.json(&["handoff", "s"]).to_string().matches("\"decisions\":[\"I'm").count(),
             // What only steered one turn is not handed over.
-            usize::from(is_settled && !["acted on", "finished later"].contains(&name)),
+            usize::from(is_settled && !is_in_passing),
             "{name}"
         );
     }

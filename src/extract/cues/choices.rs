@@ -50,13 +50,15 @@ const ENGLISH: Phrases = &[
     (
         POINTING,
         "is|lets|will|would|should instead? @change|adopt|go|stick|stay|switch with|to? @pointer; ^|, use|go|stick with? @pointer;
-         i want @pointer; you suggested|proposed|said|mentioned|recommended; the same|first|second|latter",
+         i want @pointer; you suggested|proposed|said|mentioned|recommended; the same|first|second|latter;
+         go|stick with a ,|:|and|but|for|then|please",
     ),
     (UNSURE, "maybe|perhaps|might|wondering|whether|either; not sure; ^|, if _; can|could|should|do we|you"),
     (
         CHORE,
         "pr|prs|commit|rebase|worktree|subagent|subagents|skill|plan|review|playwright|browser; for now;
-         to main|master; a|this|that|new|separate|the|another _? branch; to test|check|debug|verify|see|find",
+         to main|master; a|this|that|new|separate|the|another _? branch; to test|check|debug|verify|see|find;
+         as a|an test|example",
     ),
     (OBJECTS, "^ no|nope|wrong|revert|undo|stop; ^ that is wrong|not; ^ not like that; let is revert|undo; ^ i do not like"),
 ];
@@ -76,9 +78,15 @@ static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(CLASSES, ENGLI
 pub fn choices_in(request: &str) -> Vec<String> {
     let mut words = Vec::new();
     typed_sentences(request)
-        .filter(|sentence| any_holds(RULES, MATCHER.cues(sentence, &mut words)))
+        .filter(|sentence| any_holds(RULES, MATCHER.cues(sentence, &mut words)) && !ends_in_a_label(sentence))
         .map(str::to_owned)
         .collect()
+}
+
+/// A single letter or digit stands for one of the options that were offered.
+fn ends_in_a_label(sentence: &str) -> bool {
+    let mut words = sentence.rsplit(|c: char| " ().!".contains(c)).filter(|word| !word.is_empty());
+    words.next().is_some_and(|last| last.len() == 1) && words.next() == Some("with")
 }
 
 /// Whether a request begins by turning down the turn before it.

@@ -79,6 +79,8 @@ const FIRM: &[Rule] = &[
 
 const OUTRIGHT: &[Rule] = &[Rule(CHOSE, 0), Rule(INTENT | CONTRAST | REASON, 0), Rule(STANCE | CONTRAST | REASON, 0)];
 
+const ALTERNATIVES: &str = "instead of|rather than|avoiding|, not |而不是|而非";
+
 const CLASSES: Classes = &[
     ("we", "i we"),
     ("will", "will should must shall"),
@@ -416,4 +418,23 @@ pub fn decisions_in(text: &str) -> Vec<Statement> {
         }
     }
     decisions
+}
+
+/// Whether a decision says what else could have been done. "Not just" names none.
+pub fn names_the_alternative(decision: &str) -> bool {
+    let choice = sentences(decision).next().unwrap_or("").replace(" not just ", " ").replace(" not only ", " ");
+    ALTERNATIVES.split('|').any(|phrase| choice.contains(phrase))
+}
+
+/// Whether a decision is plainly a choice, and says why it was made.
+pub fn is_argued(decision: &str) -> bool {
+    let mut words = Vec::new();
+    let mut all = sentences(decision).map(|sentence| MATCHER.cues(sentence, &mut words));
+    let choice = all.next().unwrap_or(0);
+    if choice & (CHOSE | ON_PURPOSE) != 0 {
+        choice & REASON != 0 || all.next().is_some()
+    } else {
+        // After a plain step, "That keeps it simple" is only a remark.
+        choice & REASON != 0 && names_the_alternative(decision)
+    }
 }

@@ -1,8 +1,9 @@
-//! Finds decisions and standing instructions by their wording, in English and Chinese.
+//! Finds decisions, standing instructions and causes by their wording, in English and Chinese.
 //!
 //! `sentences` cuts the prose out of Markdown, a `Matcher` says which cues a sentence holds, and the tables in the other
 //! files say which combinations count.
 
+mod causes;
 mod choices;
 mod decisions;
 mod matcher;
@@ -12,10 +13,11 @@ mod standalone;
 #[cfg(test)]
 mod tests;
 
+pub use causes::cause_in;
 pub use choices::{choices_in, objects};
-pub use decisions::decisions_in;
+pub use decisions::{decisions_in, is_argued, names_the_alternative};
 pub use preferences::preferences_in;
-pub use standalone::settles;
+pub use standalone::{is_commentary, settles};
 
 #[derive(Debug)]
 pub struct Statement {

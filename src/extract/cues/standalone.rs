@@ -14,6 +14,10 @@ const HOUSEKEEPING: Cues = 1 << 2;
 const PROCEDURE: Cues = 1 << 3;
 /// Opens a list of things that could be done.
 const OPTIONS: Cues = 1 << 4;
+/// Thinks aloud, or puts the choice off.
+const UNDECIDED: Cues = 1 << 5;
+/// Says what the speaker is doing.
+const COMMENTARY: Cues = 1 << 6;
 
 /// In bytes, which gives a Chinese sentence about the same weight as an English one.
 const SENTENCE_BYTES: std::ops::RangeInclusive<usize> = 40..=360;
@@ -38,7 +42,7 @@ const ENGLISH: Phrases = &[
         NARRATION,
         "let me; ^ now|next|then|first|good|ok|okay|great|wait|looking|actually|continuing|hmm; @we need|needs|should|can|would|see|think;
          @we will|am|are add|adding|update|updating|fix|fixing|remove|removing|put|write|create|start|starting;
-         you|your; was|were being|defined|not; was simple|easy|trivial; ^ fix :; now i am; or just; i am going to; since|because i removed|added|changed|moved;
+         you|your; was|were being|defined|not; was simple|easy|trivial; ^ fix :; now i am; ^ i have a|an|the; the next step; or just; i am going to; since|because i removed|added|changed|moved;
          @we am|are refreshing|reading|checking|running|rechecking|inspecting",
     ),
     (
@@ -50,7 +54,8 @@ const ENGLISH: Phrases = &[
          the|a simplest|simpler|easiest|easier|cleanest|cleaner fix|approach|solution|way|option;
          option|approach|finding|point|thread|item|step|phase a|b|c|1|2|3|4|5",
     ),
-    (HOUSEKEEPING, "@chore; add|added|adding|update|updated|updating|editing|extending the|a|an? _? _? test|tests|docs; the right place"),
+    (HOUSEKEEPING, "@chore; add|added|adding|update|updated|updating|editing|extending the|a|an? _? _? test|tests|docs; the right place;
+         in the test; test file|suite"),
     (
         PROCEDURE,
         "proceed|continue|next|ready|wait|pr|prs|commit|push|review|todo|todos|plan|clarify|mean|discuss|anything;
@@ -58,6 +63,12 @@ const ENGLISH: Phrases = &[
          which branch; which areas|issues|findings; do you believe|see|observe; when|where|what|how did; can|may i; are we done; more questions; this work",
     ),
     (OPTIONS, "options|alternatives|approaches|possibilities|suggestions|recommendations|ideas; could; next steps"),
+    (COMMENTARY, "i am _"),
+    (
+        UNDECIDED,
+        "maybe|perhaps|unsure|undecided|tbd|dunno; not sure; do not know|mind|care; no idea|preference;
+         it|this|that would|will? depend|depends; ^ depends; decide|discuss later",
+    ),
 ];
 
 const CHINESE: Phrases = &[
@@ -66,6 +77,8 @@ const CHINESE: Phrases = &[
     (HOUSEKEEPING, "提交; 推送; 冲突; 注释; 格式化"),
     (PROCEDURE, "继续; 下一步; 提交; 推送; 计划; 开始; 可以吗"),
     (OPTIONS, "可选; 备选; 选项; 几种; 两种; 建议"),
+    (COMMENTARY, "正在"),
+    (UNDECIDED, "不确定; 不知道; 看情况; 再说; 随便"),
 ];
 
 static MATCHER: LazyLock<Matcher> = LazyLock::new(|| Matcher::new(CLASSES, ENGLISH, CHINESE));
@@ -83,6 +96,10 @@ pub(super) fn stands_alone(sentence: &str) -> bool {
         && !has(sentence, NARRATION | POINTING | HOUSEKEEPING)
 }
 
+pub fn is_commentary(sentence: &str) -> bool {
+    has(sentence, COMMENTARY)
+}
+
 pub(super) fn opens_options(line: &str) -> bool {
     has(line, OPTIONS)
 }
@@ -93,5 +110,6 @@ pub fn settles(question: &str, answer: &str) -> bool {
     !is_empty
         && (1..=MAX_ANSWER_BYTES).contains(&answer.len())
         && !answer.contains(['?', '？'])
+        && !has(answer, UNDECIDED)
         && !has(question, PROCEDURE)
 }

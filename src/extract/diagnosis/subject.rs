@@ -30,9 +30,11 @@ const INVOCATION: &str = "unknown option|unknown flag|unknown shorthand|unknown 
     no rule to make target|no makefile found|could not read package.json|directory not found|\
     no configuration file provided|build constraints exclude|file or directory not found|no test files found";
 const SURROUNDINGS: &str = "operation not permitted|read-only file system|no space left|command timed out|\
-    operation timed out|connection timed out|i/o timeout|connection refused|econnrefused|could not resolve host|\
-    no such host|error connecting to|network is unreachable|address already in use|eaddrinuse|index.lock|\
-    could not read from remote|permission denied (publickey|rate limit|cannot connect to the docker";
+    operation timed out|connection timed out|connection refused|econnrefused|error connecting to|\
+    address already in use|eaddrinuse|index.lock|could not read from remote|permission denied (publickey|rate limit|\
+    cannot connect to the docker";
+/// These are about the surroundings even from a compiler, which gives the place of the import that it could not fetch.
+const OFFLINE: &str = "could not resolve host|no such host|network is unreachable|i/o timeout";
 
 /// A compiler's words for work that is half done. They say what to do, and it is something else each time.
 const SLIPS: &str = "undefined:|undefined (|not used|unused|never read|never used|not defined|undeclared|redeclared|\
@@ -67,6 +69,7 @@ pub(super) fn of(output: &Output, cause: &Cause, message: &str) -> Subject {
     let message = message.to_ascii_lowercase();
     let says = |phrases: &str| phrases.split('|').any(|phrase| message.contains(phrase));
     match cause.kind {
+        _ if says(OFFLINE) => Subject::Surroundings,
         Some(Kind::Build) if was_building_tests(output) => Subject::Test,
         Some(Kind::Build) => Subject::Build,
         _ if says(SURROUNDINGS) => Subject::Surroundings,

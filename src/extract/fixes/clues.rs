@@ -84,7 +84,8 @@ fn is_spelled_like_code(word: &str) -> bool {
     word.starts_with(char::is_alphabetic) && word.chars().skip(1).any(|c| c.is_uppercase() || c == '_')
 }
 
-fn holds_word(line: &str, word: &str) -> bool {
+/// Whether `word` is in the line, and not as a part of a longer name.
+pub fn holds_word(line: &str, word: &str) -> bool {
     line.match_indices(word)
         .any(|(at, _)| !line[..at].ends_with(is_in_name) && !line[at + word.len()..].starts_with(is_in_name))
 }

@@ -4,6 +4,7 @@ use super::{Attempt, FEW, Failure, MAX_STEPS, Name, describe};
 use crate::extract::diagnosis::{Clarity, Subject};
 use crate::extract::errors::ErrorHistory;
 use crate::extract::steps::{Step, Touch};
+use crate::extract::test_status::is_test_file;
 use crate::shell::RemedyKind;
 
 const MAX_DEAD_ENDS: usize = 5;
@@ -17,6 +18,7 @@ pub struct DeadEnd<'s> {
     pub proof: &'s Step,
     /// The same check was run again, after an install or the like, or after edits that were then taken back.
     pub is_real_attempt: bool,
+    pub only_edits_tests: bool,
 }
 
 /// The last few, oldest first.
@@ -48,7 +50,9 @@ fn between<'s>(first: usize, second: usize, steps: &[&'s Step], name: Name) -> O
         && rerun.key.clears(&failure.run.key, failure.error.stage)
         && (!attempt.edits.is_empty() || attempt.remedies.iter().all(|remedy| remedy.kind == RemedyKind::Supplies))
         && attempt.edits.iter().all(|edit| later.iter().any(|other| undoes(other, edit)));
-    Some(DeadEnd { text: describe(&files, &commands, MAX_TEXT_CHARS), proof: steps[second], is_real_attempt })
+    let only_edits_tests = commands.is_empty() && files.iter().all(|file| is_test_file(&file.path));
+    let text = describe(&files, &commands, MAX_TEXT_CHARS);
+    Some(DeadEnd { text, proof: steps[second], is_real_attempt, only_edits_tests })
 }
 
 fn changed_lines(edit: &Touch, sign: char) -> impl Iterator<Item = &str> {

@@ -2,17 +2,19 @@
 
 mod clues;
 mod dead_ends;
+mod worth;
 
 use serde::{Deserialize, Serialize};
 
 use super::diagnosis::{Clarity, Diagnosis, Subject};
 use super::errors::ErrorHistory;
 use super::steps::{Run, Step, Touch, TouchKind, Verdict};
-use super::test_status::is_test_file;
 use crate::shell::{Category, Remedy, RemedyKind, Script, is_among};
 use crate::text::{clip, one_line};
 use clues::Clues;
+pub use clues::holds_word;
 pub use dead_ends::{DeadEnd, dead_ends};
+pub use worth::Worth;
 
 /// What is done further than this after a failure is other work.
 const MAX_STEPS: usize = 300;
@@ -23,9 +25,6 @@ const PROSE_FILES: &[&str] = &[".md", ".mdx", ".rst", ".adoc"];
 /// An error that a formatter can put right has one of these in it.
 const ABOUT_LAYOUT: &str = "format formatted formatter formatting reformat reformatted unformatted fmt gofmt gofumpt goimports \
     rustfmt prettier prettier/prettier diff style sorted whitespace";
-/// A linter that says one of these has said what to do. How it was done once is a hint, but no lesson.
-const ROUTINE_FINDINGS: &str = "not checked|not allowed|rewrite|missing cases|lacks|should |must |can be |could be |prefer|\
-    instead|unnecessary|useless|redundant|always |occurrences|avoid|don't|do not|forbidden|complexity|lint/|nolint|may be a mistake|(gocritic)|(staticcheck)|(revive)";
 
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -39,7 +38,7 @@ pub struct Fix {
     /// Little else happened that could have made the command pass.
     #[serde(skip)]
     is_sure: bool,
-    /// It has a command, or an edit of something that the error names or quotes.
+    /// It edits something that the error names or quotes, or corrects the command without giving up a part of it.
     #[serde(skip)]
     is_direct: bool,
 }
@@ -81,11 +80,11 @@ pub fn fix(error: &ErrorHistory, steps: &[&Step], name: Name) -> Option<Fix> {
             instead_of: Some(correction.wrong),
             verified_by: proof.command.clone(),
             is_sure: true,
-            is_direct: true,
+            is_direct: correction.keeps_arguments,
         });
     }
     let is_sure = attempt.narrow(&failure);
-    let is_direct = !attempt.remedies.is_empty() || attempt.edits.iter().any(|edit| failure.is_touched_by(edit));
+    let is_direct = attempt.edits.iter().any(|edit| failure.is_touched_by(edit));
     let files = attempt.files(&failure, name);
     let commands = attempt.commands();
     if !(1..=FEW).contains(&(files.len() + commands.len())) {
@@ -102,36 +101,9 @@ impl Fix {
         self.is_sure && !is_by_hand && error.clarity == Clarity::Named && !error.explains_itself()
     }
 
-    /// Whether it is also worth reading for someone who has not met the error.
-    pub fn is_a_lesson(&self, error: &Diagnosis) -> bool {
-        let is_of_tests = !self.files.is_empty() && self.files.iter().all(|file| is_test_file(&file.path));
-        let is_routine = is_about_layout(&error.message)
-            || (error.subject == Subject::Build && self.commands.is_empty() && names_its_remedy(&error.message));
-        // A sandbox's refusal is got round by asking, and a format string is source code and no message.
-        let is_misread =
-            (error.subject == Subject::Surroundings && self.instead_of.is_none()) || error.message.contains("%v");
-        if is_routine || is_misread || (is_of_tests && error.test.is_some() && !self.is_direct) {
-            return false;
-        }
-        let says_something = if error.is_assertion() {
-            // Bringing a test up to date teaches nothing, but a fault that it caught may.
-            matches!(self.files.as_slice(), [file] if !is_test_file(&file.path))
-        } else {
-            self.is_direct
-                || error.subject == Subject::Build
-                || self.files.iter().all(|file| Clues::of(error).points_at(&file.path))
-        };
-        self.is_worth_telling(error) && says_something
-    }
-
     pub fn in_brief(&self, max_chars: usize) -> String {
         describe(&self.files, &self.commands, max_chars)
     }
-}
-
-fn names_its_remedy(message: &str) -> bool {
-    let message = message.to_lowercase();
-    ROUTINE_FINDINGS.split('|').any(|phrase| message.contains(phrase))
 }
 
 fn is_about_layout(said: &str) -> bool {
@@ -208,9 +180,8 @@ impl<'s> Attempt<'s> {
                 attempt.has_unseen_changes |= script.changes_unseen();
                 if !matches!(run.verdict, Verdict::Failed(_)) {
                     let remedies = script.remedies().into_iter();
-                    attempt.remedies.extend(
-                        remedies.filter(|remedy| failure.calls_for(remedy) && !routine.contains(&remedy.command)),
-                    );
+                    let is_new = |remedy: &Remedy| !routine.iter().any(|command| command.ends_with(&remedy.command));
+                    attempt.remedies.extend(remedies.filter(|remedy| failure.calls_for(remedy) && is_new(remedy)));
                 }
             }
         }
