@@ -12,6 +12,13 @@ pub struct Handoff {
     pub session: WithStatus,
     /// What its main work was, which may not be what it began with.
     pub title: String,
+    /// What that work is, in the words of its pull request, its commit or the agent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
+    /// A commit followed its last edit, and none of its files is uncommitted now.
+    pub committed: bool,
+    /// It is committed, and the session came to an end with nothing left to do and no test failing.
+    pub finished: bool,
     pub goal: String,
     pub last_request: String,
     /// The pull requests that it opened, or else what it committed.
@@ -43,7 +50,7 @@ pub struct Handoff {
     pub commits_since: Vec<Commit>,
     /// Of all the project's later commits.
     pub commits_since_count: usize,
-    /// Of the branch that it ended on.
+    /// By which its last commit was merged, or else that of the branch that it ended on.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pull_request: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]

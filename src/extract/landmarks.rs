@@ -8,7 +8,7 @@ use regex::Regex;
 use serde_json::Value;
 
 use super::commits;
-use super::prose::request;
+use super::prose::{description, request};
 use crate::shell::Script;
 use crate::text::{Redactor, one_line};
 
@@ -21,6 +21,8 @@ pub struct PullRequest {
     pub number: Option<u32>,
     pub url: Option<String>,
     pub title: Option<String>,
+    /// The opening of its text.
+    pub description: Option<String>,
     pub branch: Option<String>,
     /// The session opened it, and was not only linked to it.
     pub is_opened: bool,
@@ -70,6 +72,7 @@ impl Landmarks {
                 number: Some(*number),
                 url: Some((*url).to_owned()).filter(|url| !url.is_empty()),
                 title: None,
+                description: None,
                 branch: None,
                 is_opened: false,
                 is_elsewhere: false,
@@ -147,15 +150,15 @@ impl Landmarks {
         if !matches!(call.outcome, Outcome::Exited(0) | Outcome::Succeeded | Outcome::Unknown) {
             return;
         }
-        let (title, branch) = match &call.action {
+        let (title, body, branch) = match &call.action {
             Action::Shell { command, .. } if command.contains("r create") => {
                 let Some(draft) = Script::parse(command).opens_pull_request() else { return };
-                (draft.title, draft.branch)
+                (draft.title, draft.body, draft.branch)
             }
             Action::Other { arguments } if call.tool.ends_with("create_pull_request") => {
                 let arguments: Value = serde_json::from_str(arguments).unwrap_or_default();
                 let text = |name: &str| arguments.get(name)?.as_str().map(str::to_owned);
-                (text("title"), text("head"))
+                (text("title"), text("body"), text("head"))
             }
             _ => return,
         };
@@ -166,6 +169,7 @@ impl Landmarks {
             number: page.map(|(_, number)| number),
             url: page.map(|(url, _)| url.to_owned()),
             title: title.map(|title| one_line(&redactor.apply(&title), MAX_TITLE_CHARS)),
+            description: body.and_then(|body| description::of_message(&redactor.apply(&body))),
             branch,
             is_opened: page.is_some() && !output.contains("already exists"),
             is_elsewhere: false,

@@ -64,6 +64,17 @@ pub struct Work {
 }
 
 impl Work {
+    /// For each of the closings, and last for a turn that has not ended.
+    pub fn changed_lines_by_turn(&self) -> Vec<u64> {
+        let mut changed = vec![0; self.closings.len() + 1];
+        for step in &self.steps {
+            let (added, removed) = step.touch().and_then(|touch| touch.lines).unwrap_or_default();
+            changed[self.closings.partition_point(|closing| closing.at < step.at)] +=
+                u64::from(added) + u64::from(removed);
+        }
+        changed
+    }
+
     /// Adds a subagent's work, or that of a later session. What it says of the plan and of the ending prevails.
     pub fn append(&mut self, more: Self) {
         self.plan_gists.extend(more.plan_gists);

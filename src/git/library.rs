@@ -225,6 +225,11 @@ impl Reader for Library {
         }
     }
 
+    fn body(&self, hash: &str) -> Result<String, String> {
+        let commit = self.repository.find_commit(id(hash)?).map_err(message)?;
+        Ok(lossy(commit.body_bytes().unwrap_or_default()))
+    }
+
     fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String> {
         let mut walk = self.repository.revwalk().map_err(message)?;
         walk.set_sorting(git2::Sort::TIME).map_err(message)?;

@@ -79,12 +79,18 @@ trait Reader {
     fn history(&self, tips: &[Tip], horizon: Option<i64>) -> Result<Vec<Commit>, String>;
     fn files(&self, hash: &str) -> Result<Vec<String>, String>;
     fn commit(&self, revision: &str) -> Result<Option<Commit>, String>;
+    fn body(&self, hash: &str) -> Result<String, String>;
     fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String>;
     fn compare(&self, paths: &[&str]) -> Result<Comparison, String>;
     /// `revision` is a full hash, or `HEAD`. `None` where that commit has no such file.
     fn content(&self, revision: &str, path: &str) -> Result<Option<Vec<u8>>, String>;
     /// The hash of the commit that wrote this line of the file at HEAD.
     fn blame(&self, path: &str, line: usize) -> Result<String, String>;
+}
+
+fn checked(hash: &str) -> Result<&str, String> {
+    let is_hash = !hash.is_empty() && hash.bytes().all(|byte| byte.is_ascii_hexdigit());
+    if is_hash { Ok(hash) } else { Err(format!("{hash:?} is not a commit hash")) }
 }
 
 /// Not `Sync`: open one per thread.
@@ -135,10 +141,14 @@ impl Repository {
 
     /// The paths that a commit changed, sorted. A merge has none, and a rename gives both names.
     pub fn files(&self, hash: &str) -> Result<Vec<String>, String> {
-        if hash.is_empty() || !hash.bytes().all(|byte| byte.is_ascii_hexdigit()) {
-            return Err(format!("{hash:?} is not a commit hash"));
-        }
+        let hash = checked(hash)?;
         self.read(|reader| reader.files(hash))
+    }
+
+    /// What follows the subject of a commit's message.
+    pub fn body(&self, hash: &str) -> Result<String, String> {
+        let hash = checked(hash)?;
+        self.read(|reader| reader.body(hash))
     }
 
     /// How the commits that were made since then came to be where they are.

@@ -205,6 +205,11 @@ impl Reader for Program {
         Ok(self.log(Some("--max-count=1"), &[hash])?.pop())
     }
 
+    fn body(&self, hash: &str) -> Result<String, String> {
+        let arguments = ["log", "--max-count=1", "--format=%b", "--encoding=UTF-8", hash, "--"];
+        Ok(self.optional_line(&arguments)?.unwrap_or_default())
+    }
+
     fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String> {
         let revisions = format!("{}\n^{}\n", reached_from.join("\n"), not_from.join("\n^"));
         let limit = format!("--max-count={MAX_UNPUSHED}");

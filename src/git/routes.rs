@@ -119,16 +119,33 @@ impl<'c> Walk<'c> {
 
     /// Gives a merge or a squash, and the commits that it brought, their route.
     fn merged_by(&mut self, commit: &'c Commit) {
+        let Some(place) = self.add_merged_route(commit) else { return };
+        let Some(tip) = commit.parents.get(1) else { return };
+        for own in self.unseen_first_parents(tip).into_iter().rev() {
+            // A pull request that was merged into this one is work of its own.
+            let is_stacked = own.is_merge() && announced(own).pull_request.is_some();
+            let place = if is_stacked { self.add_merged_route(own).unwrap_or(place) } else { place };
+            self.routes.by_commit.insert(own.hash.clone(), place);
+            for parent in own.parents.iter().skip(1) {
+                for brought in self.unseen_from(parent) {
+                    self.routes.by_commit.insert(brought.hash.clone(), place);
+                }
+            }
+        }
+    }
+
+    /// Its place. `None` for a commit that ends no branch.
+    fn add_merged_route(&mut self, commit: &'c Commit) -> Option<usize> {
         let mut route = announced(commit);
         let is_between_trunks = route.branch.as_ref().is_some_and(|branch| self.routes.is_trunk(branch));
         if is_between_trunks || (route.pull_request.is_none() && !commit.is_merge()) {
-            return;
+            return None;
         }
         let tip = commit.parents.get(1).map_or(&commit.hash, |tip| tip);
         route.merged = Some(commit.committed);
         route.last_commit = self.commits.get(tip.as_str()).map(|tip| (*tip).clone());
-        self.routes.by_commit.insert(commit.hash.clone(), self.routes.all.len());
         let place = self.routes.all.len();
+        self.routes.by_commit.insert(commit.hash.clone(), place);
         if !commit.is_merge() {
             let listed = commit.merge_body.lines().filter_map(|line| line.strip_prefix("* "));
             for subject in listed.chain(route.title.as_deref()) {
@@ -136,11 +153,9 @@ impl<'c> Walk<'c> {
                 *known = known.filter(|known| *known == place);
             }
         }
-        for brought in self.unseen_from(tip) {
-            self.routes.by_commit.insert(brought.hash.clone(), place);
-        }
         self.routes.by_number.extend(route.pull_request.map(|number| (number, place)));
         self.routes.all.push(route);
+        Some(place)
     }
 
     /// A branch that was squashed looks unmerged, but the squash lists its commits.
@@ -173,6 +188,13 @@ impl<'c> Walk<'c> {
         if is_still_open {
             routes.all.push(Route { branch: Some(branch.to_owned()), ..Route::default() });
         }
+    }
+
+    /// The commits that were made on a branch itself, with its tip first.
+    fn unseen_first_parents(&mut self, tip: &str) -> Vec<&'c Commit> {
+        let first_parent = |commit: &&Commit| self.commits.get(commit.parents.first()?.as_str()).copied();
+        let line = std::iter::successors(self.commits.get(tip).copied(), first_parent);
+        line.take_while(|commit| self.seen.insert(&commit.hash)).collect()
     }
 
     /// The commits that a tip reaches and nothing reached before, with the tip first.

@@ -15,6 +15,7 @@ pub const MULTILINE: &[&str] = &[
     "command",
     "context",
     "dedupedSummaries",
+    "description",
     "diff",
     "goal",
     "lastRequest",

@@ -8,7 +8,7 @@ use super::figures::{clock, compact, day_and_clock, dotted, joined, moment, shor
 use super::foreign::{gist, one_line};
 use super::standing::Standing;
 use super::words::{Words, counted, fill, form_for};
-use crate::answer::handoff::{ChangeState, File, Handoff};
+use crate::answer::handoff::{ChangeState, Handoff};
 use crate::answer::report::{ProjectReport, Report, SessionLine, Totals};
 use crate::answer::{OpenItem, OpenKind, Remainder, TestResult, Tests};
 use crate::extract::changes::{ByKind, Net};
@@ -158,14 +158,23 @@ impl Words {
         dotted([number, merged].map(Option::unwrap_or_default))
     }
 
-    /// "`cart.py`, `tax.py` and 3 more; nothing uncommitted". `None` unless the short form can say so.
-    pub fn committed_files(&self, handoff: &Handoff) -> Option<String> {
-        let is_committed = |file: &File| matches!(file.state, Some(ChangeState::Committed | ChangeState::Missing));
-        if !handoff.is_short || handoff.files.is_empty() || !handoff.files.iter().all(is_committed) {
+    /// What became of a session's changes. Empty unless they are known to be committed.
+    pub fn standing(&self, handoff: &Handoff) -> &'static str {
+        match (handoff.committed, handoff.merged_at.is_some()) {
+            (true, true) => self.all_merged,
+            (true, false) if handoff.pull_request.is_some() => self.not_merged,
+            (true, false) => self.all_committed,
+            (false, _) => "",
+        }
+    }
+
+    /// "`cart.py`, `tax.py` and 3 more". `None` in the full form, and where a file is uncommitted.
+    pub fn file_names(&self, handoff: &Handoff) -> Option<String> {
+        if !handoff.is_short || handoff.files.iter().any(|file| file.state == Some(ChangeState::Uncommitted)) {
             return None;
         }
         let names = joined(handoff.files.iter().map(|file| format!("`{}`", file.path)), self.comma);
-        Some(joined([&joined([names, self.more_files(handoff)], " "), self.none_uncommitted], self.semicolon))
+        Some(joined([names, self.more_files(handoff)], " "))
     }
 
     pub fn more_files(&self, handoff: &Handoff) -> String {

@@ -106,7 +106,7 @@ pub fn name(piece: &Piece, words: &Words) -> String {
     let numbered = match &piece.pull_request {
         Some(pull_request) => format!("#{} {title}", pull_request.number),
         // The team knows a branch by its name, and not by the words in it.
-        None if is_called_after_its_branch(piece) => format!("`{}`", piece.branch.as_deref().unwrap_or(title)),
+        None if is_called_after_its_branch(piece) => branch(piece),
         None => title.to_owned(),
     };
     // Of several that came up, it is not known which the work was for.
@@ -116,6 +116,22 @@ pub fn name(piece: &Piece, words: &Words) -> String {
         }
         _ => numbered,
     }
+}
+
+pub fn branch(piece: &Piece) -> String {
+    format!("`{}`", piece.branch.as_deref().unwrap_or(&piece.title))
+}
+
+/// Whether a piece is a later try at the same work: it has its title, or is on a branch such as `cart-v2` after `cart`.
+pub fn replaces(later: &Piece, earlier: &Piece) -> bool {
+    let suffix =
+        later.branch.as_ref().zip(earlier.branch.as_ref()).and_then(|(new, old)| new.strip_prefix(old.as_str()));
+    let is_next_version = suffix.is_some_and(|suffix| {
+        suffix.trim_start_matches(['-', '_', 'v']).parse::<u8>().is_ok() && suffix.starts_with(['-', '_'])
+    });
+    let number = |piece: &Piece| piece.pull_request.as_ref().map(|pull_request| pull_request.number);
+    let is_opened_again = later.title == earlier.title && number(later) > number(earlier);
+    earlier.state != PieceState::Merged && (is_opened_again || (is_next_version && later.last_at > earlier.last_at))
 }
 
 pub fn is_called_after_its_branch(piece: &Piece) -> bool {
@@ -154,6 +170,7 @@ pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
 pub fn and_more(rest: &[&Piece], words: &Words) -> Option<String> {
     let numbers = number_ranges(rest.iter().filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
     let commits: usize = rest.iter().map(|piece| piece.commit_count).sum();
+    let more = counted(words.n_more, rest.len());
     match rest {
         [] => None,
         _ if rest.iter().all(|piece| piece.minor) && numbers.is_empty() => {
@@ -161,7 +178,8 @@ pub fn and_more(rest: &[&Piece], words: &Words) -> Option<String> {
         }
         _ if numbers.is_empty() && commits > 0 => Some(counted(words.n_more_commits, commits)),
         _ if numbers.is_empty() || numbers.ends_with('…') => Some(counted(words.n_other_changes, rest.len())),
-        _ => Some(words.labelled(&counted(words.n_more, rest.len()), &numbers)),
+        _ if rest.iter().all(|piece| piece.pull_request.is_some()) => Some(words.labelled(&more, &numbers)),
+        _ => Some(fill(words.including, &[&more, &numbers])),
     }
 }
 
@@ -171,7 +189,7 @@ pub fn also(project: &ProjectReport, words: &Words) -> String {
     let numbers = number_ranges(by_others.filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
     let mut parts: Vec<String> = Vec::new();
     parts.extend((!numbers.is_empty()).then(|| fill(words.merged_for_others, &[&numbers])));
-    parts.extend(project.work.iter().filter(|piece| piece.automated).map(|piece| piece.title.clone()));
+    parts.extend(project.work.iter().filter(|piece| piece.automated && !piece.minor).map(|piece| piece.title.clone()));
     let parts = joined(parts, words.semicolon);
     if parts.is_empty() { parts } else { words.labelled(words.also, &parts) }
 }

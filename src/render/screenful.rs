@@ -1,9 +1,12 @@
 //! Cuts a handoff down to what fits one screen.
 
+use providers::paths;
+
 use crate::answer::handoff::{ChangeState, Handoff};
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, outcome, request, shortened, subject};
+use crate::extract::prose::{self, request, shortened, subject};
 use crate::extract::test_status::is_test_file;
+use crate::shell::{Category, Script};
 
 const MAX_GOAL_CHARS: usize = 320;
 const MAX_LEFT_OFF_CHARS: usize = 800;
@@ -22,7 +25,8 @@ pub fn shorten(handoff: &mut Handoff) {
     // A hook that ran the tests is told by the commit.
     handoff.tests.take_if(|tests| tests.command == "git commit" && tests.edited_since.is_empty());
     if let Some(tests) = &mut handoff.tests {
-        tests.command = shortened(without_plumbing(&tests.command), MAX_COMMAND_CHARS);
+        tests.edited_since.retain(|path| !paths::is_absolute(path));
+        tests.command = shortened(test_step(&tests.command), MAX_COMMAND_CHARS);
     }
     shorten_replies(handoff);
     handoff.plan = None;
@@ -35,14 +39,20 @@ pub fn shorten(handoff: &mut Handoff) {
         // They went into the plan.
         handoff.decisions.clear();
     }
+    // A turn of the conversation, or a commentary on the work under way, needs what was around it.
+    let is_aside =
+        |said: &str| said.starts_with(char::is_lowercase) || said.starts_with("I'm ") || said.starts_with("I’m ");
+    handoff.decisions.retain(|decision| !(is_aside(decision) && prose::is_talk(decision)));
     for list in [&mut handoff.decisions, &mut handoff.dead_ends] {
         list.drain(..list.len().saturating_sub(MAX_REMEMBERED));
         for item in list {
-            *item = shortened(item, MAX_ITEM_CHARS);
+            *item = shortened(&prose::plain(item), MAX_ITEM_CHARS);
         }
     }
     let count = handoff.files.len();
-    handoff.files.sort_by_key(|file| (file.state != Some(ChangeState::Uncommitted), is_test_file(&file.path)));
+    handoff.files.sort_by_key(|file| {
+        (file.state != Some(ChangeState::Uncommitted), file.state.is_none(), is_test_file(&file.path))
+    });
     handoff.files.truncate(MAX_FILES);
     handoff.more_files = count - handoff.files.len();
     handoff.earlier.retain(|session| !session.open_items.is_empty());
@@ -54,14 +64,13 @@ pub fn shorten(handoff: &mut Handoff) {
 /// Empties the goal and the last request where they add nothing, or would not be understood.
 fn shorten_requests(handoff: &mut Handoff) {
     let brief = |text: &str| prose::capitalized(&prose::excerpt(request::without_lead_in(text), MAX_GOAL_CHARS));
-    let ends_at_a_commit = handoff.commits.last().is_some_and(|last| handoff.left_off.contains(&last.message));
-    let is_unanswered = !matches!(handoff.session.status, Status::Completed | Status::Waiting) && !ends_at_a_commit;
+    let is_unanswered = !matches!(handoff.session.status, Status::Completed | Status::Waiting) && !handoff.finished;
     let is_a_task =
         handoff.last_request.len() <= MAX_GOAL_CHARS && request::task_title(&handoff.last_request).is_some();
     let has_moved_on = handoff.last_request != handoff.goal;
     let is_told = has_moved_on
         && request::has_content(&handoff.last_request)
-        && (is_unanswered || (is_a_task && handoff.commits.is_empty()));
+        && (is_unanswered || (is_a_task && !handoff.committed));
     handoff.last_request = if is_told { brief(&handoff.last_request) } else { String::new() };
 
     // Of a long goal, much was pasted, so its first sentence has to name the work.
@@ -69,37 +78,50 @@ fn shorten_requests(handoff: &mut Handoff) {
     let goal = if is_long { request::first_sentence(&handoff.goal).unwrap_or_default() } else { brief(&handoff.goal) };
     let mut done = handoff.commits.iter().map(|commit| &commit.message).chain([&handoff.title]);
     let is_chat = request::is_about_the_session(&goal) || goal.ends_with('?');
-    let is_left_behind =
-        has_moved_on && !handoff.commits.is_empty() && (is_chat || !done.any(|done| subject::overlap(&goal, done)));
-    let adds_nothing = subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
+    let is_left_behind = has_moved_on
+        && (handoff.committed || !handoff.commits.is_empty())
+        && (is_chat || !done.any(|done| subject::overlap(&goal, done)));
+    // A request is often changed on the way, and the commits tell what came of it.
+    let is_told_better =
+        is_told_by_its_commits(handoff) && (handoff.description.is_some() || handoff.commits.len() > 2);
+    let adds_nothing =
+        is_told_better || subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
     handoff.goal = if is_left_behind || adds_nothing { String::new() } else { goal };
 }
 
-/// Of a session that is over, one reply is enough: the one that tells of the work.
+/// Work that is committed is told by its description. The last reply is needed only where it was left unfinished.
 fn shorten_replies(handoff: &mut Handoff) {
     let folder = format!("{}/", handoff.session.info.project);
     let is_automated = handoff.session.info.automated;
-    let brief = |reply: &str| {
-        let reply = reply.replace(&folder, "");
-        // After its first paragraph, an automated session answers its template.
-        let first = reply.split("\n\n").next().filter(|_| is_automated && !reply.contains(":\n"));
-        let excerpt = prose::excerpt(first.unwrap_or(&reply), MAX_LEFT_OFF_CHARS);
-        if excerpt.is_empty() { prose::digest(&reply, MAX_LEFT_OFF_CHARS) } else { excerpt }
-    };
-    let is_committed = !handoff.commits.is_empty() && handoff.next_steps.is_empty();
-    let has_ended_well =
-        matches!(handoff.session.status, Status::Completed | Status::Waiting) && handoff.continued_in.is_none();
-    handoff.outcome = handoff.outcome.as_deref().filter(|_| is_committed).map(brief);
-    handoff.left_off = match handoff.outcome {
-        Some(_) if has_ended_well => String::new(),
-        _ if has_ended_well && is_committed => brief(&outcome::account(&handoff.left_off)),
-        _ => brief(&handoff.left_off),
-    };
+    handoff.outcome = None;
+    if is_told_by_its_commits(handoff) {
+        handoff.left_off.clear();
+        // What is left of a closing offer, or of a record that ends at its commit, is no news.
+        handoff.session.status = Status::Completed;
+        return;
+    }
+    let reply = handoff.left_off.replace(&folder, "");
+    // After its first paragraph, an automated session answers its template.
+    let first = reply.split("\n\n").next().filter(|_| is_automated && !reply.contains(":\n"));
+    let excerpt = prose::excerpt(first.unwrap_or(&reply), MAX_LEFT_OFF_CHARS);
+    handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, MAX_LEFT_OFF_CHARS) } else { excerpt };
+    handoff
+        .description
+        .take_if(|description| description.lines().any(|line| handoff.left_off.contains(line) && !line.is_empty()));
+}
+
+fn is_told_by_its_commits(handoff: &Handoff) -> bool {
+    let says_something = handoff.commits.iter().any(|commit| subject::is_telling(&commit.message));
+    handoff.finished && (says_something || handoff.description.is_some() || handoff.delivered.is_some())
 }
 
 fn shorten_commits(handoff: &mut Handoff) {
     let own = &mut handoff.commits;
-    handoff.commits_since.retain(|later| !own.iter().any(|commit| commit.hash == later.hash));
+    let squash_mark = handoff.pull_request.map(|number| format!("(#{number})"));
+    handoff.commits_since.retain(|later| {
+        let is_its_squash = squash_mark.as_ref().is_some_and(|mark| later.message.ends_with(mark));
+        !is_its_squash && !own.iter().any(|commit| commit.hash == later.hash)
+    });
     handoff
         .delivered
         .take_if(|delivered| own.iter().any(|commit| delivered.starts_with(&prose::plain(&commit.message))));
@@ -109,8 +131,12 @@ fn shorten_commits(handoff: &mut Handoff) {
     };
     own.retain(|commit| !is_told_squash(&commit.message));
     let count = own.len();
+    // Some tools commit with the person's request for a subject.
+    if own.iter().any(|commit| subject::is_telling(&commit.message)) {
+        own.retain(|commit| !prose::is_talk(&commit.message));
+    }
     // A line that counts one commit could as well name it.
-    if count > MAX_COMMITS + 1 {
+    if own.len() > MAX_COMMITS + 1 {
         let telling = subject::ranked(own.iter().map(|commit| commit.message.as_str()));
         let mut kept: Vec<String> = telling.into_iter().take(MAX_COMMITS - 1).map(str::to_owned).collect();
         kept.extend(own.last().map(|last| last.message.clone()));
@@ -121,11 +147,10 @@ fn shorten_commits(handoff: &mut Handoff) {
     handoff.more_commits = count - own.len();
 }
 
-/// A command without the `cd` before it and the redirects and filters after it.
-fn without_plumbing(command: &str) -> &str {
-    let after_cd = command.strip_prefix("cd ").and_then(|rest| rest.split_once(['&', ';', '\n'])).map(|(_, rest)| rest);
-    let command = after_cd.unwrap_or(command).trim_start_matches(['&', ' ']);
-    let last_step = command.rfind("&& ").map_or(0, |start| start + "&& ".len());
-    let plumbing = [" 2>&1", " | "].iter().filter_map(|mark| command[last_step..].find(mark)).min();
-    plumbing.map_or(command, |end| &command[..last_step + end])
+/// The step of a command line that ran the tests, without the redirects and filters after it.
+fn test_step(command: &str) -> &str {
+    let mut steps = command.split(['\n', ';']).flat_map(|part| part.split("&&"));
+    let step = steps.find(|step| Script::parse(step).category() == Category::Test).unwrap_or(command);
+    let plumbing = [" 2>&1", " | "].iter().filter_map(|mark| step.find(mark)).min();
+    step[..plumbing.unwrap_or(step.len())].trim()
 }

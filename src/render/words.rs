@@ -34,6 +34,8 @@ words! {
     n_messages: "{} message|{} messages", "{} 条消息";
     n_times: "once|{} times", "{} 次";
     n_more: "and {} more", "另有 {} 项";
+    including: "{}, including {}", "{}，包括 {}";
+    so_far: "{}, so far: {}", "{}，已完成：{}";
     n_more_requests: "(+{} request)|(+{} requests)", "（另有 {} 个请求）";
     n_partial_days:
         "Partial: transcripts of {} day are gone, leaving only requests and commits.|Partial: transcripts of {} days are gone, leaving only requests and commits.",
@@ -82,7 +84,11 @@ words! {
     n_other_changes: "and 1 other change|and {} other changes", "另有 {} 项改动";
     on_branch: "on `{}`", "在 `{}` 分支";
     nothing_to_report: "No work of my own to report.", "没有需要汇报的个人工作。";
-    none_uncommitted: "nothing uncommitted", "没有未提交的";
+    all_merged: "Its changes are committed and merged.", "改动已提交并合并。";
+    not_merged: "Its changes are committed. This clone shows no merge of the pull request.", "改动已提交；本地仓库中未见该 PR 合并。";
+    all_committed: "Its changes are committed.", "改动已提交。";
+    description: "Summary", "概要";
+    standing: "Status", "状态";
     changed_since: "Later commits change these files, starting with `{}`.", "此后还有提交改动这些文件，始于 `{}`。";
     n_more_commits: "and 1 more commit|and {} more commits", "另有 {} 次提交";
     n_merged: "{} pull request merged|{} pull requests merged", "合并 {} 个 PR";

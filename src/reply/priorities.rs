@@ -46,6 +46,7 @@ const TEXTS: &[(&str, f64)] = &[
     ("plan", 4.0),
     ("body", 4.0),
     ("leftOff", 3.0),
+    ("description", 2.0),
     ("goal", 2.0),
     ("lastRequest", 2.0),
     ("hint", 4.0),

@@ -13,6 +13,7 @@ pub enum Stop {
     Waiting { question: String },
     ApiError,
     Committed { subject: String },
+    Passed { command: String },
     HandedOver { to: String },
     StillWorking(Underway),
     Interrupted(Underway),
@@ -35,6 +36,7 @@ impl Sentence for LeftOff {
         let stop = match &self.stop {
             Stop::Waiting { question } => format!("Waiting for an answer to: {question}"),
             Stop::Committed { subject } => format!("Its record ends at the commit “{subject}”."),
+            Stop::Passed { command } => format!("Its record ends in mid-turn, after `{command}` succeeded."),
             Stop::HandedOver { to } => format!("Its plan was approved, and session {to} took it over."),
             Stop::ApiError => "The last turn ended on an API error.".into(),
             Stop::StillWorking(underway) => format!("Still in mid-turn{}.", during(underway)),
@@ -55,6 +57,7 @@ impl Sentence for LeftOff {
         let stop = match &self.stop {
             Stop::Waiting { question } => format!("等待回答：{question}"),
             Stop::Committed { subject } => format!("记录止于提交“{subject}”。"),
+            Stop::Passed { command } => format!("记录止于这一轮中途，此前 `{command}` 已成功。"),
             Stop::HandedOver { to } => format!("计划已获批准，由会话 {to} 接手。"),
             Stop::ApiError => "最后一轮因 API 错误而中止。".into(),
             Stop::StillWorking(underway) => format!("这一轮仍在进行{}。", during(underway, "正在执行")),

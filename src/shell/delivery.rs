@@ -6,6 +6,7 @@ use super::{Script, git};
 /// What `gh pr create` or `glab mr create` was given.
 pub struct PullRequestDraft {
     pub title: Option<String>,
+    pub body: Option<String>,
     pub branch: Option<String>,
 }
 
@@ -40,6 +41,7 @@ impl Script {
         let args = self.forge_calls("create").next()?;
         Some(PullRequestDraft {
             title: value_of(args, &["--title", "-t"]),
+            body: value_of(args, &["--body", "-b", "--description"]),
             branch: value_of(args, &["--head", "-H", "--source-branch"]),
         })
     }

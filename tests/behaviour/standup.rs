@@ -91,32 +91,43 @@ fn a_question_about_the_next_task_blocks_nothing() {
 }
 
 #[test]
-fn a_handoff_counts_a_commit_by_hand_only_if_it_is_about_the_sessions_work() {
-    for (subject, commits) in [("Add coupons to the cart", 1), ("Raise the shipping fees", 0)] {
-        let home = Home::new();
-        let repository = shop(&home);
-        let mut coupons = session(&home, &repository, "s", "main", "09:00");
-        write(coupons.ask("Add coupons"), &repository, "coupon.py");
-        coupons.say("The cart takes coupons.");
-        repository.commit(subject, at("10:00"));
-        let handoff = home.json(&["handoff", "s"]);
-        assert_eq!(handoff["commits"].as_array().unwrap().len(), commits, "{subject}");
-        assert_eq!(handoff["title"], if commits == 1 { subject } else { "Add coupons" });
+fn work_that_was_begun_again_is_told_once() {
+    let home = Home::new();
+    let repository = shop(&home);
+    for (branch, time, subject) in
+        [("coupons", "09:00", "Store coupons in a file"), ("coupons-v2", "11:00", "Store coupons in a table")]
+    {
+        repository.git(&["checkout", "-q", "-b", branch, "main"]);
+        commit(session(&home, &repository, branch, branch, time).ask("Go"), &repository, "coupon.py", subject);
     }
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- Store coupons in a table (on `coupons-v2`)\n");
 }
 
 #[test]
-fn a_handoff_tells_of_the_work_and_not_of_a_question_on_the_side() {
+fn a_pull_request_that_was_merged_into_another_is_work_of_its_own() {
     let home = Home::new();
     let repository = shop(&home);
-    let mut coupons = session(&home, &repository, "s", "main", "09:00");
-    commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
-    coupons.say("A coupon now lowers the total.\n\nShall I add expiry dates?");
-    coupons.ask("Is my editor's config touched?").say("No, that stays as it was.");
-    let short = home.run(&["handoff", "s", "--format", "markdown"]).text();
-    assert!(
-        short.contains("## Outcome\n\nA coupon now lowers the total.\n\n## ") && !short.contains("stays"),
-        "{short}"
-    );
-    assert_eq!(home.json(&["handoff", "s"])["leftOff"], "No, that stays as it was.");
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    commit(session(&home, &repository, "a", "tax", "09:00").ask("Go"), &repository, "tax.py", "Add the rates");
+    repository.git(&["checkout", "-q", "-b", "receipts"]);
+    commit(session(&home, &repository, "b", "receipts", "10:00").ask("Go"), &repository, "receipt.py", "Print the tax");
+    repository.git(&["checkout", "-q", "tax"]);
+    let message = "Merge pull request #13 from acme/receipts\n\nShow tax on receipts";
+    repository.git_at(at("11:00"), &["merge", "-q", "--no-ff", "receipts", "-m", message]);
+    merge(&repository, "tax", 12, "Charge tax", at("12:00"));
+    repository.git(&["branch", "-q", "-D", "tax", "receipts"]);
+    assert_mentions(note(&home, &[DAY]), &["- Merged #12 Charge tax", "- Merged #13 Show tax on receipts"]);
+}
+
+#[test]
+fn a_large_squash_leads_although_no_session_saw_it() {
+    let home = Home::new();
+    let repository = shop(&home);
+    session(&home, &repository, "s", "main", "08:00").ask("Hello").say("Hello.");
+    repository.write("banner.py", "sale = True\n").commit("Show a banner (#1)", at("09:00"));
+    for name in ["card.py", "bank.py", "refund.py"] {
+        repository.write(name, "fee = 1\n");
+    }
+    repository.commit("Take payments (#2)", at("10:00"));
+    assert_mentions(note(&home, &[DAY]), &["Done\n- Merged #2 Take payments\n- Merged #1 "]);
 }

@@ -10,6 +10,7 @@ const MIN_PART_CHARS: usize = 100;
 /// A sentence that opens so only announces what follows, or is politeness.
 const FILLERS: &str = "here's a summary|here is a summary|here's the summary|here's what|here is what|here's a quick|let me|\
     great question|good question|good catch|you're right|you're absolutely right|now let me|ready for your|you can test it|you can try it";
+const LIST_VERBS: &str = "deleted dropped left remains removed skipped";
 /// A short line made only of these is a heading.
 const HEADING_WORDS: &str =
     "changed changes completed context details done excellent files great made notes perfect summary";
@@ -70,7 +71,10 @@ pub fn plan_gist(plan: &str) -> String {
 
 pub(super) fn is_filler(sentence: &str) -> bool {
     let is_heading = sentence.is_ascii() && sentence.len() < 30 && content_words(sentence, HEADING_WORDS) == 0;
-    is_heading || without_openings(sentence, FILLERS).len() < sentence.len()
+    let rest = without_openings(sentence, FILLERS);
+    // After "Here's what was removed:", a list means the opposite of what it would alone.
+    let gives_its_list_a_meaning = rest.ends_with(':') && words(rest).any(|word| is_among(&word, LIST_VERBS));
+    is_heading || (rest.len() < sentence.len() && !gives_its_list_a_meaning)
 }
 
 /// List items have no full stops, so a semicolon keeps them apart.

@@ -5,7 +5,7 @@ use super::{next, plain, sentences, shortened};
 
 const MAX_LINES_READ: usize = 200;
 const MAX_LINES: usize = 10;
-const MAX_EXTRA_ITEMS: usize = 2;
+const MAX_EXTRA_ITEMS: usize = 4;
 const MAX_ITEM_BYTES: usize = 180;
 /// A block of code that is this short, and one line, is a part of the sentence before it.
 const MAX_INLINE_CODE_CHARS: usize = 100;
@@ -45,7 +45,7 @@ pub fn excerpt(message: &str, max: usize) -> String {
             } else if kept[..kept.len() - listed].iter().any(|line| !leads_in(line)) {
                 kept.truncate(kept.len() - listed);
             } else {
-                kept.push(Line { kind: Kind::Item, text: format!("(+{})", rest.len()) });
+                kept.push(Line { kind: Kind::Item, text: "…".to_owned() });
             }
         }
         _ => {}
@@ -62,6 +62,10 @@ fn lines_of(message: &str) -> Vec<Line> {
         let line = raw.trim();
         if line.starts_with("```") {
             let code: Vec<&str> = source.by_ref().take_while(|line| !line.trim().starts_with("```")).collect();
+            // A sentence that breaks off runs on into the code.
+            if let Some(last) = lines.last_mut().filter(|last| breaks_off(last)) {
+                last.text.push(':');
+            }
             match (&code[..], lines.last_mut()) {
                 ([only], Some(last))
                     if leads_in(last) && only.len() <= MAX_INLINE_CODE_CHARS && !only.contains('`') =>
@@ -102,13 +106,15 @@ fn table_row(line: &str) -> Option<Line> {
 fn add_detail(item: &mut String, detail: &str) {
     let end = [" - ", " — "].iter().filter_map(|dash| detail.find(dash)).min();
     let detail = detail[..end.unwrap_or(detail.len())].trim_end_matches([':', '：']);
-    if detail.is_empty() {
+    if detail.is_empty() || item.ends_with('…') {
         return;
     }
     if item.ends_with([':', '：']) {
         *item = format!("{item} {detail}");
     } else if item.len() + detail.len() < MAX_ITEM_BYTES {
         *item = format!("{}{} {detail}", item.trim_end_matches('.'), if item.contains(": ") { ";" } else { ":" });
+    } else if item.contains(": ") {
+        *item = format!("{}; …", item.trim_end_matches('.'));
     }
 }
 
@@ -138,6 +144,10 @@ fn prose_line(line: &str) -> Option<Line> {
         kind == Kind::Item || !(is_filler(sentence) || is_log(sentence) || next::is_small_talk(sentence))
     });
     (!told.is_empty()).then(|| Line { kind, text: joined(&told) })
+}
+
+fn breaks_off(line: &Line) -> bool {
+    line.kind == Kind::Paragraph && line.text.ends_with(|last: char| last.is_ascii_alphabetic())
 }
 
 fn leads_in(line: &Line) -> bool {

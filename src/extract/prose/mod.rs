@@ -2,6 +2,7 @@
 //!
 //! Every rule here may answer "nothing", which is better than a sentence that says nothing or is wrong.
 
+pub mod description;
 mod digest;
 mod excerpt;
 pub mod next;
@@ -121,11 +122,11 @@ fn content_weights(text: &str, empty_words: &str) -> impl Iterator<Item = usize>
 }
 
 /// Whether a text is a person's turn in a conversation, and not a line that could stand in a note.
-fn is_talk(text: &str) -> bool {
+pub fn is_talk(text: &str) -> bool {
     let speaks = words(text).take(12).any(|word| is_among(&word, "i i'm i'd i've me my you your please let's"));
     speaks
         || text.ends_with(['?', '？'])
-        || words(text).next().is_some_and(|word| is_among(&word, "can could ok okay yes"))
+        || words(text).next().is_some_and(|word| is_among(&word, "can could hmm hmmm ok okay yes"))
 }
 
 fn has_digit(word: &str) -> bool {

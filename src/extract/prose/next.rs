@@ -6,7 +6,7 @@ use crate::shell::is_among;
 const MAX_STEP_CHARS: usize = 140;
 /// A question that opens so offers more work; the work that was asked for is not held up by it.
 const OFFERS: &str = "do you want me to|want me to|would you like me to|would you like to|do you want to|want to|shall i|\
-    should i|shall we|ready to|ready for me to|ok to|要不要我|要不要|需要我|是否需要";
+    should i|shall we|if you want|if you'd like|ready to|ready for me to|ok to|要不要我|要不要|需要我|是否需要";
 const SMALL_TALK: &str = "anything else|is there anything|what would you like|what's next|what next|does that|does this|\
     sound good|make sense|how does|what do you think|thoughts|any other|还有什么|还需要";
 const NEXT_TASK: &str = "to work on?|to work on next?|to do next?|help with?|help you with?|help you today?";
@@ -52,4 +52,11 @@ pub fn is_delivery(step: &str) -> bool {
     let delivery = "branch build changes check checks ci commit commits create final fix fmt format formatting full \
         gates git lint linter linting open pass pr push quality request pull run suite test tests verification verify";
     words(step).any(|word| word == "commit") || content_words(step, delivery) == 0
+}
+
+/// Whether a step is to push, or to open a pull request that the work now has.
+pub fn is_publishing(step: &str, has_pull_request: bool) -> bool {
+    let names_a_pull_request = words(step).any(|word| word == "pr") || step.contains("pull request");
+    let opens_one = names_a_pull_request && (step.starts_with("Create ") || step.starts_with("Open "));
+    step.starts_with("Push ") || (has_pull_request && opens_one)
 }

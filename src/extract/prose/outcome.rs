@@ -21,6 +21,7 @@ const STATUS_WORDS: &str = "add added addressed applied apply branch build build
 /// A sentence that opens so is about the conversation, or leans on the one before it.
 const ASIDE_OPENINGS: &str = "let me|let's|here's|here is|here are|i'll|i will|i'm|i am|now i|now let|you're|you were|you are|\
     you can|waiting|want me|would you|should i|if you|because|that|this|these|it|it's|they|also|but|note|sorry|next|ready";
+const LEANING_OPENINGS: &str = "that|that's|it|it's|both|also|but|so|yes|no|you|you're";
 const ANSWER_OPENINGS: &str = "no,|yes,|that|you're right|good catch|good point|right,";
 
 /// The first sentence of a reply that says something. A reviewer's JSON is not read here.
@@ -54,8 +55,23 @@ pub fn announcement(message: &str) -> Option<String> {
     has_content_words(&line, STATUS_WORDS, 2).then(|| shortened(line.trim_end_matches([':', '：']), MAX_OUTCOME_CHARS))
 }
 
-fn is_list_item(line: &str) -> bool {
-    line.starts_with("- ") || line.starts_with("* ") || line.starts_with("1. ")
+pub(super) fn is_list_item(line: &str) -> bool {
+    let is_number = |marker: &str| marker.strip_suffix('.').is_some_and(|number| number.parse::<u8>().is_ok());
+    line.split_once(' ').is_some_and(|(marker, _)| marker == "-" || marker == "*" || is_number(marker))
+}
+
+/// Whether a sentence only says that the checks or the commit went well.
+pub(super) fn is_status(sentence: &str) -> bool {
+    let went_well = words(sentence).any(|word| is_among(&word, "pass passes passing passed green clean"));
+    let is_a_commit = without_openings(sentence, "committed|pushed").len() < sentence.len();
+    let names_something = has_content_words(sentence, STATUS_WORDS, if went_well { 3 } else { 1 });
+    !sentence.ends_with([':', '：']) && (is_a_commit || !names_something)
+}
+
+/// Whether a passage says what was done, and does not open by leaning on what came before it.
+pub(super) fn tells_of_work(passage: &str) -> bool {
+    let leans = without_openings(passage, LEANING_OPENINGS).len() < passage.trim().len();
+    !leans && has_content_words(passage, STATUS_WORDS, 3)
 }
 
 fn says_something(sentence: &str) -> bool {

@@ -17,6 +17,7 @@ const UPKEEP_WORDS: &str = "add address addressed addressing apply based better 
 /// A subject that opens so saves work that is half done.
 const MUSINGS: &[&str] =
     &["not working", "broken", "how ", "what if", "why ", "trying ", "temp ", "tmp ", "wip ", "wip:"];
+const MIN_TITLE_WORDS: usize = 5;
 /// Words that begin with the same letters are taken for forms of one word.
 const STEM_CHARS: usize = 5;
 
@@ -54,6 +55,16 @@ pub fn follows_up(subject: &str) -> bool {
     starts.iter().any(|start| subject.starts_with(start))
         || subject.contains("changelog")
         || subject.contains("review feedback")
+}
+
+/// Whether a subject could stand for a piece of work.
+pub fn names_work(subject: &str) -> bool {
+    is_telling(subject) && !follows_up(subject)
+}
+
+/// Of a session's only commit, even "Address the review of the cart" says more than a guess would.
+pub fn can_be_a_title(subject: &str) -> bool {
+    is_telling(subject) || (words(subject).count() >= MIN_TITLE_WORDS && !is_talk(subject))
 }
 
 /// Whether a subject says little that a title does not.

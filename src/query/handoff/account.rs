@@ -5,7 +5,7 @@ use crate::answer::{OpenKind, Tests};
 use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::prose::{outcome, request};
-use crate::extract::steps::Step;
+use crate::extract::steps::{Step, Verdict};
 use crate::query::Context;
 use crate::query::open_items::{LooseEnd, Proposal};
 use crate::sentences::{LeftOff, NextStep, Stop, Underway};
@@ -44,15 +44,22 @@ pub fn last_request(work: &Work) -> Option<String> {
 
 /// The agent's reply to its last change, if that was a large one. An earlier reply may since have become untrue.
 pub fn outcome(work: &Work) -> Option<String> {
-    let mut sizes = vec![0_u64; work.closings.len() + 1];
-    for step in &work.steps {
-        let (added, removed) = step.touch().and_then(|touch| touch.lines).unwrap_or_default();
-        sizes[work.closings.partition_point(|closing| closing.at < step.at)] += u64::from(added) + u64::from(removed);
-    }
+    let sizes = work.changed_lines_by_turn();
     let largest = *sizes.iter().max().filter(|largest| **largest > 0)?;
     let turn =
         sizes.iter().rposition(|size| *size > 0).filter(|turn| sizes[*turn] * SHARE_OF_LARGEST_CHANGE >= largest)?;
     Some(outcome::account(&work.closings.get(turn)?.text)).filter(|account| !account.is_empty())
+}
+
+/// Whether it ended on a reply or on a commit, and not in the middle of something that is still to be merged.
+pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> bool {
+    let last_run = work.steps.last().and_then(Step::run).filter(|_| work.ending.unfinished_call.is_none());
+    let is_merged_since = aftermath.merged > work.activity.bounds().map(|(_, ended)| ended);
+    match status {
+        Status::Completed | Status::Waiting => true,
+        Status::Interrupted => is_merged_since || last_run.is_some_and(|run| !run.commits.is_empty()),
+        Status::Active | Status::Failed => false,
+    }
 }
 
 pub fn left_off(
@@ -78,6 +85,11 @@ pub fn left_off(
             aftermath.commits.iter().find(|commit| run.command.contains(&commit.subject)).map(|commit| &commit.subject);
         in_git.or(run.commits.last().and_then(|claim| claim.subject.as_ref())).cloned()
     };
+    let passed = || {
+        let run = work.steps.last()?.run().filter(|run| matches!(run.verdict, Verdict::Passed))?;
+        let command = one_line(&run.command, MAX_COMMAND_CHARS);
+        work.ending.unfinished_call.is_none().then_some(Stop::Passed { command })
+    };
     let stop = match (status, successor, findings) {
         (_, Some(id), _) => {
             return context.say(&LeftOff { stop: Stop::HandedOver { to: id.to_owned() }, last_words: None });
@@ -90,9 +102,10 @@ pub fn left_off(
         (Status::Waiting, ..) => Stop::Waiting { question: work.ending.question().unwrap_or("").to_owned() },
         (Status::Failed, ..) => Stop::ApiError,
         (Status::Active, ..) => Stop::StillWorking(underway),
-        (Status::Interrupted, ..) => {
-            committed().map_or(Stop::Interrupted(underway), |subject| Stop::Committed { subject })
-        }
+        (Status::Interrupted, ..) => committed()
+            .map(|subject| Stop::Committed { subject })
+            .or_else(passed)
+            .unwrap_or(Stop::Interrupted(underway)),
     };
     // Before a commit, or before the last request, the words say nothing of where it stopped.
     let is_stale =

@@ -24,6 +24,7 @@ pub struct Aftermath {
     pub commits: Vec<Commit>,
     /// Of the branch or the pull request that the session ended on.
     pub merged: Option<Timestamp>,
+    pub merged_branch: Option<String>,
     pub pull_request: Option<u32>,
     pub pull_request_title: Option<String>,
     /// The last commit that the session's commands made, or that the person made meanwhile.
@@ -33,8 +34,9 @@ pub struct Aftermath {
 }
 
 impl Aftermath {
-    pub fn of(context: &Context, project: &Project, work: &Work) -> Self {
-        let read = |repository: &Repository| Self::read(repository, project, work);
+    /// `last_commit` holds the session's last edits.
+    pub fn of(context: &Context, project: &Project, work: &Work, last_commit: Option<&Commit>) -> Self {
+        let read = |repository: &Repository| Self::read(repository, project, work, last_commit);
         let mut aftermath = context.ask_git(project, read).unwrap_or_default();
         aftermath.last_commit_during = aftermath.last_commit_during.max(open_items::last_own_commit(work));
         aftermath
@@ -55,7 +57,12 @@ impl Aftermath {
         self.commits.iter().rev().map(line).collect()
     }
 
-    fn read(repository: &Repository, project: &Project, work: &Work) -> Result<Self, String> {
+    fn read(
+        repository: &Repository,
+        project: &Project,
+        work: &Work,
+        last_commit: Option<&Commit>,
+    ) -> Result<Self, String> {
         let Some((_, ended)) = work.activity.bounds() else { return Ok(Self::default()) };
         let touched: Vec<(Timestamp, &str)> =
             work.steps.iter().filter_map(|step| Some((step.at, project.in_repository(&step.touch()?.path)))).collect();
@@ -83,12 +90,22 @@ impl Aftermath {
                 .iter()
                 .find(|route| route.merged.is_some() && branch.is_some() && route.branch.as_deref() == branch)
         };
-        let route = number.and_then(|number| routes.numbered(number)).or_else(by_branch);
+        // The session may have gone to another branch after its work was done.
+        let by_commit = last_commit.and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
+        let by_commit = by_commit.filter(|route| route.merged.is_some() && route.pull_request.is_some());
+        let by_squash = || {
+            let (at, claim) = work.steps.iter().rev().find_map(|step| Some((step.at, step.run()?.commits.last()?)))?;
+            let is_on_that_branch = work.landmarks.branch_at(at) == branch;
+            Some(&routes.all[routes.squash_of(claim.subject.as_ref()?, at).filter(|_| is_on_that_branch)?])
+        };
+        let route =
+            number.and_then(|number| routes.numbered(number)).or(by_commit).or_else(by_branch).or_else(by_squash);
         let tried_to_push = work.steps.iter().any(is_push);
         Ok(Self {
             is_all_pushed: routes.has_remote && tried_to_push && repository.unpushed()?.is_empty(),
             commit_count: after.len(),
             commits,
+            merged_branch: route.and_then(|route| route.branch.clone()),
             merged: route.and_then(|route| route.merged),
             pull_request: route.and_then(|route| route.pull_request).or(number),
             pull_request_title: route.and_then(|route| route.title.clone()).or_else(|| told?.title.clone()),

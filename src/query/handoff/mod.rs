@@ -4,6 +4,7 @@ mod account;
 mod aftermath;
 mod choice;
 mod delivery;
+mod headline;
 mod remembered;
 mod repository;
 
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 use super::open_items::{self, LooseEnd, Proposal};
 use super::{Context, Draft, edit_evidence, keys, titles};
 use crate::answer::handoff::{ChangeState, Earlier, Handoff, NoHandoff, WithStatus};
-use crate::answer::{Answer, OpenItem};
+use crate::answer::{Answer, OpenItem, TestResult};
 use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::errors::{ErrorHistory, histories};
@@ -27,6 +28,7 @@ use crate::sentences::{Empty, NextStep};
 use crate::text::one_line;
 use aftermath::Aftermath;
 pub use choice::latest;
+use delivery::Delivery;
 pub use remembered::Reach;
 use remembered::Remembered;
 
@@ -55,13 +57,13 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let mut work = context.family_work(session, &Focus::default(), Diffs::BriefAndMarks);
     let project = history.project_of(session);
     let edits = edit_evidence::take_edits(session, &mut work.steps).into_iter().collect();
-    let commits = delivery::commits(context, session, &project, &work, &edits);
+    let delivery = Delivery::of(context, session, &project, &work, &edits);
     let remembered = Remembered::gather(context, session, &work, reach);
     let steps = work.step_list();
     let name = fixes::namer(|path| project.in_folder(path));
     let status = context.status(session, &work.ending, Window::default());
     let successor = context.successor(session, &work.ending).map(|successor| successor.id.clone());
-    let aftermath = Aftermath::of(context, &project, &work);
+    let aftermath = Aftermath::of(context, &project, &work, delivery.last_commit());
     let (ends, failures) = if successor.is_some() { Default::default() } else { still_open(&work, status, &aftermath) };
     let tests = context.tests(&steps, &name);
     let files = repository::files(context, &project, &work);
@@ -78,13 +80,21 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let mut open_errors = histories(&steps);
     open_errors.retain(|error| ended_on(error) || failures.iter().any(|failed| std::ptr::eq(*failed, error.last)));
     open_errors.sort_by_key(|error| error.last.order);
-    info.branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone()).or(info.branch);
+    let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone());
+    info.branch = aftermath.merged_branch.clone().or(last_branch).or(info.branch).filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
-    let title = delivery::title(&work, &commits, aftermath.pull_request_title.as_deref(), &info.title);
+    let title = headline::title(&work, &delivery, aftermath.pull_request_title.as_deref(), &info.title)
+        .unwrap_or_else(|| info.title.clone());
     let left_off = account::left_off(context, &work, status, &aftermath, successor.as_deref());
+    let committed = delivery.is_complete && files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
+    let has_failed_tests = tests.as_ref().is_some_and(|tests| tests.result == TestResult::Failed);
+    let is_all_done = next_steps.is_empty() && !has_failed_tests && successor.is_none();
     Ok(Handoff {
-        title: title.unwrap_or_else(|| info.title.clone()),
-        commits: commits.iter().map(aftermath::line).collect(),
+        description: headline::description(&work, &delivery, &title),
+        title,
+        committed,
+        finished: committed && is_all_done && account::came_to_an_end(&work, status, &aftermath),
+        commits: delivery.commits.iter().map(aftermath::line).collect(),
         more_commits: 0,
         is_short: false,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
@@ -140,7 +150,7 @@ fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
         let mut open_items = Vec::new();
         if context.successor(other, &work.ending).is_none() {
             let (ends, failures) =
-                still_open(&work, status, &Aftermath::of(context, &context.history().project_of(other), &work));
+                still_open(&work, status, &Aftermath::of(context, &context.history().project_of(other), &work, None));
             open_items.extend(ends.iter().map(|end| end.item(None)));
             open_items.extend(failures.iter().rev().filter_map(|step| OpenItem::error(step, None)));
         }

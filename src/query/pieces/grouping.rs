@@ -64,10 +64,16 @@ pub fn group<'a>(
     let mut pieces = grouping.collect(&keys, &commit_keys);
     for (key, piece) in &mut pieces {
         piece.committed_elsewhere = committed_elsewhere.iter().rfind(|(own, _)| own == key).map(|(_, at)| *at);
-        if matches!(key, Key::Branch(_) | Key::Merged(_)) && piece.commits.len() > 1 {
-            let places = (0..commits.len()).filter(|place| commit_keys[*place] == *key);
-            let size = |place| files_of(place).iter().filter(|file| is_source(file) && !is_test_file(file)).count();
-            piece.commit_sizes = places.map(size).collect();
+        let mut places = (0..commits.len()).filter(|place| commit_keys[*place] == *key);
+        let size = |place| files_of(place).iter().filter(|file| is_source(file) && !is_test_file(file)).count();
+        match key {
+            Key::Branch(_) | Key::Merged(_) if piece.commits.len() > 1 => {
+                piece.commit_sizes = places.map(size).collect()
+            }
+            Key::PullRequest(_) => {
+                piece.squashed_files = places.rfind(|place| piece.is_squash(&commits[*place].commit)).map_or(0, size)
+            }
+            _ => {}
         }
     }
     for key in own_merged_routes.iter().filter_map(|place| grouping.key_of_route(*place, Timestamp::MIN)) {

@@ -11,7 +11,7 @@ use super::commits::Authored;
 use crate::extract::activity::Activity;
 use crate::extract::spend::Spend;
 use crate::extract::stints::Stint;
-use crate::git::Route;
+use crate::git::{Commit, Route};
 use crate::history::Session;
 pub use grouping::group;
 
@@ -51,6 +51,8 @@ pub struct Piece<'a> {
     pub commits: Vec<&'a Authored>,
     /// For each commit, how many source files it changed. Known only where no pull request names the work.
     pub commit_sizes: Vec<usize>,
+    /// How many source files the squash of its pull request changed.
+    pub squashed_files: usize,
     /// When its changes went into a commit of another piece.
     pub committed_elsewhere: Option<Timestamp>,
     /// It gathers the automated sessions that changed nothing.
@@ -101,6 +103,10 @@ impl Piece<'_> {
         !self.commits.is_empty()
             || self.committed_elsewhere.is_some()
             || self.stints.iter().any(|(_, stint)| stint.has_delivered())
+    }
+
+    pub fn is_squash(&self, commit: &Commit) -> bool {
+        self.pull_request.is_some_and(|number| commit.subject.ends_with(&format!("(#{number})")))
     }
 
     pub fn last_commit(&self) -> Option<Timestamp> {

@@ -65,14 +65,12 @@ impl Piece<'_> {
 
     /// Of its commits, and of those that its sessions made and a squash or a rebase has since replaced.
     pub fn subjects(&self) -> Vec<&str> {
-        let is_squash =
-            |subject: &str| self.pull_request.is_some_and(|number| subject.ends_with(&format!("(#{number})")));
         let mut largest_first: Vec<usize> = (0..self.commits.len()).collect();
         largest_first.sort_by_key(|place| std::cmp::Reverse(self.commit_sizes.get(*place)));
         let commits =
             largest_first.iter().map(|place| &self.commits[*place].commit).filter(|commit| !commit.is_merge());
         let in_git: Vec<&str> =
-            commits.map(|commit| commit.subject.as_str()).filter(|subject| !is_squash(subject)).collect();
+            commits.filter(|commit| !self.is_squash(commit)).map(|commit| commit.subject.as_str()).collect();
         if in_git.is_empty() {
             self.each_stint().flat_map(|stint| &stint.subjects).map(String::as_str).collect()
         } else {

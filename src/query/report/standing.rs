@@ -123,11 +123,12 @@ impl Standing<'_> {
         Some(Blocker::Question(shortened(question, MAX_BLOCKER_CHARS)))
     }
 
-    pub fn next(&self) -> Vec<String> {
+    pub fn next(&self, piece: &Piece) -> Vec<String> {
+        let has_pull_request = piece.pull_request.is_some();
         let todos = self.ends_of(OpenKind::Todo).filter(|todo| !next::is_delivery(todo)).filter_map(next::step);
         let mut steps: Vec<String> = todos.take(MAX_NEXT_STEPS).collect();
         if steps.is_empty() {
-            steps.extend(self.proposal.filter(|step| !step.starts_with("Push ")).map(str::to_owned));
+            steps.extend(self.proposal.filter(|step| !next::is_publishing(step, has_pull_request)).map(str::to_owned));
         }
         steps
     }

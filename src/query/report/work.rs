@@ -59,7 +59,10 @@ fn significance(piece: &Piece, answer: &work::Piece) -> f64 {
         subject::Kind::Other => 0.0,
         subject::Kind::Upkeep | subject::Kind::FollowUp => -3.0,
     };
-    rank + kind + (answer.active_minutes as f64).ln_1p() / 2.0 + (subjects as f64).ln_1p() + lines.ln_1p() / 3.0
+    let by_sessions = (answer.active_minutes as f64).ln_1p() / 2.0 + (subjects as f64).ln_1p() + lines.ln_1p() / 3.0;
+    // Of a squash, the sessions may have seen little or nothing.
+    let by_squash = (piece.squashed_files as f64).ln_1p() * 2.0;
+    rank + kind + by_sessions.max(by_squash)
 }
 
 struct Describer<'a> {
@@ -88,6 +91,7 @@ impl Describer<'_> {
         let is_unclear = (is_unnamed || (piece.carries_out_a_plan() && !piece.is_committed()))
             && !piece.has_changes()
             && piece.pull_request.is_none();
+        let is_routine = piece.is_automated && !self.are_reviews(piece);
         let files = piece.file_names();
         let title = match named {
             Some(title) => title,
@@ -115,7 +119,7 @@ impl Describer<'_> {
             lines: lines(piece),
             outcome: if piece.is_automated { None } else { piece.outcome(self.members, is_whole) },
             highlights: highlights(piece, &title),
-            next: standing.next(),
+            next: standing.next(piece),
             blocker: standing.blocker(piece).map(|blocker| context.say(&blocker)),
             session_count: session_ids.len(),
             commit_count: piece.commits.len(),
@@ -125,7 +129,7 @@ impl Describer<'_> {
                 .iter()
                 .map(|authored| authored.commit.hash.chars().take(SHORT_HASH_CHARS).collect())
                 .collect(),
-            minor: is_minor || is_unclear || self.is_leftover(piece, standing),
+            minor: is_minor || is_unclear || is_routine || self.is_leftover(piece, standing),
             automated: piece.is_automated,
             by_others: self.is_by_others(piece),
             spans: spans.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
@@ -164,13 +168,12 @@ impl Describer<'_> {
     }
 
     fn automated_title(&self, piece: &Piece) -> String {
-        let members = piece.members();
-        let are_reviews = members.iter().all(|member| self.members[*member].session.starter() == Starter::Reviewer);
-        self.context.say(&if are_reviews {
-            Automated::Reviews(members.len())
-        } else {
-            Automated::Sessions(members.len())
-        })
+        let count = piece.members().len();
+        self.context.say(&if self.are_reviews(piece) { Automated::Reviews(count) } else { Automated::Sessions(count) })
+    }
+
+    fn are_reviews(&self, piece: &Piece) -> bool {
+        piece.members().iter().all(|member| self.members[*member].session.starter() == Starter::Reviewer)
     }
 
     /// All that the person did was to merge another's branch, or to bring a trunk up to date.

@@ -26,11 +26,16 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
         page.section(words.last_request, message(&handoff.last_request));
     }
     page.section(words.phase, inline(handoff.phase.as_deref().unwrap_or("")));
+    page.section(words.description, message(handoff.description.as_deref().unwrap_or("")));
+    // Pull requests make one sentence, and the subjects of commits a list.
+    let most = |told: &str| if told.contains('#') { 1 } else { usize::MAX };
+    let delivered = handoff.delivered.iter().flat_map(|told| told.splitn(most(told), words.semicolon)).map(inline);
     let own = handoff.commits.iter().map(|made| commit(&made.hash, &made.message));
     let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());
-    page.section(words.delivered, bullets(handoff.delivered.iter().map(|told| inline(told)).chain(own).chain(more)));
+    page.section(words.delivered, bullets(delivered.chain(own).chain(more)));
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
     page.section(words.left_off, message(&handoff.left_off));
+    page.section(words.standing, inline(words.standing(handoff)));
     page.section(words.next_steps, list(&handoff.next_steps));
     page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));
     page.section(words.decisions, list(&handoff.decisions));
@@ -44,7 +49,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     let listed = || {
         joined([bullets(handoff.files.iter().map(|changed| file(changed, words))), words.more_files(handoff)], "\n\n")
     };
-    let files = words.committed_files(handoff).map_or_else(listed, |line| inline(&line));
+    let files = words.file_names(handoff).map_or_else(listed, |line| inline(&line));
     if handoff.is_short {
         page.section(words.files, joined([files, words.later_commits(handoff)], "\n\n"));
     } else {

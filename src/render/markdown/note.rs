@@ -12,7 +12,7 @@ use crate::extract::prose::capitalized;
 use crate::render::figures::{dotted, joined, wall_clock};
 use crate::render::partial;
 use crate::render::pieces::{self, Span};
-use crate::render::words::Words;
+use crate::render::words::{Words, fill};
 
 /// For one project. Each of several gets less, so that the note grows with the square root of their number.
 const DAY_ROOM: Room = Room { lines: 18, characters: 1_850 };
@@ -22,6 +22,7 @@ const MAX_DAY_PIECES: usize = 8;
 const MAX_PERIOD_PIECES: usize = 12;
 /// Work without a pull request that has rested for longer may have been given up.
 const MAX_REST_DAYS: i32 = 2;
+const MAX_SO_FAR: usize = 3;
 const MANY_COMMITS: usize = 3;
 const MIN_OPEN_MINUTES: u64 = 15;
 /// A shorter look around is not worth its title.
@@ -86,6 +87,7 @@ struct Note<'r> {
 impl<'r> Note<'r> {
     fn new(report: &'r Report, project: &'r ProjectReport, words: &'r Words) -> Self {
         let own = project.work.iter().filter(|piece| piece.is_own());
+        let own = own.filter(|piece| !project.work.iter().any(|other| pieces::replaces(other, piece)));
         let (mut explored, work): (Vec<&Piece>, Vec<&Piece>) =
             own.partition(|piece| piece.state == PieceState::Explored);
         // A session that started here may have done its work in another repository.
@@ -187,7 +189,8 @@ impl<'r> Note<'r> {
         }
         // What went into another piece's commit is told there.
         rest.retain(|piece| {
-            piece.state != PieceState::Committed || piece.commit_count > 0 || piece.pull_request.is_some()
+            let is_told_elsewhere = piece.commit_count == 0 && (piece.minor || piece.pull_request.is_none());
+            piece.state != PieceState::Committed || !is_told_elsewhere
         });
         if self.span == Span::Day {
             shown.sort_by_key(|piece| {
@@ -195,9 +198,13 @@ impl<'r> Note<'r> {
             });
         }
         let line = |piece: &&Piece| {
-            let details =
-                pieces::details(piece, self.span, detail.highlights).iter().map(|detail| inline(&capitalized(detail)));
-            details.fold(inline(&pieces::line(piece, self.span, words)), |list, detail| format!("{list}\n  - {detail}"))
+            let line = pieces::line(piece, self.span, words);
+            let details = pieces::details(piece, self.span, detail.highlights).iter().map(|detail| capitalized(detail));
+            // Below open work, a list would read as what is left to do.
+            if details.len() > 0 && !self.span.counts_as_done(piece) {
+                return inline(&fill(words.so_far, &[&line, &joined(details.take(MAX_SO_FAR), words.semicolon)]));
+            }
+            details.fold(inline(&line), |list, detail| format!("{list}\n  - {}", inline(&detail)))
         };
         shown.iter().map(line).chain(pieces::and_more(&rest, words).map(|more| inline(&more))).collect()
     }
@@ -214,6 +221,7 @@ impl<'r> Note<'r> {
             let name = match &piece.pull_request {
                 _ if is_only_work => String::new(),
                 Some(pull_request) => format!("#{}", pull_request.number),
+                None if piece.commit_count > 0 && piece.branch.is_some() => pieces::branch(piece),
                 None => pieces::name(piece, words),
             };
             inline(&words.labelled(&name, &joined(&piece.next, words.semicolon)))

@@ -18,11 +18,13 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         screen.text_field(words.last_request, &handoff.last_request);
     }
     screen.optional_field(words.phase, &handoff.phase);
+    screen.optional_field(words.description, &handoff.description);
     screen.optional_field(words.delivered, &handoff.delivered);
     screen.field(words.commits, Cut, handoff.commits.iter().map(|commit| commit_row(&commit.hash, &commit.message)));
     screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_commits))]]);
     screen.optional_field(words.outcome, &handoff.outcome);
     screen.text_field(words.left_off, &handoff.left_off);
+    screen.text_field(words.standing, words.standing(handoff));
     screen.list_field(words.next_steps, &handoff.next_steps);
     screen.gap();
     screen.optional_field(words.plan, &handoff.plan);

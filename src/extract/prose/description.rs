@@ -1,0 +1,54 @@
+//! What a change is, from a text that was written about it: a pull request's, a commit's or a reply.
+
+use super::{excerpt, next, outcome, plain, sentences};
+
+const MAX_CHARS: usize = 640;
+/// A paragraph that opens so signs a message.
+const SIGNATURES: &[&str] = &["🤖", "Generated with", "Made with", "(cherry picked"];
+
+/// The first section of a pull request's text, or the opening of a commit's body.
+pub fn of_message(body: &str) -> Option<String> {
+    let body = body.trim();
+    let below_heading = if body.starts_with('#') { body.split_once('\n')?.1 } else { body };
+    let section = below_heading.split("\n#").next()?;
+    let paragraphs = section.split("\n\n").map(str::trim).filter(|paragraph| !is_signature(paragraph));
+    let text = paragraphs.map(unwrapped).collect::<Vec<_>>().join("\n\n");
+    Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
+}
+
+/// A reply without what was only meant for the one who asked: how the checks went, and what else could be done.
+pub fn of_reply(reply: &str) -> Option<String> {
+    let is_for_the_asker = |sentence: &&str| outcome::is_status(sentence) || next::is_offer(sentence);
+    let told = |line: &str| {
+        let is_paragraph = line.starts_with(char::is_alphabetic) || line.starts_with("**");
+        let text = plain(line);
+        let mut kept = sentences(&text);
+        if !is_paragraph || !kept.iter().any(is_for_the_asker) {
+            return line.to_owned();
+        }
+        kept.retain(|sentence| !is_for_the_asker(sentence));
+        kept.join(" ")
+    };
+    let text = outcome::account(reply).lines().map(told).collect::<Vec<_>>().join("\n");
+    Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
+}
+
+/// Trailers, such as `Reviewed-by: …`, or a tool's mark.
+fn is_signature(paragraph: &str) -> bool {
+    let is_trailer = |line: &str| line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '));
+    paragraph.lines().all(is_trailer) || SIGNATURES.iter().any(|start| paragraph.starts_with(start))
+}
+
+/// Commit messages are wrapped by hand, so only a list's mark starts a new line.
+fn unwrapped(paragraph: &str) -> String {
+    let mut text = String::new();
+    for line in paragraph.lines() {
+        let starts_a_line = outcome::is_list_item(line.trim_start()) || line.starts_with(['|', '`']);
+        if starts_a_line || paragraph.contains("```") {
+            text = format!("{text}\n{line}");
+        } else {
+            text = format!("{text} {}", line.trim());
+        }
+    }
+    text.trim().to_owned()
+}

@@ -1,0 +1,100 @@
+//! What a session's work is called, and what it is.
+
+use super::delivery::Delivery;
+use crate::extract::Work;
+use crate::extract::landmarks::PullRequest;
+use crate::extract::prose::{description, plain, request, shortened, subject};
+
+const MAX_TITLE_CHARS: usize = 110;
+const EARLY_REQUESTS: usize = 3;
+/// Of more commits than this, the message of one does not tell of the whole.
+const MAX_COMMITS_TOLD_BY_ONE: usize = 2;
+/// A turn that changed less than one part in this many of the session's lines was a detail.
+const SHARE_OF_ALL_CHANGES: u64 = 3;
+
+/// A session is called after how it began, which is often a chore. `None` if nothing says more than that name.
+pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>, name: &str) -> Option<String> {
+    let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.as_str());
+    let branch_title = last_branch.and_then(request::branch_title);
+    let mut tasks: Vec<&str> = opened(work).filter_map(|opened| opened.title.as_deref()).collect();
+    let last_task = pull_request_title.or(branch_title.as_deref()).filter(|_| has_moved_on(work));
+    tasks.extend(last_task.filter(|last| !tasks.contains(last)));
+    if let [first, .., last] = tasks[..] {
+        let [first, last] = [first, last].map(|title| shortened(&plain(title), request::MAX_TITLE_CHARS));
+        return Some(format!("{first}; {}{last}", if tasks.len() > 2 { "…; " } else { "" }));
+    }
+    let opening = work.requests.first().map(|request| request.text.as_str());
+    let opening_plan = || request::title(opening.filter(|text| request::is_plan(text))?);
+    let plan = work.landmarks.plans.last().map(|(_, heading)| heading.clone()).or_else(opening_plan);
+    let subjects = subjects(work, delivery);
+    let main_subject = delivery.main.as_ref().map(|main| main.subject.as_str()).or(subjects.first().copied());
+    let names_main_commit =
+        |title: &str| main_subject.is_some_and(|subject| subject::overlap(subject::without_label(title), subject));
+    let early = || work.requests.iter().take(EARLY_REQUESTS);
+    let is_asked_for = |title: &str| early().any(|asked| subject::overlap(&asked.text, subject::without_label(title)));
+    let only_commit = delivery.commits.first().filter(|_| delivery.commits.len() == 1);
+    let only_subject =
+        only_commit.map(|commit| commit.subject.as_str()).filter(|subject| subject::can_be_a_title(subject));
+    let has_changes = work.steps.iter().any(|step| step.touch().is_some());
+    let is_misnamed = branch_title.as_deref() == Some(name) && !is_asked_for(name);
+    let is_vague = has_changes && request::topic_title(name).is_none();
+    let candidates = [
+        tasks.first().map(|title| (*title).to_owned()),
+        only_subject.map(str::to_owned),
+        plan,
+        pull_request_title
+            .filter(|title| delivery.commits.len() > 1 && (names_main_commit(title) || is_asked_for(title)))
+            .map(str::to_owned),
+        request::task_title(name).filter(|name| names_main_commit(name)),
+        main_subject.map(str::to_owned),
+        opening
+            .filter(|_| name.ends_with('…') || is_misnamed)
+            .and_then(request::first_sentence)
+            .filter(|sentence| sentence.chars().count() <= MAX_TITLE_CHARS),
+        pull_request_title.map(str::to_owned).or(branch_title).filter(|_| is_vague),
+    ];
+    candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_TITLE_CHARS))
+}
+
+/// Pull requests and commits are written for those who were not there, so their words come before a reply's.
+pub fn description(work: &Work, delivery: &Delivery, title: &str) -> Option<String> {
+    // Of two tasks, it would be taken for the wrong one's.
+    if has_moved_on(work) || opened(work).count() > 1 {
+        return None;
+    }
+    let of_pull_request = || opened(work).next()?.description.clone();
+    let of_commit = || {
+        let main = delivery.main.as_ref()?;
+        let tells_of_the_whole = subjects(work, delivery).len() <= MAX_COMMITS_TOLD_BY_ONE || main.subject == title;
+        description::of_message(&main.body).filter(|_| tells_of_the_whole)
+    };
+    let of_reply = || {
+        let changed = work.changed_lines_by_turn();
+        // An earlier reply may since have become untrue.
+        let turn = changed.iter().rposition(|lines| *lines > 0)?;
+        let reply = work.closings.get(turn).filter(|_| changed[turn] * SHARE_OF_ALL_CHANGES >= changed.iter().sum())?;
+        description::of_reply(&reply.text)
+    };
+    of_pull_request().or_else(of_commit).or_else(of_reply)
+}
+
+fn opened(work: &Work) -> impl DoubleEndedIterator<Item = &PullRequest> {
+    work.landmarks.own_pull_requests().filter(|told| told.is_opened)
+}
+
+/// Whether it opened a pull request, and then went on to another task's branch.
+fn has_moved_on(work: &Work) -> bool {
+    let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.as_str());
+    let is_a_task = last_branch.and_then(request::branch_title).is_some();
+    is_a_task && opened(work).next_back().is_some_and(|told| work.landmarks.branch_at(told.at) != last_branch)
+}
+
+/// Those that name work, the most notable first. Where git no longer has the commits, the commands tell.
+fn subjects<'w>(work: &'w Work, delivery: &'w Delivery) -> Vec<&'w str> {
+    let mut subjects: Vec<&str> = delivery.commits.iter().map(|commit| commit.subject.as_str()).collect();
+    if subjects.is_empty() {
+        let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere);
+        subjects.extend(runs.flat_map(|run| &run.commits).filter_map(|claim| claim.subject.as_deref()));
+    }
+    subject::ranked(subjects.into_iter().filter(|subject| subject::names_work(subject)))
+}

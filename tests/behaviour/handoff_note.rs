@@ -1,0 +1,117 @@
+//! A handoff as a note for a person: what it calls the work, and which words tell of it.
+
+use crate::expect::*;
+use crate::failures::ASSERTION;
+use crate::shop::*;
+use crate::support::{Claude, Home};
+
+fn short(home: &Home) -> String {
+    home.run(&["handoff", "s", "--format", "markdown"]).text()
+}
+
+fn open_pull_request(session: &mut Claude, number: u32, title: &str, body: &str) {
+    let command = format!("gh pr create --title '{title}' --body \"$(cat <<'EOF'\n{body}\nEOF\n)\"");
+    session.run(&command, &format!("https://example.com/acme/shop/pull/{number}"), 0);
+}
+
+#[test]
+fn a_commit_by_hand_is_the_sessions_unless_it_only_swept_its_edits_up() {
+    for (other_files, commits) in [(&[][..], 1), (&["shipping.py", "fees.py"][..], 0)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut coupons = session(&home, &repository, "s", "main", "09:00");
+        write(coupons.ask("Add coupons"), &repository, "coupon.py");
+        coupons.say("The cart takes coupons.");
+        for file in other_files {
+            repository.write(file, "fee = 5\n");
+        }
+        repository.commit("Rework the prices", at("10:00"));
+        let handoff = home.json(&["handoff", "s"]);
+        assert_eq!(handoff["commits"].as_array().unwrap().len(), commits);
+        assert_eq!(handoff["title"], if commits == 1 { "Rework the prices" } else { "Add coupons" });
+        assert_eq!(handoff["committed"], true);
+    }
+}
+
+#[test]
+fn a_handoff_tells_of_the_work_and_not_of_a_question_on_the_side() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
+    coupons.say("All tests pass. A coupon now lowers the total.\n\nShall I add expiry dates?");
+    coupons.ask("Is my editor's config touched?").say("No, that stays as it was.");
+    let short = short(&home);
+    assert!(
+        short.contains("## Summary\n\nA coupon now lowers the total.\n\n## ") && !short.contains("stays"),
+        "{short}"
+    );
+    assert_eq!(home.json(&["handoff", "s"])["leftOff"], "No, that stays as it was.");
+}
+
+#[test]
+fn a_commits_message_tells_of_the_work_before_a_reply_does() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("can you do the coupon thing we talked about"), &repository, "coupon.py");
+    coupons.say("I wrote the module that you wanted, with one function.");
+    let message =
+        "Add coupons\n\nA coupon lowers the total before\nVAT is charged.\n\nSigned-off-by: Dev <dev@example.com>";
+    repository.commit(message, at("10:00"));
+    assert_eq!(home.json(&["handoff", "s"])["description"], "A coupon lowers the total before VAT is charged.");
+    let short = short(&home);
+    assert_mentions(&short, &["## Summary\n\nA coupon lowers", "## Status\n\nIts changes are committed.\n"]);
+    assert!(!short.contains("## Goal") && !short.contains("## Left off"), "{short}");
+}
+
+#[test]
+fn a_pull_request_is_told_by_its_first_section_and_by_whether_it_was_merged() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "gift-cards"]);
+    let mut cards = session(&home, &repository, "s", "gift-cards", "09:00");
+    commit(cards.ask("Go"), &repository, "card.py", "Redeem a balance");
+    open_pull_request(
+        &mut cards,
+        7,
+        "Sell gift cards",
+        "## Summary\nA card pays for part of an order.\n\n## Test plan\n- Buy one",
+    );
+    cards.say("Opened.");
+    assert_eq!(home.json(&["handoff", "s"])["description"], "A card pays for part of an order.");
+    assert_mentions(short(&home), &["# Handoff: Sell gift cards", "This clone shows no merge"]);
+    merge(&repository, "gift-cards", 7, "Sell gift cards", at("10:00"));
+    assert_mentions(short(&home), &["Its changes are committed and merged."]);
+}
+
+#[test]
+fn a_session_with_two_tasks_is_called_after_both_and_described_by_neither() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut both = session(&home, &repository, "s", "gift-cards", "09:00");
+    open_pull_request(both.ask("Go"), 7, "Sell gift cards", "A card pays for part of an order.");
+    both.run("git checkout -b print-receipts", "", 0).say("Switched.");
+    let handoff = home.json(&["handoff", "s"]);
+    assert_eq!(handoff["title"], "Sell gift cards; Print receipts");
+    assert!(handoff.get("description").is_none(), "{handoff}");
+}
+
+#[test]
+fn committed_work_is_not_finished_while_its_tests_fail() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
+    coupons.run("pytest", ASSERTION, 1).say("The rounding test was broken before coupons came.");
+    assert_eq!(home.json(&["handoff", "s"])["finished"], false);
+    assert_mentions(short(&home), &["## Left off\n\nThe rounding test was broken"]);
+}
+
+#[test]
+fn a_record_that_ends_after_a_command_says_that_it_succeeded() {
+    let home = Home::new();
+    let repository = shop(&home);
+    session(&home, &repository, "s", "main", "09:00").ask("Finish the rebase").run("git rebase --continue", "", 0);
+    assert_mentions(short(&home), &["after `git rebase --continue` succeeded."]);
+}
