@@ -8,6 +8,9 @@ use crate::redact::redact;
 
 /// At most `max` characters, ending in `…` if some were cut.
 pub fn clip(text: &str, max: usize) -> Cow<'_, str> {
+    if text.len() <= max {
+        return Cow::Borrowed(text);
+    }
     let mut starts = text.char_indices().map(|(start, _)| start).skip(max.saturating_sub(1));
     match (starts.next(), starts.next()) {
         (Some(end), Some(_)) => Cow::Owned(format!("{}…", text[..end].trim_end())),
@@ -25,7 +28,13 @@ pub fn clip_bytes(text: &str, max: usize) -> Cow<'_, str> {
 
 /// The text's opening on one line.
 pub fn one_line(text: &str, max: usize) -> String {
-    let words: Vec<&str> = text.split_whitespace().take(max).collect();
+    let mut characters = 0;
+    let is_needed = |word: &&str| {
+        let had = characters;
+        characters += word.chars().count() + 1;
+        had <= max.saturating_add(1)
+    };
+    let words: Vec<&str> = text.split_whitespace().take(max).take_while(is_needed).collect();
     clip(&words.join(" "), max).into_owned()
 }
 
@@ -36,7 +45,8 @@ pub fn digest(parts: &[&str], digits: usize) -> String {
         hasher.update((part.len() as u64).to_le_bytes());
         hasher.update(part);
     }
-    hasher.finalize().iter().take(digits / 2).map(|byte| format!("{byte:02x}")).collect()
+    let halves = hasher.finalize().into_iter().take(digits / 2).flat_map(|byte| [byte >> 4, byte & 0xf]);
+    halves.filter_map(|half| char::from_digit(half.into(), 16)).collect()
 }
 
 /// Scripts that are written without spaces between words.
@@ -56,7 +66,7 @@ impl Redactor {
             return Cow::Borrowed(text);
         }
         // Colour codes can stand in the middle of a secret or its name, and a terminal would join the pieces.
-        if text.contains('\x1b') {
+        if memchr::memchr(0x1b, text.as_bytes()).is_some() {
             let plain = anstream::adapter::strip_str(text).to_string();
             let hidden = redact(&plain);
             if hidden != plain {
@@ -69,7 +79,7 @@ impl Redactor {
     /// The text with its secrets hidden, if it has any.
     pub fn changed(self, text: &str) -> Option<String> {
         let redacted = self.apply(text);
-        if redacted == text { None } else { Some(redacted.into_owned()) }
+        if let Cow::Owned(redacted) = redacted { Some(redacted).filter(|redacted| redacted != text) } else { None }
     }
 }
 

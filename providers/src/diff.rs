@@ -7,7 +7,7 @@ use similar::DiffTag;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 
 use crate::kit::json::{Raw, record};
-use crate::text::Text;
+use crate::text::{Text, lines};
 
 /// After this long the comparison settles for a diff that is right but not the shortest.
 const COMPARISON_LIMIT: Duration = Duration::from_millis(200);
@@ -62,13 +62,15 @@ impl<'a> Diff<'a> {
                 let stored = text.get();
                 let text = view(&stored);
                 let has_header = ["Index:", "--- ", "diff "].iter().any(|start| text.starts_with(start));
-                let body = text.lines().skip_while(|line| has_header && !line.starts_with("@@"));
+                changed.reserve(text.len());
+                let body = lines(&text).skip_while(|line| has_header && !line.starts_with("@@"));
                 body.for_each(|line| keep_if_changed(line, &mut changed));
             }
             Form::Hunks(list) => {
-                let lines = list.list::<Hunk>().into_iter().flat_map(|hunk| hunk.lines.items());
-                let stored = lines.map(Raw::str).collect::<Vec<_>>().join("\n");
-                view(&stored).lines().for_each(|line| keep_if_changed(line, &mut changed));
+                let stored = list.list::<Hunk>().into_iter().flat_map(|hunk| hunk.lines.items());
+                let stored = stored.map(Raw::str).collect::<Vec<_>>().join("\n");
+                changed.reserve(stored.len());
+                lines(&view(&stored)).for_each(|line| keep_if_changed(line, &mut changed));
             }
         }
         Some(changed)
@@ -83,8 +85,9 @@ fn keep_if_changed(line: &str, changed: &mut String) {
 
 /// Names one algorithm, as `similar`'s choice among them adds a minute to the build.
 fn compare(old: &str, new: &str, changed: &mut String) {
-    let old: Vec<&str> = old.lines().collect();
-    let new: Vec<&str> = new.lines().collect();
+    changed.reserve(old.len() + new.len());
+    let old: Vec<&str> = lines(old).collect();
+    let new: Vec<&str> = lines(new).collect();
     let mut steps = Compact::new(Replace::new(Capture::new()), &old[..], &new[..]);
     let deadline = Instant::now().checked_add(COMPARISON_LIMIT);
     let Ok(()) = myers::diff_deadline(&mut steps, &old[..], 0..old.len(), &new[..], 0..new.len(), deadline);

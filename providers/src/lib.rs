@@ -26,7 +26,7 @@ pub use needle::Needle;
 pub use provider::{Details, Focus, Outline, Provider, Sink, Starter, Transcript, TypedRequest, Variables, Wanted};
 pub use scan::{Scan, Tally};
 pub use scratch::Scratch;
-pub use text::{Text, decode};
+pub use text::{Text, decode, lines};
 pub use todo::{Todo, TodoStatus};
 pub use tokens::{Billing, Speed, Tokens};
 pub use window::Window;

@@ -4,6 +4,18 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 /// One spelling for a path: forward slashes, a capital drive letter, composed accents, and no `.` or `..`.
 pub fn normalize(path: &str) -> String {
+    if is_plain(path) { path.to_owned() } else { respelled(path) }
+}
+
+/// True of most paths: absolute, ASCII, and with no part that is empty or begins with a dot.
+fn is_plain(path: &str) -> bool {
+    let pairs = path.bytes().zip(path.bytes().skip(1));
+    let has_odd_part =
+        pairs.fold(false, |found, (first, second)| found | ((first == b'/') & matches!(second, b'/' | b'.')));
+    path.starts_with('/') && !path.ends_with('/') && path.is_ascii() && !has_odd_part
+}
+
+fn respelled(path: &str) -> String {
     if let Some(share) = path.strip_prefix(r"\\?\UNC\") {
         return normalize(&format!(r"\\{share}"));
     }
@@ -121,6 +133,16 @@ mod tests {
             ("", "../a", "../a"),
         ] {
             assert_eq!(resolve(folder, path), wanted);
+        }
+    }
+
+    #[test]
+    fn a_plain_path_needs_no_respelling() {
+        let random = &mut fastrand::Rng::with_seed(4);
+        for _ in 0..5_000 {
+            let path: String =
+                (0..random.usize(..8)).map(|_| ["/", "/a", ".", "c:", "\\", "e\u{301}"][random.usize(..6)]).collect();
+            assert_eq!(normalize(&path), respelled(&path));
         }
     }
 

@@ -65,6 +65,18 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// As [`str::lines`], and a few times faster.
+pub fn lines(mut text: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let Some(end) = memchr::memchr(b'\n', text.as_bytes()) else {
+            return Some(std::mem::take(&mut text)).filter(|last| !last.is_empty());
+        };
+        let line = &text[..end];
+        text = &text[end + 1..];
+        Some(line.strip_suffix('\r').unwrap_or(line))
+    })
+}
+
 /// What stands between `<tag>` and `</tag>`.
 pub(crate) fn element<'t>(text: &'t str, tag: &str) -> Option<&'t str> {
     let (_, rest) = text.split_once(&format!("<{tag}>"))?;
@@ -73,7 +85,7 @@ pub(crate) fn element<'t>(text: &'t str, tag: &str) -> Option<&'t str> {
 
 /// The text without any `<tag>…</tag>`.
 pub(crate) fn without_element<'t>(text: Cow<'t, str>, tag: &str) -> Cow<'t, str> {
-    if memchr::memmem::find(text.as_bytes(), tag.as_bytes()).is_none() {
+    if !memchr::memchr_iter(b'<', text.as_bytes()).any(|at| text[at + 1..].starts_with(tag)) {
         return text;
     }
     let open = format!("<{tag}>");
@@ -94,4 +106,16 @@ pub(crate) fn number_after<N: std::str::FromStr>(text: &str, label: &str) -> Opt
     let (_, rest) = text.split_once(label)?;
     let end = rest.find(|c: char| !c.is_ascii_digit() && c != '-').unwrap_or(rest.len());
     rest[..end].parse().ok()
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn lines_are_those_of_the_standard_library() {
+        let random = &mut fastrand::Rng::with_seed(5);
+        for _ in 0..2_000 {
+            let text: String = (0..random.usize(..8)).map(|_| ['\n', '\r', 'a', '税'][random.usize(..4)]).collect();
+            assert!(super::lines(&text).eq(text.lines()), "{text:?}");
+        }
+    }
 }

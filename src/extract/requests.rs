@@ -140,7 +140,8 @@ impl Wording {
         let added = self.words_not_in(earlier);
         let removed = earlier.words_not_in(self);
         let is_slip_of = |word: &str, others: &[&str]| {
-            word.len() > 4 && others.iter().any(|other| strsim::osa_distance(word, other) == 1)
+            let is_near = |other: &str| word.chars().count().abs_diff(other.chars().count()) <= 1;
+            word.len() > 4 && others.iter().any(|other| is_near(other) && strsim::osa_distance(word, other) == 1)
         };
         // A plain word that replaces another is a name, unless it mends a slip.
         let matters = |word: &&str, others: &[&str]| {

@@ -315,6 +315,7 @@ fn touched(path: String, kind: TouchKind, diff: impl Fn(View) -> Option<String>,
 
 /// Added and removed.
 fn line_counts(diff: &str) -> (u32, u32) {
-    let count = |sign| diff.lines().filter(|line| line.starts_with(sign)).count() as u32;
-    (count('+'), count('-'))
+    providers::lines(diff).fold((0, 0), |(added, removed), line| {
+        (added + u32::from(line.starts_with('+')), removed + u32::from(line.starts_with('-')))
+    })
 }

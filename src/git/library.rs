@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use git2::{
     AttrCheckFlags, ErrorCode, Index, IndexEntryExtendedFlag, IndexEntryFlag, ObjectType, Oid, RepositoryOpenFlags,
@@ -25,6 +26,9 @@ pub(super) struct Library {
 
 impl Library {
     pub fn open(location: &Location) -> Result<Library, git2::Error> {
+        // Hashing each object again is a quarter of the cost of reading it. zlib's checksum still tells damage.
+        static SET_UP: Once = Once::new();
+        SET_UP.call_once(|| git2::opts::strict_hash_verification(false));
         let no_ceilings: [&str; 0] = [];
         let repository = git2::Repository::open_ext(&location.worktree, RepositoryOpenFlags::NO_SEARCH, no_ceilings)?;
         Ok(Library { repository, mailmap: OnceCell::new() })

@@ -33,6 +33,9 @@ impl Mailmap {
     }
 
     pub fn resolve(&self, name: String, email: String) -> (String, String) {
+        if self.entries.is_empty() {
+            return (name, email);
+        }
         let find = |name: &str| self.entries.get(&(email.to_ascii_lowercase(), name.to_ascii_lowercase()));
         match find(&name).or_else(|| find("")) {
             Some(entry) => (entry.name.clone().unwrap_or(name), entry.email.clone().unwrap_or(email)),

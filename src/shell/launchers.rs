@@ -1,5 +1,9 @@
 //! Finds the program that a command really runs, behind `sudo`, `npx`, `uv run`, `python -m` and their like.
 
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
+
 use super::command::{SimpleCommand, Word, base_name, first_operand, has_flag, short_flags};
 use super::is_among;
 
@@ -82,7 +86,9 @@ fn program_name(word: &str) -> String {
 }
 
 fn launched_at(program: &str, args: &[Word]) -> Option<usize> {
-    if args.is_empty() || (program == "command" && has_flag(&args[..1], "-v -V")) {
+    static NAMES: LazyLock<FxHashSet<&str>> =
+        LazyLock::new(|| LAUNCHERS.iter().flat_map(|(names, ..)| names.split(' ')).collect());
+    if !NAMES.contains(program) || args.is_empty() || (program == "command" && has_flag(&args[..1], "-v -V")) {
         return None;
     }
     LAUNCHERS.iter().filter(|(names, ..)| is_among(program, names)).find_map(|(_, start, valued_flags)| {

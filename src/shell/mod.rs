@@ -141,5 +141,7 @@ pub fn is_among(word: &str, names: &str) -> bool {
     let Some(&first) = word.as_bytes().first() else { return false };
     // Some lists are long, so only the names with the same first letter are compared.
     let mut starts = memchr::memchr_iter(first, names).filter(|&at| at == 0 || names[at - 1] == b' ');
-    starts.any(|start| names[start..].split(|&byte| byte == b' ').next() == Some(word.as_bytes()))
+    let ends_a_name = |at: usize| names.get(at).is_none_or(|&byte| byte == b' ');
+    starts.any(|start| ends_a_name(start + word.len()) && names[start..].starts_with(word.as_bytes()))
+        && !word.contains(' ')
 }

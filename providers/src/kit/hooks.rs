@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::kit::json::{self, Object, Raw, record};
+use crate::kit::json::{self, Raw, record};
 use crate::text::{decode, number_after};
 use crate::{HookEvent, HookPayload, Hooks, Launch, Outcome};
 
@@ -12,13 +12,11 @@ pub const TIMEOUT_SECONDS: u32 = 5;
 pub struct CommonHooks;
 
 record!(Payload {
-    hook_event_name, session_id, cwd, source, tool_name, tool_input: Object<Input<'a>>, tool_response, error, is_interrupt
+    hook_event_name, session_id, cwd, source, tool_name, tool_input: Input<'a>, tool_response, error,
+    is_interrupt,
 });
 record!(Input { command });
-record!(
-    #[serde(rename_all = "camelCase")]
-    Response { stdout, stderr, return_code_interpretation, background_task_id }
-);
+record!(Response in camelCase { stdout, stderr, return_code_interpretation, background_task_id });
 
 impl Payload<'_> {
     pub fn session_start(&self) -> HookEvent {

@@ -121,7 +121,14 @@ fn first_mention(output: &Output, cause: &Cause) -> usize {
 
 /// For a known failure in an unknown format: the first line with the most telling kind of word.
 pub(super) fn by_cue(output: &Output) -> Option<Cause<'_>> {
-    let (_, index) = (0..output.len()).filter_map(|index| Some((wording::rank(output.line(index))?, index))).min()?;
+    let mut ranked = (0..output.len()).filter_map(|index| Some((wording::rank(output.line(index))?, index)));
+    let mut best = ranked.next()?;
+    while best.0 > 0
+        && let Some(next) = ranked.next()
+    {
+        best = best.min(next);
+    }
+    let (_, index) = best;
     Some(continued(output, Cause::whole_line(output, index)))
 }
 

@@ -20,20 +20,43 @@ const TASK_NAMES: &str = "build check ci compile e2e fmt format lint test tests 
 pub(super) struct Output {
     text: String,
     lines: Vec<Range<usize>>,
+    trigrams: Trigrams,
+}
+
+/// One bit for the hash of each three bytes in a text. It rules out most of the hundreds of anchors without a search.
+struct Trigrams([u64; 256]);
+
+impl Trigrams {
+    fn places(text: &[u8]) -> impl Iterator<Item = (usize, u64)> {
+        text.array_windows().map(|&[a, b, c]| {
+            let hash = u32::from_le_bytes([a, b, c, 0]).wrapping_mul(0x9e37_79b1);
+            ((hash >> 24) as usize, 1 << (hash >> 18 & 63))
+        })
+    }
+
+    fn add(&mut self, text: &[u8]) {
+        Self::places(text).for_each(|(word, bit)| self.0[word] |= bit);
+    }
+
+    fn may_hold(&self, text: &[u8]) -> bool {
+        Self::places(text).all(|(word, bit)| self.0[word] & bit != 0)
+    }
 }
 
 impl Output {
     pub fn new(raw: &str) -> Output {
-        let mut output = Output { text: String::with_capacity(raw.len().min(2 * EDGE_BYTES)), lines: Vec::new() };
-        for line in edges(raw).into_iter().flat_map(str::lines) {
+        let text = String::with_capacity(raw.len().min(2 * EDGE_BYTES) + 1);
+        let mut output = Output { text, lines: Vec::new(), trigrams: Trigrams([0; _]) };
+        for line in edges(raw).into_iter().flat_map(providers::lines) {
             let start = output.text.len();
             // A progress bar redraws its line; the last drawing is what stays on screen.
-            let line = line.trim_end_matches('\r').rsplit('\r').next().unwrap_or(line);
-            push_plain(&mut output.text, line);
+            let line = line.trim_end_matches('\r');
+            push_plain(&mut output.text, &line[memchr::memrchr(b'\r', line.as_bytes()).map_or(0, |at| at + 1)..]);
             output.text.truncate(output.text.floor_char_boundary(start + MAX_LINE_BYTES));
             output.lines.push(start + task_label_length(&output.text[start..])..output.text.len());
             output.text.push('\n');
         }
+        output.trigrams.add(output.text.as_bytes());
         output.drop_prefixes();
         output
     }
@@ -60,7 +83,7 @@ impl Output {
     /// The lines that match one of `patterns`, in order, with their captures.
     pub fn find(&self, patterns: &[Anchored]) -> Vec<(usize, Vec<&str>)> {
         let mut found = Vec::new();
-        for pattern in patterns {
+        for pattern in patterns.iter().filter(|pattern| self.trigrams.may_hold(pattern.anchor.needle())) {
             let mut from = 0;
             while let Some(offset) = self.text.as_bytes().get(from..).and_then(|rest| pattern.anchor.find(rest)) {
                 let index = self.lines.partition_point(|line| line.end < from + offset);

@@ -47,6 +47,10 @@ fn captures_of_one<'a>(pattern: &str, line: &'a str) -> Option<Vec<&'a str>> {
         return None;
     }
     let line = line.trim_ascii();
+    // Nearly every try ends here.
+    if pattern.bytes().next().is_some_and(|first| first.is_ascii_alphabetic() && line.bytes().next() != Some(first)) {
+        return None;
+    }
     let mut matcher = Matcher { line, marks: Vec::new(), steps_left: MAX_STEPS };
     let is_match = !line.is_empty() && matcher.accepts(pattern.trim_start_matches('$').as_bytes(), 0);
     if !is_match {

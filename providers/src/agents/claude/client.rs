@@ -9,10 +9,7 @@ use crate::{Advice, Client, Hooks, Installation, Launch, Variables};
 
 const DEFAULT_KEPT_DAYS: u64 = 30;
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    Settings { cleanup_period_days }
-);
+record!(Settings in camelCase { cleanup_period_days });
 
 impl Client for Claude {
     fn resume_command(&self) -> &'static str {

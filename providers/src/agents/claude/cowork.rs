@@ -9,10 +9,7 @@ use crate::{Scan, Variables};
 
 const ROOT_NAME: &str = "local-agent-mode-sessions";
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    TaskRecord { title, user_selected_folders }
-);
+record!(TaskRecord in camelCase { title, user_selected_folders });
 
 pub struct Task {
     pub title: Option<String>,

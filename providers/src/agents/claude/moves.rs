@@ -13,10 +13,7 @@ use crate::text::decode;
 /// Longer slugs are cut, and given a hash.
 const MAX_SLUG_BYTES: usize = 200;
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    Relocation { relocated_cwd }
-);
+record!(Relocation in camelCase { relocated_cwd });
 
 /// Only a file that lies under neither its first folder's slug nor that of a worktree in it is searched.
 pub fn destination(session: &SessionFile, stored_under: &str) -> Option<String> {

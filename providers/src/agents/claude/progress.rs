@@ -12,7 +12,7 @@ pub fn stand_in<'a>(
     record: &Record<'a>,
     filed: &impl Deref<Target = FxHashSet<String>>,
 ) -> Option<(String, Record<'a>)> {
-    let progress = &*record.data;
+    let progress = &record.data;
     if progress.kind.str() != "agent_progress" {
         return None;
     }

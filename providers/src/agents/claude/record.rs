@@ -1,83 +1,50 @@
 //! The fields of a line that we read.
 
-use crate::kit::json::{Object, StringOrList, record};
+use crate::kit::json::{StringOrList, record};
 
-record!(#[serde(rename_all = "camelCase")] Record {
-    #[serde(rename = "type")] kind,
+record!(Record in camelCase {
+    kind = "type",
     subtype, uuid, parent_uuid, timestamp, cwd, git_branch, session_id, is_sidechain, is_meta, is_compact_summary,
-    message: Object<Message<'a>>,
-    origin: Object<Origin<'a>>,
+    message: Message<'a>,
+    origin: Origin<'a>,
     request_id, request_session_id,
-    forked_from: Object<Fork<'a>>,
+    forked_from: Fork<'a>,
     is_api_error_message,
-    tool_use_result: Object<Detail<'a>>,
+    tool_use_result: Detail<'a>,
     tool_denial_kind, tool_call_ended, tool_result_write_kind, user_feedback,
-    attachment: Object<Attachment<'a>>,
+    attachment: Attachment<'a>,
     operation, content,
     custom_title, ai_title, summary, leaf_uuid,
-    #[serde(rename = "totalCostUSD")] total_cost_usd,
+    total_cost_usd = "totalCostUSD",
     start_time,
     entrypoint, pr_number, pr_url,
-    data: Object<Progress<'a>>,
+    data: Progress<'a>,
 });
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    Progress {
-        #[serde(rename = "type")]
-        kind,
-        agent_id,
-        message
-    }
-);
+record!(Progress in camelCase { kind = "type", agent_id, message });
 
-record!(Message { id, model, stop_reason, content: StringOrList<'a, Block<'a>>, usage: Object<Usage<'a>> });
+record!(Message { id, model, stop_reason, content: StringOrList<'a, Block<'a>>, usage: Usage<'a> });
 record!(
     /// Of a response, or of one of its `iterations`, which also have a kind and a model.
     Usage {
-        #[serde(rename = "type")] kind,
+        kind = "type",
         model, input_tokens, cache_read_input_tokens, cache_creation_input_tokens, output_tokens,
         speed, inference_geo, iterations,
-        cache_creation: Object<CacheWrites<'a>>,
-        server_tool_use: Object<ServerTools<'a>>,
+        cache_creation: CacheWrites<'a>,
+        server_tool_use: ServerTools<'a>,
     }
 );
 record!(CacheWrites { ephemeral_1h_input_tokens });
 record!(ServerTools { web_search_requests });
-record!(Block {
-    #[serde(rename = "type")]
-    kind,
-    text,
-    thinking,
-    id,
-    name,
-    input,
-    tool_use_id,
-    content,
-    is_error
-});
+record!(Block { kind = "type", text, thinking, id, name, input, tool_use_id, content, is_error });
 record!(Origin { kind });
-record!(
-    #[serde(rename_all = "camelCase")]
-    Fork { session_id }
-);
-record!(
-    #[serde(rename_all = "camelCase")]
-    Attachment {
-        #[serde(rename = "type")]
-        kind,
-        command_mode,
-        prompt,
-        content,
-        is_meta
-    }
-);
+record!(Fork in camelCase { session_id });
+record!(Attachment in camelCase { kind = "type", command_mode, prompt, content, is_meta });
 
 record!(
     /// `toolUseResult`: a second copy of the result, with a few facts that the first lacks.
-    #[serde(rename_all = "camelCase")]
-    Detail {
-        #[serde(rename = "type")] kind,
+    Detail in camelCase {
+        kind = "type",
         stdout, interrupted, return_code_interpretation, background_task_id, persisted_output_path, bash_edit_diff,
         structured_patch, answers, plan, task, success,
     }

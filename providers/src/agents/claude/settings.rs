@@ -6,10 +6,7 @@ use crate::kit::files;
 use crate::kit::json::{self, Raw, record};
 use crate::paths;
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    Folders { auto_memory_directory, plans_directory }
-);
+record!(Folders in camelCase { auto_memory_directory, plans_directory });
 
 pub fn memory_folder(root: &Path, project: &str) -> Option<PathBuf> {
     // A repository's shared settings may not choose what is read as memory.

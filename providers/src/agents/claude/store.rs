@@ -91,10 +91,7 @@ pub enum Role {
     Subagent(Option<String>),
 }
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    AgentMeta { agent_type, description, parent_agent_id, tool_use_id }
-);
+record!(AgentMeta in camelCase { agent_type, description, parent_agent_id, tool_use_id });
 
 /// What `agent-ID.meta.json` says.
 #[derive(Default)]

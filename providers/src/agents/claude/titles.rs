@@ -19,11 +19,13 @@ pub fn find(store: &Store, session: &SessionFile) -> Option<String> {
         .summaries
         .get_or_init(|| folder.sessions.iter().flat_map(|other| other.head().summaries.clone()).collect());
     let title_mark = Finder::new("-title\"");
+    let id_key = Finder::new("\"uuid\"");
     let mut named = None;
     let mut generated = None;
     let mut summarised = None;
     let mut look = |line: &Line| {
-        if summaries.is_empty() && title_mark.find(line.bytes).is_none() {
+        let is_summarised = || ids(line.bytes, &id_key).any(|id| summaries.contains_key(id));
+        if title_mark.find(line.bytes).is_none() && (summaries.is_empty() || !is_summarised()) {
             return;
         }
         if let Some(record) = json::object::<Record>(&decode(line.bytes)) {
@@ -47,4 +49,10 @@ pub fn find(store: &Store, session: &SessionFile) -> Option<String> {
         });
     }
     named.or(generated).or(summarised.cloned())
+}
+
+/// The strings that follow the key, at any depth.
+fn ids<'l>(line: &'l [u8], key: &'l Finder) -> impl Iterator<Item = &'l str> {
+    let value = move |start: usize| line[start + key.needle().len()..].split(|byte| *byte == b'"').nth(1);
+    key.find_iter(line).filter_map(move |start| str::from_utf8(value(start)?).ok())
 }

@@ -32,30 +32,11 @@ const STOPS: &[&str] = &["[Tool call interrupted", "[Request interrupted by user
 const FEEDBACK_LABEL: &str = "the user said:\n";
 
 record!(Input {
-    command,
-    file_path,
-    notebook_path,
-    content,
-    old_string,
-    new_string,
-    new_source,
-    edits,
-    todos,
-    subject,
-    status,
-    plan,
-    run_in_background,
-    #[serde(rename = "taskId")]
-    task_id,
+    command, file_path, notebook_path, content, old_string, new_string, new_source, edits, todos, subject,
+    status, plan, run_in_background, task_id = "taskId",
 });
-record!(
-    #[serde(rename_all = "camelCase")]
-    ShellEdits { files, changed_files, created_files, deleted_files }
-);
-record!(
-    #[serde(rename_all = "camelCase")]
-    ShellEdit { file_path, hunks }
-);
+record!(ShellEdits in camelCase { files, changed_files, created_files, deleted_files });
+record!(ShellEdit in camelCase { file_path, hunks });
 record!(Task { id });
 
 /// A call whose result has not come yet.
@@ -94,7 +75,7 @@ impl OpenCall {
         out: &mut Out,
     ) {
         let input: Input = json::object(&self.input).unwrap_or_default();
-        let detail = &*record.tool_use_result;
+        let detail = &record.tool_use_result;
         if result.is_error.is_true() {
             return self.fail(&input, &Text::output(result.content).get(), record, place, out);
         }

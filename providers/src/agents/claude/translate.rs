@@ -230,7 +230,7 @@ impl<'s> Translator<'s> {
     }
 
     fn assistant(&mut self, record: &Record, place: &Place, out: &mut Out) {
-        let message = &*record.message;
+        let message = &record.message;
         self.held_command = None;
         if record.is_api_error_message.is_true() {
             let text = message.content.list.first().map(|block| block.text.str()).or(message.content.string.clone());
@@ -271,7 +271,7 @@ impl<'s> Translator<'s> {
     }
 
     fn attachment(&mut self, record: &Record, place: &Place, out: &mut Out) {
-        let attachment = &*record.attachment;
+        let attachment = &record.attachment;
         if attachment.kind.str() == "hook_additional_context" {
             out.hook_context(place, attachment.content.json());
         } else if attachment.kind.str() == "queued_command" {

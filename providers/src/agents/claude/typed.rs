@@ -4,10 +4,7 @@ use super::words;
 use crate::TypedRequest;
 use crate::kit::json::{self, record};
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    Entry { display, timestamp, project, session_id }
-);
+record!(Entry in camelCase { display, timestamp, project, session_id });
 
 pub fn parse(line: &str) -> Option<TypedRequest> {
     let entry: Entry = json::object(line)?;

@@ -34,7 +34,7 @@ struct Count {
 
 impl Meter {
     pub fn count(&mut self, message: &Message, place: &Place, out: &mut Out) {
-        let usage = &*message.usage;
+        let usage = &message.usage;
         let id = message.id.string().map_or(place.index, |id| hash(&id));
         if let Some(open) = self.open.iter_mut().rfind(|open| open.id == id) {
             open.own.tokens = open.own.tokens.combine(tokens(usage), u64::max);

@@ -103,12 +103,12 @@ struct Signature {
 }
 
 fn signature(record: &Envelope) -> Option<u64> {
-    let payload = &*record.payload;
+    let payload = &record.payload;
     let kind = payload.kind.str();
     let text = payload.content.text();
     let is_story = matches!(&*record.kind(), "response_item" | "event_msg") && kind != "reasoning";
     let is_context = kind == "message" && payload.role.str() != "assistant" && words::typed(payload.content).is_none();
-    let total = &*payload.info.total_token_usage;
+    let total = &payload.info.total_token_usage;
     let parts = (
         kind,
         text,
@@ -133,7 +133,7 @@ fn signatures(thread: &Thread) -> Vec<Signature> {
 fn first_identified(thread: &Thread) -> Option<u64> {
     let mut found = None;
     line_before(thread, |record| {
-        let payload = &*record.payload;
+        let payload = &record.payload;
         let is_models = payload.call_id.is_present() || payload.role.str() == "assistant";
         found = if is_models { signature(record) } else { None };
         found.is_some()

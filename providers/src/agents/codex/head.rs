@@ -6,7 +6,7 @@ use jiff::Timestamp;
 
 use super::record::{Envelope, Payload};
 use super::store::Thread;
-use crate::kit::json::{Object, Raw, record};
+use crate::kit::json::{Raw, record};
 use crate::kit::jsonl::Extent;
 use crate::text::{decode, element};
 use crate::{Outline, Starter, paths};
@@ -38,11 +38,12 @@ pub struct Head {
     pub is_paginated: bool,
 }
 
-record!(Origin { subagent: Object<Subagent<'a>> });
+record!(Origin { subagent: Subagent<'a> });
 record!(
-/// A built-in subagent, such as the reviewer, is only named.
-NamedOrigin { subagent });
-record!(Subagent { thread_spawn: Object<Spawn<'a>> });
+    /// A built-in subagent, such as the reviewer, is only named.
+    NamedOrigin { subagent }
+);
+record!(Subagent { thread_spawn: Spawn<'a> });
 record!(Spawn { parent_thread_id, agent_path, agent_role });
 record!(Git { branch, repository_url });
 
@@ -51,7 +52,7 @@ impl Head {
         let mut head = Self::default();
         let mut has_header = false;
         thread.each_record(|record, number| {
-            let payload = &*record.payload;
+            let payload = &record.payload;
             if record.kind() != "session_meta" {
                 let context = || element(&payload.content.text(), "cwd").map(str::to_owned);
                 head.folder = head.folder.take().or_else(|| payload.cwd.non_empty()).or_else(context);
@@ -77,7 +78,7 @@ impl Head {
     fn from_header(record: &Envelope) -> Self {
         let header: &Payload = &record.payload;
         let origin: Origin = header.source.object();
-        let spawn = &*origin.subagent.thread_spawn;
+        let spawn = &origin.subagent.thread_spawn;
         Self {
             folder: header.cwd.non_empty(),
             opened: header.timestamp.time().or(record.timestamp.time()),

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use crate::Outcome;
-use crate::kit::json::{self, Object, record};
+use crate::kit::json::{self, record};
 use crate::text::number_after;
 
 /// Openings of the lines that stand before `Output:`.
@@ -27,7 +27,7 @@ const COMPLAINTS: &[&str] = &[
 ];
 const TIMEOUT_CODE: i32 = 124;
 
-record!(Structured { output, exit_code, session_id, wall_time_seconds, metadata: Object<Metadata<'a>> });
+record!(Structured { output, exit_code, session_id, wall_time_seconds, metadata: Metadata<'a> });
 record!(Metadata { exit_code });
 
 pub struct Reported<'t> {

@@ -1,43 +1,43 @@
 //! The fields of a line that we read.
 
-use crate::kit::json::{self, Object, record};
+use crate::kit::json::{self, record};
 
 record!(Envelope {
-    timestamp, ordinal, #[serde(rename = "type")] kind, record_type,
-    payload: Object<Payload<'a>>,
+    timestamp, ordinal, kind = "type", record_type,
+    payload: Payload<'a>;
     /// It is from before the envelope, and is its own payload.
-    #[serde(skip)] is_bare: bool,
+    is_bare: bool,
     /// The few kinds whose payload has another shape are parsed again from this.
-    #[serde(skip)] line: &'a str,
+    line: &'a str,
 });
 record!(Document { session, items });
 
 record!(
     /// Every kind of payload in one flat shape, which parses faster than a choice among shapes.
     Payload {
-        #[serde(rename = "type")] kind,
+        kind = "type",
         id, timestamp, cwd, source, git, forked_from_id, parent_thread_id, history_mode, subagent_history_start_ordinal,
         model, thread_settings, turn_id, goal, error,
         role, content, phase, summary, message,
         name, namespace, arguments, input, action, call_id, output,
-        item: Object<Item<'a>>,
-        usage: Object<Usage<'a>>,
-        info: Object<Counts<'a>>,
+        item: Item<'a>,
+        usage: Usage<'a>,
+        info: Counts<'a>,
     }
 );
 
 record!(
     /// A finished step, as an `item_completed` holds it or as one of the older `…_end` events is.
     Item {
-        #[serde(rename = "type")] kind,
+        kind = "type",
         id, call_id, content, phase, text,
         command, cwd, source, status, exit_code, aggregated_output, changes, success, stderr,
         invocation, server, tool, arguments, result, error,
     }
 );
-record!(EndEvent { payload: Object<Item<'a>> });
+record!(EndEvent { payload: Item<'a> });
 
-record!(Counts { total_token_usage: Object<Usage<'a>>, last_token_usage: Object<Usage<'a>> });
+record!(Counts { total_token_usage: Usage<'a>, last_token_usage: Usage<'a> });
 record!(Usage { input_tokens, cached_input_tokens, cache_write_input_tokens, output_tokens });
 
 /// Kinds of record, payload and item that hold nothing of a session's story, or only copies of it.
@@ -97,7 +97,7 @@ impl<'a> Envelope<'a> {
         let is_bare =
             !envelope.kind.is_present() || (!envelope.timestamp.is_present() && !envelope.payload.kind.is_present());
         if is_bare && !ENVELOPES.contains(&&*envelope.kind.str()) {
-            envelope.payload = Object(json::object(text)?);
+            envelope.payload = json::object(text)?;
             envelope.is_bare = true;
         }
         Some(envelope)

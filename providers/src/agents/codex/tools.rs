@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::output;
 use super::record::Item;
-use crate::kit::json::{self, Object, Raw, record};
+use crate::kit::json::{self, Raw, record};
 use crate::kit::out::{Out, Place};
 use crate::kit::patch;
 use crate::{Action, Call, Change, ChangeKind, Diff, Kind, Outcome, Text, paths, todo};
@@ -15,25 +15,10 @@ const SHELL_FLAGS: &[&str] = &["-lc", "-c", "-Command", "/c"];
 record!(Arguments { cmd, command, workdir, input, plan, path, questions, session_id, cell_id });
 record!(Question { id, question });
 record!(Answers { answers });
-record!(FileChange {
-    #[serde(rename = "type")]
-    kind,
-    content,
-    unified_diff,
-    move_path
-});
+record!(FileChange { kind = "type", content, unified_diff, move_path });
 record!(Invocation { server, tool, arguments });
-record!(McpResult {
-    content, message,
-    #[serde(rename = "isError")] is_error,
-    #[serde(rename = "Ok")] ok: Object<McpReply<'a>>,
-    #[serde(rename = "Err")] err,
-});
-record!(McpReply {
-    content,
-    #[serde(rename = "isError")]
-    is_error
-});
+record!(McpResult { content, message, is_error = "isError", ok = "Ok": McpReply<'a>, err = "Err" });
+record!(McpReply { content, is_error = "isError" });
 
 /// A call as the model made it, directly or from a script.
 pub struct ToolCall {

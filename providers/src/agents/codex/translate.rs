@@ -9,7 +9,7 @@ use super::record::{BOOKKEEPING, Document, EndEvent, Envelope, Item, Payload};
 use super::tools::{Finished, ToolCall};
 use super::usage::Meter;
 use super::words;
-use crate::kit::json::{self, Object, Raw, record};
+use crate::kit::json::{self, Raw, record};
 use crate::kit::jsonl::Marks;
 use crate::kit::log::{Damaged, Format};
 use crate::kit::out::{Out, Place};
@@ -35,7 +35,7 @@ static MARKS: Marks = Marks {
 
 record!(ThreadSettings { service_tier });
 record!(Goal { objective });
-record!(Failure { message, error: Object<Cause<'a>> });
+record!(Failure { message, error: Cause<'a> });
 record!(Cause { message });
 
 /// Messages are stored as an event and as a response item, in either order; the oldest threads have only the item.
@@ -106,7 +106,7 @@ impl Format for Translator {
     }
 
     fn take(&mut self, record: &Envelope, out: &mut Out) -> Result<(), Damaged> {
-        let payload = &*record.payload;
+        let payload = &record.payload;
         // Times outlast a migration, which renumbers lines and gives events new ids.
         let id = payload.call_id.string().or(record.timestamp.string()).unwrap_or_else(|| out.index.to_string().into());
         let place = out.place(id, record.timestamp.time());

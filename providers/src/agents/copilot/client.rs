@@ -5,18 +5,13 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::{Copilot, calls};
-use crate::kit::json::{self, Object, record};
+use crate::kit::json::{self, record};
 use crate::kit::{files, hooks};
 use crate::text::decode;
 use crate::{Client, HookEvent, HookPayload, Hooks, Installation, Launch, Outcome, Scan, Variables};
 
-record!(#[serde(rename_all = "camelCase")] Payload {
-    session_id, cwd, source, tool_name, tool_args, tool_result: Object<ShownResult<'a>>,
-});
-record!(
-    #[serde(rename_all = "camelCase")]
-    ShownResult { text_result_for_llm }
-);
+record!(Payload in camelCase { session_id, cwd, source, tool_name, tool_args, tool_result: ShownResult<'a> });
+record!(ShownResult in camelCase { text_result_for_llm });
 
 impl Client for Copilot {
     fn resume_command(&self) -> &'static str {

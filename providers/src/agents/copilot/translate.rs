@@ -66,7 +66,7 @@ impl Format for Translator<'_> {
     }
 
     fn take(&mut self, record: &Record, out: &mut Out) -> Result<(), Damaged> {
-        let data = &*record.data;
+        let data = &record.data;
         let kind = record.kind.str();
         match &*kind {
             "assistant.message" => self.meter.note_response(data),
@@ -96,7 +96,7 @@ impl Format for Translator<'_> {
             }
             "session.usage_record" => self.count(&data.usage.model.str(), usage::tokens(&data.usage), place, out),
             "session.compaction_complete" => {
-                let used = &*data.compaction_tokens_used;
+                let used = &data.compaction_tokens_used;
                 self.count(&used.model.str(), usage::tokens(used), place, out);
                 out.emit(place, Kind::Compaction);
             }

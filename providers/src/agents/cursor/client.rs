@@ -5,19 +5,16 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::Cursor;
-use crate::kit::json::{self, Object, record};
+use crate::kit::json::{self, record};
 use crate::kit::{files, hooks};
 use crate::text::decode;
 use crate::{Client, HookEvent, HookPayload, Hooks, Installation, Launch, Outcome, Variables};
 
 record!(Payload {
-    hook_event_name, cursor_version, conversation_id, workspace_roots, cwd,
-    tool_name, tool_input: Object<hooks::Input<'a>>, tool_output, error_message, is_interrupt,
+    hook_event_name, cursor_version, conversation_id, workspace_roots, cwd, tool_name,
+    tool_input: hooks::Input<'a>, tool_output, error_message, is_interrupt,
 });
-record!(
-    #[serde(rename_all = "camelCase")]
-    ShellOutput { output, exit_code }
-);
+record!(ShellOutput in camelCase { output, exit_code });
 
 impl Client for Cursor {
     fn resume_command(&self) -> &'static str {

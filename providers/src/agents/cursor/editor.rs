@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use rusqlite::types::ValueRef;
 
 use super::tools::VOCABULARY;
-use crate::kit::json::{self, Object, record};
+use crate::kit::json::{self, record};
 use crate::kit::out::{Out, Place};
 use crate::kit::sqlite::Database;
 use crate::kit::tools::{ToolCall, ToolResult};
@@ -20,38 +20,22 @@ pub const DATABASE: &str = "Cursor/User/globalStorage/state.vscdb";
 const TYPICAL_MESSAGE_BYTES: u64 = 8 << 10;
 const FROM_PERSON: &str = "1";
 
-record!(#[serde(rename_all = "camelCase")] Composer {
-    name, created_at, last_updated_at, full_conversation_headers_only, workspace_identifier: Object<Workspace<'a>>,
+record!(Composer in camelCase {
+    name, created_at, last_updated_at, full_conversation_headers_only, workspace_identifier: Workspace<'a>,
 });
-record!(Workspace { uri: Object<Uri<'a>> });
-record!(
-    #[serde(rename_all = "camelCase")]
-    Uri { fs_path }
-);
-record!(#[serde(rename_all = "camelCase")] Bubble {
-    #[serde(rename = "type")] kind,
-    bubble_id, created_at, text, thinking: Object<Thinking<'a>>, tool_former_data: Object<StoredCall<'a>>,
+record!(Workspace { uri: Uri<'a> });
+record!(Uri in camelCase { fs_path });
+record!(Bubble in camelCase {
+    kind = "type", bubble_id, created_at, text, thinking: Thinking<'a>, tool_former_data: StoredCall<'a>,
 });
 record!(Thinking { text });
-record!(
-    #[serde(rename_all = "camelCase")]
-    StoredCall { name, status, raw_args, params, result, error, user_decision }
-);
-record!(
-    #[serde(rename_all = "camelCase")]
-    ShellResult { output, exit_code }
-);
+record!(StoredCall in camelCase { name, status, raw_args, params, result, error, user_decision });
+record!(ShellResult in camelCase { output, exit_code });
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    RequestContext { project_layouts }
-);
-record!(#[serde(rename_all = "camelCase")] Layout { list_dir_v2_result: Object<Listing<'a>> });
-record!(#[serde(rename_all = "camelCase")] Listing { directory_tree_root: Object<TreeRoot<'a>> });
-record!(
-    #[serde(rename_all = "camelCase")]
-    TreeRoot { abs_path }
-);
+record!(RequestContext in camelCase { project_layouts });
+record!(Layout in camelCase { list_dir_v2_result: Listing<'a> });
+record!(Listing in camelCase { directory_tree_root: TreeRoot<'a> });
+record!(TreeRoot in camelCase { abs_path });
 
 struct Store {
     database: Database,
@@ -227,7 +211,7 @@ impl Transcript for Conversation {
 
 /// Token counts are left out: they are stored for few messages, and not in full.
 fn translate(bubble: &Bubble, place: &Place, out: &mut Out) {
-    let stored = &*bubble.tool_former_data;
+    let stored = &bubble.tool_former_data;
     if bubble.thinking.text.has_text() {
         out.emit(place, Kind::Reasoning(Text::stored(bubble.thinking.text)));
     }

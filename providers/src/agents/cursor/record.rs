@@ -1,20 +1,13 @@
 //! The fields that we read of a transcript's line.
 
-use crate::kit::json::{Object, StringOrList, record};
+use crate::kit::json::{StringOrList, record};
 
-record!(Record { #[serde(rename = "type")] kind, role, status, error, message: Object<Message<'a>> });
+record!(Record { kind = "type", role, status, error, message: Message<'a> });
 record!(Message { content: StringOrList<'a, Block<'a>> });
-record!(Block {
-    #[serde(rename = "type")]
-    kind,
-    text,
-    name,
-    input
-});
+record!(Block { kind = "type", text, name, input });
 record!(
     /// A subagent's `prompt`, or the tool for which a call only stands in.
-    #[serde(rename_all = "camelCase")]
-    Input { prompt, namespace, server, tool_name, arguments }
+    Input in camelCase { prompt, namespace, server, tool_name, arguments }
 );
 
 impl Record<'_> {

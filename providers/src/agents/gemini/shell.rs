@@ -19,10 +19,7 @@ const CUT_SHORT: &[(&str, Outcome)] = &[
 ];
 const NONE: &str = "(none)";
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    Response { llm_content }
-);
+record!(Response in camelCase { llm_content });
 
 /// How a command ended, and its output. `None` for text that is no command's result.
 pub fn parse(text: &str) -> Option<(Outcome, &str)> {

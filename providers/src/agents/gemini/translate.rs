@@ -189,7 +189,7 @@ fn has_ended(stored: &StoredCall) -> bool {
 
 fn settle(call: &ToolCall, stored: &StoredCall, out: &mut Out) {
     let parts: Vec<Part> = stored.result.list();
-    let response = parts.first().map(|part| &*part.function_response.response);
+    let response = parts.first().map(|part| &part.function_response.response);
     let output = response.map(|response| response.output).unwrap_or_default();
     let error = response.map(|response| response.error.str()).unwrap_or_default();
     let shown: Cow<str>;
@@ -208,7 +208,7 @@ fn settle(call: &ToolCall, stored: &StoredCall, out: &mut Out) {
             ToolResult::new(outcome, Text::plain(output))
         }
         _ => {
-            let display = &*stored.result_display;
+            let display = &stored.result_display;
             let was_there =
                 display.is_new_file.json() == "false" || output.json().starts_with("\"Successfully overwrote");
             let overwritten = if was_there { Some(Diff::unified(Text::stored(display.file_diff))) } else { None };

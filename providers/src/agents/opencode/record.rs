@@ -1,54 +1,32 @@
 //! The fields that we read of a session, a message and a part, in the shapes of all three generations at once.
 
-use crate::kit::json::{Object, record};
+use crate::kit::json::record;
 
-record!(Session { #[serde(rename = "parentID")] parent_id, directory, title, version, revert, time: Object<Time<'a>> });
+record!(Session { parent_id = "parentID", directory, title, version, revert, time: Time<'a> });
 record!(Project { worktree });
-record!(Revert {
-    #[serde(rename = "messageID")]
-    message_id
-});
+record!(Revert { message_id = "messageID" });
 record!(Time { created, start });
 
 record!(Message {
     role, summary, finish, cost, text, content, outcome,
-    #[serde(rename = "modelID")] model_id,
-    #[serde(rename = "rawFinish")] raw_finish,
-    model: Object<Model<'a>>,
-    time: Object<Time<'a>>,
-    tokens: Object<Counts<'a>>,
-    error: Object<Failure<'a>>,
+    model_id = "modelID",
+    raw_finish = "rawFinish",
+    model: Model<'a>,
+    time: Time<'a>,
+    tokens: Counts<'a>,
+    error: Failure<'a>,
 });
 record!(Model { id });
-record!(Counts { total, input, output, reasoning, cache: Object<Cache<'a>> });
+record!(Counts { total, input, output, reasoning, cache: Cache<'a> });
 record!(Cache { read, write });
-record!(Failure { name, #[serde(rename = "type")] kind, message, data: Object<Cause<'a>> });
+record!(Failure { name, kind = "type", message, data: Cause<'a> });
 record!(Cause { message });
 
-record!(Part {
-    #[serde(rename = "type")] kind,
-    text, synthetic, ignored, command, tool, name,
-    time: Object<Time<'a>>,
-    state: Object<State<'a>>,
-});
+record!(Part { kind = "type", text, synthetic, ignored, command, tool, name, time: Time<'a>, state: State<'a> });
 record!(State {
-    status, input, output, content, error,
-    metadata: Object<Metadata<'a>>,
-    structured: Object<Metadata<'a>>,
-    time: Object<Time<'a>>,
+    status, input, output, content, error, metadata: Metadata<'a>, structured: Metadata<'a>, time: Time<'a>,
 });
-record!(Metadata {
-    exit,
-    timeout,
-    exists,
-    existed,
-    diff,
-    answers,
-    error,
-    interrupted,
-    #[serde(rename = "toolCalls")]
-    tool_calls
-});
+record!(Metadata { exit, timeout, exists, existed, diff, answers, error, interrupted, tool_calls = "toolCalls" });
 
 /// Kinds of part and of 2.x row that hold nothing of a session's story, or only copies of it.
 pub const BOOKKEEPING: &[&str] = &[

@@ -20,28 +20,15 @@ const FEEDBACK_LABEL: &str = "with the following feedback: ";
 /// Openings of the last part of a 2.x shell result, which only repeats how the command ended.
 const STATUS_NOTES: &[&str] = &["Exited with code", "Command exited with code", "Timed out before"];
 
-record!(
-    #[serde(rename_all = "camelCase")]
-    Input {
-        command,
-        workdir,
-        file_path,
-        path,
-        content,
-        old_string,
-        new_string,
-        edits,
-        patch_text,
-        todos,
-        questions,
-        error,
-    }
-);
+record!(Input in camelCase {
+    command, workdir, file_path, path, content, old_string, new_string, edits, patch_text, todos, questions,
+    error,
+});
 record!(Question { question });
 record!(InnerCall { tool, status, input });
 
 pub fn emit(part: &Part, directory: &str, place: &Place, out: &mut Out) {
-    let state = &*part.state;
+    let state = &part.state;
     let tool = part.tool.string().unwrap_or_else(|| part.name.str());
     let input: Input = state.input.object();
     let metadata = if state.structured.exit.is_present() || state.structured.existed.is_present() {

@@ -167,7 +167,7 @@ impl<'s> Translator<'s> {
     }
 
     fn count(&mut self, message: &Message, place: &Place) {
-        let counts = &*message.tokens;
+        let counts = &message.tokens;
         let mut tokens = Tokens {
             input: counts.input.number(),
             cache_read: counts.cache.read.number(),
@@ -202,7 +202,7 @@ impl<'s> Translator<'s> {
 }
 
 fn closing(message: &Message) -> Option<Closing> {
-    let error = &*message.error;
+    let error = &message.error;
     match error.name.string().or(error.kind.string()) {
         Some(name) if matches!(&*name, "MessageAbortedError" | "aborted") => Some(Closing::Interrupt),
         Some(name) => {

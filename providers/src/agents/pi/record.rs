@@ -1,32 +1,20 @@
 //! The fields of an entry that we read.
 
-use crate::kit::json::{Object, StringOrList, record};
+use crate::kit::json::{StringOrList, record};
 
-record!(#[serde(rename_all = "camelCase")] Entry {
-    #[serde(rename = "type")] kind,
-    id, timestamp, cwd, parent_session, name, model, model_id,
-    message: Object<Message<'a>>,
-    usage: Object<Usage<'a>>,
+record!(Entry in camelCase {
+    kind = "type", id, timestamp, cwd, parent_session, name, model, model_id, message: Message<'a>,
+    usage: Usage<'a>,
 });
-record!(#[serde(rename_all = "camelCase")] Message {
+record!(Message in camelCase {
     role, timestamp, model, stop_reason, error_message, tool_call_id, is_error,
     content: StringOrList<'a, Part<'a>>,
-    usage: Object<Usage<'a>>,
-    details: Object<ResultDetails<'a>>,
-    nested_calls: Object<NestedCalls<'a>>,
+    usage: Usage<'a>,
+    details: ResultDetails<'a>,
+    nested_calls: NestedCalls<'a>,
 });
-record!(Part {
-    #[serde(rename = "type")]
-    kind,
-    text,
-    thinking,
-    id,
-    name,
-    arguments
-});
-record!(#[serde(rename_all = "camelCase")] Usage {
-    input, output, cache_read, cache_write, cache_write_1h, cost: Object<Cost<'a>>,
-});
+record!(Part { kind = "type", text, thinking, id, name, arguments });
+record!(Usage in camelCase { input, output, cache_read, cache_write, cache_write_1h, cost: Cost<'a> });
 record!(Cost { total });
 record!(ResultDetails { results });
 record!(

@@ -75,7 +75,7 @@ impl Format for Translator {
         let place = &out.place(record.uuid.str(), record.timestamp.time());
         out.move_to(&record.cwd.str());
         out.check_out(&record.git_branch.str());
-        let payload = &*record.system_payload;
+        let payload = &record.system_payload;
         match (&*record.kind.str(), &*record.subtype.str()) {
             ("user", "" | "mid_turn_user_message") => self.user(record, place, out)?,
             ("assistant", _) => self.assistant(record, place, out),
@@ -150,7 +150,7 @@ impl Translator {
     /// Goes by the response alone, as a subagent's file has no status.
     fn result(&mut self, function: &Function, record: &Record, place: &Place, out: &mut Out) {
         let Some(call) = self.pending.take(&function.id.str()) else { return };
-        let response = &*function.response;
+        let response = &function.response;
         let error = response.error.string();
         if let Some(error) = &error
             && let Some((_, outcome)) = NON_FAILURES.iter().find(|(opening, _)| error.starts_with(opening))

@@ -6,28 +6,15 @@ mod reader;
 mod shapes;
 #[cfg(test)]
 mod tests;
+pub mod time;
 
 use std::borrow::Cow;
 
 use jiff::Timestamp;
-use serde::Deserialize;
 
-pub use shapes::{Object, StringOrList};
-
-/// Declares a struct of borrowed fields, all of them optional.
-macro_rules! record {
-    ($(#[$attribute:meta])* $name:ident { $($(#[$field_attribute:meta])* $field:ident $(: $kind:ty)?),* $(,)? }) => {
-        #[derive(Default, serde::Deserialize)]
-        #[serde(default, bound(deserialize = "'de: 'a"))]
-        $(#[$attribute])*
-        pub struct $name<'a> {
-            $($(#[$field_attribute])* pub $field: $crate::kit::json::record!(@kind 'a $($kind)?),)*
-        }
-    };
-    (@kind $life:lifetime) => { $crate::kit::json::Raw<$life> };
-    (@kind $life:lifetime $kind:ty) => { $kind };
-}
-pub(crate) use record;
+pub use reader::Reader;
+pub(crate) use shapes::record;
+pub use shapes::{Key, Shape, StringOrList};
 
 /// A JSON value of any type, still encoded. `null` and a missing field are both absent.
 #[derive(Clone, Copy, Default)]
@@ -83,8 +70,10 @@ impl<'a> Raw<'a> {
 
     /// [`Self::texts`], joined by line breaks.
     pub fn text(self) -> Cow<'a, str> {
-        let mut texts = self.texts();
-        if texts.len() == 1 { texts.remove(0) } else { Cow::Owned(texts.join("\n")) }
+        self.string().unwrap_or_else(|| {
+            let mut texts = self.texts();
+            if texts.len() == 1 { texts.remove(0) } else { Cow::Owned(texts.join("\n")) }
+        })
     }
 
     pub fn is_true(self) -> bool {
@@ -93,7 +82,8 @@ impl<'a> Raw<'a> {
 
     /// A number, also when it is written as a string, or a whole one as `5.0`.
     pub fn number<N: std::str::FromStr>(self) -> Option<N> {
-        let digits = self.json().trim_matches('"');
+        let json = self.json();
+        let digits = if self.is_string() { json.trim_matches('"') } else { json };
         digits.strip_suffix(".0").unwrap_or(digits).parse().ok()
     }
 
@@ -105,12 +95,12 @@ impl<'a> Raw<'a> {
     /// RFC 3339, or Unix milliseconds.
     pub fn time(self) -> Option<Timestamp> {
         match self.string() {
-            Some(text) => text.parse().ok(),
+            Some(text) => time::parse(&text),
             None => Timestamp::from_millisecond(self.number()?).ok(),
         }
     }
 
-    pub fn object<T: Deserialize<'a> + Default>(self) -> T {
+    pub fn object<T: Shape<'a>>(self) -> T {
         object(self.json()).unwrap_or_default()
     }
 
@@ -119,12 +109,17 @@ impl<'a> Raw<'a> {
     }
 
     /// The objects of a list.
-    pub fn list<T: Deserialize<'a>>(self) -> Vec<T> {
+    pub fn list<T: Shape<'a>>(self) -> Vec<T> {
         if !self.json().starts_with('[') {
             return Vec::new();
         }
-        reader::read(self.json())
-            .unwrap_or_else(|| self.items().into_iter().filter_map(|item| object(item.json())).collect())
+        let mut objects = Vec::new();
+        let read = Reader::new(self.json()).items(|reader| match reader.peek()? {
+            b'{' => objects.push_mut(T::default()).fill(reader),
+            _ => reader.pass(),
+        });
+        // One malformed object does not cost the others.
+        if read.is_some() { objects } else { self.items().into_iter().filter_map(|item| object(item.json())).collect() }
     }
 
     /// The members of an object, by key.
@@ -133,7 +128,7 @@ impl<'a> Raw<'a> {
     }
 }
 
-pub fn object<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
+pub fn object<'a, T: Shape<'a>>(json: &'a str) -> Option<T> {
     let json = json.trim_start();
     if json.starts_with('{') { reader::read(json) } else { None }
 }

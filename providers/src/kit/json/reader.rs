@@ -1,220 +1,136 @@
-//! A JSON reader for serde that passes over what is not asked for.
+//! A JSON reader that passes over what is not asked for.
 //!
 //! Most of a transcript is long strings that nobody reads. `serde_json` checks every escape in them, which was the
 //! largest cost of a full read; this looks only for the closing quote. Objects and lists that are read are checked in
 //! full, and those passed over only for balance, which is enough to tell a line that was cut or torn.
 
 use std::borrow::Cow;
-use std::fmt;
-
-use serde::de::value::{BorrowedStrDeserializer, StringDeserializer};
-use serde::de::{self, DeserializeSeed, Visitor};
-use serde::{Deserialize, forward_to_deserialize_any};
 
 use super::escapes::unescaped;
-use super::quotes;
+use super::{Shape, quotes};
 
 /// `None` unless the text is one whole value.
-pub fn read<'a, T: Deserialize<'a>>(json: &'a str) -> Option<T> {
-    let mut reader = Reader { json, at: 0 };
-    T::deserialize(&mut reader).ok().filter(|_| reader.peek().is_err())
+#[inline]
+pub fn read<'a, T: Shape<'a>>(json: &'a str) -> Option<T> {
+    let mut reader = Reader::new(json);
+    let mut value = T::default();
+    (value.fill(&mut reader).is_some() && reader.peek().is_none()).then_some(value)
 }
 
-/// A bad line is only counted, so there is no reason to carry.
-#[derive(Debug)]
-struct Malformed;
-
-impl fmt::Display for Malformed {
-    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        formatter.write_str("malformed JSON")
-    }
-}
-
-impl std::error::Error for Malformed {}
-
-impl de::Error for Malformed {
-    fn custom<T>(_: T) -> Self {
-        Self
-    }
-}
-
-type Result<T> = std::result::Result<T, Malformed>;
-
-struct Reader<'a> {
+/// Each step gives `None` for malformed JSON. A bad line is only counted, so there is no reason to carry.
+pub struct Reader<'a> {
     json: &'a str,
     at: usize,
 }
 
 impl<'a> Reader<'a> {
+    pub fn new(json: &'a str) -> Self {
+        Self { json, at: 0 }
+    }
+
     /// The next byte that is not a space.
     #[inline]
-    fn peek(&mut self) -> Result<u8> {
+    pub fn peek(&mut self) -> Option<u8> {
         loop {
-            match *self.json.as_bytes().get(self.at).ok_or(Malformed)? {
+            match *self.json.as_bytes().get(self.at)? {
+                byte if byte > b' ' => return Some(byte),
                 b' ' | b'\t' | b'\n' | b'\r' => self.at += 1,
-                byte => return Ok(byte),
+                byte => return Some(byte),
             }
         }
-    }
-
-    #[inline]
-    fn take(&mut self, wanted: u8) -> Result<()> {
-        if self.peek()? != wanted {
-            return Err(Malformed);
-        }
-        self.at += 1;
-        Ok(())
-    }
-
-    /// From an opening quote to just after the closing one.
-    #[inline]
-    fn pass_string(&mut self) -> Result<()> {
-        self.at = quotes::closing(self.json.as_bytes(), self.at + 1).ok_or(Malformed)? + 1;
-        Ok(())
-    }
-
-    /// Counts brackets and does not recurse, so no nesting is too deep.
-    fn pass_container(&mut self) -> Result<()> {
-        let mut depth = 0_usize;
-        loop {
-            match *self.json.as_bytes().get(self.at).ok_or(Malformed)? {
-                b'"' => {
-                    self.pass_string()?;
-                    continue;
-                }
-                b'{' | b'[' => depth += 1,
-                b'}' | b']' => depth -= 1,
-                _ => {}
-            }
-            self.at += 1;
-            if depth == 0 {
-                return Ok(());
-            }
-        }
-    }
-
-    fn pass_scalar(&mut self) -> Result<()> {
-        let rest = &self.json.as_bytes()[self.at..];
-        let length = match rest {
-            [b'n', b'u', b'l', b'l', ..] | [b't', b'r', b'u', b'e', ..] => 4,
-            [b'f', b'a', b'l', b's', b'e', ..] => 5,
-            [b'-' | b'0'..=b'9', ..] => {
-                rest.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')).count()
-            }
-            _ => return Err(Malformed),
-        };
-        self.at += length;
-        Ok(())
     }
 
     /// The next value, still encoded.
-    #[inline]
-    fn value(&mut self) -> Result<&'a str> {
+    pub fn value(&mut self) -> Option<&'a str> {
         let first = self.peek()?;
         let start = self.at;
-        match first {
-            b'"' => self.pass_string(),
-            b'{' | b'[' => self.pass_container(),
-            _ => self.pass_scalar(),
-        }?;
-        Ok(&self.json[start..self.at])
+        let json = self.json.as_bytes();
+        self.at = match first {
+            b'"' => quotes::closing(json, start + 1)? + 1,
+            b'{' | b'[' => container_end(json, start)?,
+            _ => start + scalar_length(&json[start..])?,
+        };
+        self.json.get(start..self.at)
+    }
+
+    pub fn pass(&mut self) -> Option<()> {
+        self.value().map(drop)
+    }
+
+    /// Has `read` take the value of each key. Anything but an object is passed over.
+    #[inline]
+    pub fn members(&mut self, mut read: impl FnMut(&str, &mut Self) -> Option<()>) -> Option<()> {
+        self.entries(b'{', b'}', |reader| read(&reader.key()?, reader))
+    }
+
+    /// Has `read` take each item. Anything but a list is passed over.
+    #[inline]
+    pub fn items(&mut self, read: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+        self.entries(b'[', b']', read)
     }
 
     #[inline]
-    fn string(&mut self) -> Result<Cow<'a, str>> {
-        self.take(b'"')?;
+    fn entries(&mut self, opening: u8, closing: u8, mut read: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
+        if !self.eat(opening) {
+            return self.pass();
+        }
+        if self.eat(closing) {
+            return Some(());
+        }
+        loop {
+            read(self)?;
+            if !self.eat(b',') {
+                return self.eat(closing).then_some(());
+            }
+        }
+    }
+
+    #[inline]
+    fn eat(&mut self, wanted: u8) -> bool {
+        let is_there = self.peek() == Some(wanted);
+        if is_there {
+            self.at += 1;
+        }
+        is_there
+    }
+
+    /// Also takes the colon after it.
+    #[inline]
+    fn key(&mut self) -> Option<Cow<'a, str>> {
+        if !self.eat(b'"') {
+            return None;
+        }
         let start = self.at;
-        let end = quotes::closing(self.json.as_bytes(), start).ok_or(Malformed)?;
+        let plain_end = quotes::closing_if_plain(self.json.as_bytes(), start);
+        let end = plain_end.or_else(|| quotes::closing(self.json.as_bytes(), start))?;
+        let key = self.json.get(start..end)?;
         self.at = end + 1;
-        Ok(unescaped(&self.json[start..end]))
-    }
-
-    fn enter(&mut self) -> Entries<'_, 'a> {
-        self.at += 1;
-        Entries { reader: self, is_first: true }
+        self.eat(b':').then(|| if plain_end.is_some() { Cow::Borrowed(key) } else { unescaped(key) })
     }
 }
 
-impl<'a> de::Deserializer<'a> for &mut Reader<'a> {
-    type Error = Malformed;
-
-    /// Numbers and booleans are read only through `Raw`, so here they are all a unit.
-    fn deserialize_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        match self.peek()? {
-            b'{' => visitor.visit_map(self.enter()),
-            b'[' => visitor.visit_seq(self.enter()),
-            b'"' => match self.string()? {
-                Cow::Borrowed(text) => visitor.visit_borrowed_str(text),
-                Cow::Owned(text) => visitor.visit_string(text),
-            },
-            _ => self.deserialize_ignored_any(visitor),
+/// Counts brackets and does not recurse, so no nesting is too deep.
+fn container_end(json: &[u8], mut at: usize) -> Option<usize> {
+    let mut depth = 0_usize;
+    loop {
+        match *json.get(at)? {
+            b'"' => at = quotes::closing(json, at + 1)?,
+            b'{' | b'[' => depth += 1,
+            b'}' | b']' if depth == 1 => return Some(at + 1),
+            b'}' | b']' => depth -= 1,
+            _ => {}
         }
-    }
-
-    /// Any other value than an object is a unit.
-    fn deserialize_map<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        if self.peek()? == b'{' { visitor.visit_map(self.enter()) } else { self.deserialize_ignored_any(visitor) }
-    }
-
-    /// How `Raw` asks for a value's text.
-    fn deserialize_newtype_struct<V: Visitor<'a>>(self, _: &str, visitor: V) -> Result<V::Value> {
-        visitor.visit_borrowed_str(self.value()?)
-    }
-
-    fn deserialize_ignored_any<V: Visitor<'a>>(self, visitor: V) -> Result<V::Value> {
-        self.value()?;
-        visitor.visit_unit()
-    }
-
-    forward_to_deserialize_any! {
-        <W: Visitor<'a>>
-        bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 char str string bytes byte_buf option unit unit_struct seq tuple
-        tuple_struct struct enum identifier
+        at += 1;
     }
 }
 
-/// The inside of an object or a list.
-struct Entries<'r, 'a> {
-    reader: &'r mut Reader<'a>,
-    is_first: bool,
-}
-
-impl Entries<'_, '_> {
-    #[inline]
-    fn has_next(&mut self, closing: u8) -> Result<bool> {
-        if self.reader.take(closing).is_ok() {
-            return Ok(false);
+fn scalar_length(json: &[u8]) -> Option<usize> {
+    match json {
+        [b'n', b'u', b'l', b'l', ..] | [b't', b'r', b'u', b'e', ..] => Some(4),
+        [b'f', b'a', b'l', b's', b'e', ..] => Some(5),
+        [b'-' | b'0'..=b'9', ..] => {
+            Some(json.iter().take_while(|byte| matches!(byte, b'0'..=b'9' | b'-' | b'+' | b'.' | b'e' | b'E')).count())
         }
-        if !std::mem::take(&mut self.is_first) {
-            self.reader.take(b',')?;
-        }
-        Ok(true)
-    }
-}
-
-impl<'a> de::SeqAccess<'a> for Entries<'_, 'a> {
-    type Error = Malformed;
-
-    fn next_element_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        if self.has_next(b']')? { seed.deserialize(&mut *self.reader).map(Some) } else { Ok(None) }
-    }
-}
-
-impl<'a> de::MapAccess<'a> for Entries<'_, 'a> {
-    type Error = Malformed;
-
-    fn next_key_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<Option<S::Value>> {
-        if !self.has_next(b'}')? {
-            return Ok(None);
-        }
-        match self.reader.string()? {
-            Cow::Borrowed(key) => seed.deserialize(BorrowedStrDeserializer::new(key)).map(Some),
-            Cow::Owned(key) => seed.deserialize(StringDeserializer::new(key)).map(Some),
-        }
-    }
-
-    fn next_value_seed<S: DeserializeSeed<'a>>(&mut self, seed: S) -> Result<S::Value> {
-        self.reader.take(b':')?;
-        seed.deserialize(&mut *self.reader)
+        _ => None,
     }
 }

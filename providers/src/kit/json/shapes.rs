@@ -1,43 +1,103 @@
 //! Fields that are read in the same pass as their record, and are empty if the value has another shape.
 
 use std::borrow::Cow;
-use std::fmt;
-use std::marker::PhantomData;
+use std::collections::BTreeMap;
 
-use serde::de::value::MapAccessDeserializer;
-use serde::de::{IgnoredAny, MapAccess, SeqAccess, Visitor};
-use serde::{Deserialize, Deserializer};
+use super::{Raw, Reader};
 
-use super::Raw;
-
-/// The reader gives a unit for a value of a shape that was not asked for.
-macro_rules! otherwise_empty {
-    () => {
-        fn visit_unit<E>(self) -> Result<Self::Value, E> {
-            Ok(Self::Value::default())
-        }
-
-        fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-            formatter.write_str("any value")
-        }
-    };
+/// Filled in place, as some records are a kilobyte of fields.
+pub trait Shape<'a>: Default {
+    /// Takes the next value, whatever it is. `None` if the JSON is malformed.
+    fn fill(&mut self, reader: &mut Reader<'a>) -> Option<()>;
 }
 
-impl<'de: 'a, 'a> Deserialize<'de> for Raw<'a> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_newtype_struct("Raw", RawVisitor)
+/// Declares a struct of borrowed fields, all of them optional.
+///
+/// A field is [`Raw`] unless it has a type, and its key is its name unless it has `= "key"`. Fields after a `;` are not read.
+macro_rules! record {
+    ($(#[$doc:meta])* $name:ident in camelCase $fields:tt) => {
+        $crate::kit::json::record!(@declare true $(#[$doc])* $name $fields);
+    };
+    ($(#[$doc:meta])* $name:ident $fields:tt) => {
+        $crate::kit::json::record!(@declare false $(#[$doc])* $name $fields);
+    };
+    (@declare $is_camel:literal $(#[$doc:meta])* $name:ident {
+        $($(#[$field_doc:meta])* $field:ident $(= $key:literal)? $(: $kind:ty)?),* $(,)?
+        $(; $($(#[$own_doc:meta])* $own:ident: $own_kind:ty),* $(,)?)?
+    }) => {
+        $(#[$doc])*
+        #[derive(Default)]
+        pub struct $name<'a> {
+            $($(#[$field_doc])* pub $field: $crate::kit::json::record!(@kind 'a $($kind)?),)*
+            $($($(#[$own_doc])* pub $own: $own_kind,)*)?
+        }
+
+        impl<'a> $crate::kit::json::Shape<'a> for $name<'a> {
+            #[allow(non_upper_case_globals)]
+            fn fill(&mut self, reader: &mut $crate::kit::json::Reader<'a>) -> Option<()> {
+                $(const $field: &str = $crate::kit::json::record!(@key $is_camel $field $($key)?);)*
+                reader.members(|found_key, reader| match found_key {
+                    $($field => self.$field.fill(reader),)*
+                    _ => reader.pass(),
+                })
+            }
+        }
+    };
+    (@kind $life:lifetime) => { $crate::kit::json::Raw<$life> };
+    (@kind $life:lifetime $kind:ty) => { $kind };
+    (@key $is_camel:literal $field:ident $key:literal) => { $key };
+    (@key $is_camel:literal $field:ident) => {
+        const { &$crate::kit::json::Key::new(stringify!($field), $is_camel) }.as_str()
+    };
+}
+pub(crate) use record;
+
+/// A field's name as a store spells it, worked out while compiling.
+pub struct Key {
+    bytes: [u8; 48],
+    length: usize,
+}
+
+impl Key {
+    pub const fn new(field: &str, is_camel: bool) -> Self {
+        let mut key = Self { bytes: [0; 48], length: 0 };
+        let mut rest = field.as_bytes();
+        loop {
+            (key.bytes[key.length], rest) = match rest {
+                [b'_', letter, after @ ..] if is_camel => (letter.to_ascii_uppercase(), after),
+                [byte, after @ ..] => (*byte, after),
+                [] => return key,
+            };
+            key.length += 1;
+        }
+    }
+
+    pub const fn as_str(&self) -> &str {
+        match str::from_utf8(self.bytes.split_at(self.length).0) {
+            Ok(key) => key,
+            Err(_) => panic!("a field's name is ASCII"),
+        }
     }
 }
 
-struct RawVisitor;
+impl<'a> Shape<'a> for Raw<'a> {
+    #[inline]
+    fn fill(&mut self, reader: &mut Reader<'a>) -> Option<()> {
+        let json = reader.value()?;
+        self.0 = if json == "null" { "" } else { json };
+        Some(())
+    }
+}
 
-impl<'de> Visitor<'de> for RawVisitor {
-    type Value = Raw<'de>;
+impl<'a, T: Shape<'a>> Shape<'a> for Vec<T> {
+    fn fill(&mut self, reader: &mut Reader<'a>) -> Option<()> {
+        reader.items(|reader| self.push_mut(T::default()).fill(reader))
+    }
+}
 
-    otherwise_empty!();
-
-    fn visit_borrowed_str<E>(self, json: &'de str) -> Result<Self::Value, E> {
-        Ok(Raw(if json == "null" { "" } else { json }))
+impl<'a> Shape<'a> for BTreeMap<String, Raw<'a>> {
+    fn fill(&mut self, reader: &mut Reader<'a>) -> Option<()> {
+        reader.members(|key, reader| self.entry(key.to_owned()).or_default().fill(reader))
     }
 }
 
@@ -50,69 +110,14 @@ pub struct StringOrList<'a, T> {
     pub is_readable: bool,
 }
 
-impl<'de: 'a, 'a, T: Deserialize<'de> + Default> Deserialize<'de> for StringOrList<'a, T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(StringOrListVisitor(PhantomData))
-    }
-}
-
-struct StringOrListVisitor<'a, T>(PhantomData<(&'a (), T)>);
-
-impl<'de: 'a, 'a, T: Deserialize<'de> + Default> Visitor<'de> for StringOrListVisitor<'a, T> {
-    type Value = StringOrList<'a, T>;
-
-    otherwise_empty!();
-
-    fn visit_borrowed_str<E>(self, text: &'de str) -> Result<Self::Value, E> {
-        Ok(StringOrList { string: Some(Cow::Borrowed(text)), list: Vec::new(), is_readable: true })
-    }
-
-    fn visit_str<E: serde::de::Error>(self, text: &str) -> Result<Self::Value, E> {
-        self.visit_string(text.to_owned())
-    }
-
-    fn visit_string<E>(self, text: String) -> Result<Self::Value, E> {
-        Ok(StringOrList { string: Some(Cow::Owned(text)), list: Vec::new(), is_readable: true })
-    }
-
-    fn visit_seq<S: SeqAccess<'de>>(self, mut items: S) -> Result<Self::Value, S::Error> {
-        let mut list = Vec::new();
-        while let Some(Object(item)) = items.next_element()? {
-            list.push(item);
+impl<'a, T: Shape<'a>> Shape<'a> for StringOrList<'a, T> {
+    fn fill(&mut self, reader: &mut Reader<'a>) -> Option<()> {
+        let first = reader.peek()?;
+        self.is_readable = matches!(first, b'"' | b'[');
+        if first != b'"' {
+            return self.list.fill(reader);
         }
-        Ok(StringOrList { list, string: None, is_readable: true })
-    }
-
-    fn visit_map<M: MapAccess<'de>>(self, members: M) -> Result<Self::Value, M::Error> {
-        IgnoredAny.visit_map(members).map(|_| StringOrList::default())
-    }
-}
-
-#[derive(Default)]
-pub struct Object<T>(pub T);
-
-impl<T> std::ops::Deref for Object<T> {
-    type Target = T;
-
-    fn deref(&self) -> &T {
-        &self.0
-    }
-}
-
-impl<'de, T: Deserialize<'de> + Default> Deserialize<'de> for Object<T> {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(ObjectVisitor(PhantomData))
-    }
-}
-
-struct ObjectVisitor<T>(PhantomData<T>);
-
-impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ObjectVisitor<T> {
-    type Value = Object<T>;
-
-    otherwise_empty!();
-
-    fn visit_map<M: MapAccess<'de>>(self, members: M) -> Result<Self::Value, M::Error> {
-        T::deserialize(MapAccessDeserializer::new(members)).map(Object)
+        self.string = Raw(reader.value()?).string();
+        Some(())
     }
 }

@@ -3,7 +3,7 @@ use serde_json::{Value, json};
 
 use super::*;
 
-record!(Sample { name, inner: Object<TextPart<'a>> });
+record!(Sample { name, inner: TextPart<'a> });
 
 #[test]
 fn only_lone_surrogates_are_replaced() {

@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use memchr::memmem::Finder;
 
 use super::STAMP_KEY;
+use crate::kit::json::time;
 use crate::{Focus, Wanted, Window};
 
 /// The records of one response lie within this of each other, and must be seen together to be counted once.
@@ -113,5 +114,5 @@ impl<'a> Gate<'a> {
 fn time_after_key(rest: &[u8]) -> Option<Timestamp> {
     let value = rest.trim_ascii_start().strip_prefix(b":")?.trim_ascii_start().strip_prefix(b"\"")?;
     let end = value.iter().take(48).position(|byte| *byte == b'"')?;
-    std::str::from_utf8(&value[..end]).ok()?.parse().ok()
+    time::parse(str::from_utf8(&value[..end]).ok()?)
 }
