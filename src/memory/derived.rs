@@ -111,7 +111,7 @@ fn lasts(point: &Point) -> bool {
         // A running commentary names an alternative to nearly every step.
         Point::Decision(Decision::InPassing(text)) if cues::is_commentary(text) => cues::is_argued(text),
         Point::Decision(Decision::Said(text) | Decision::InPassing(text)) => {
-            cues::is_argued(text) || cues::names_the_alternative(text)
+            cues::is_argued(text) || cues::names_what_it_replaces(text)
         }
         _ => true,
     }
@@ -155,19 +155,29 @@ fn dead_ends(error: &ErrorHistory, steps: &[&Step], name: Name, session: &Sessio
 }
 
 fn fix(error: &ErrorHistory, steps: &[&Step], name: Name, session: &Session) -> Option<Lesson> {
-    let fix = fixes::fix(error, steps, name)?;
-    let means: Vec<&str> =
-        fix.commands.iter().chain(fix.files.iter().map(|file| &file.path)).map(String::as_str).collect();
-    let title = format!("{} → {}", headline(error, session), one_line(&means.join(", "), MAX_TITLE_CHARS / 3));
     let resolution = error.resolution.as_ref()?;
     let (failed, passed) = (steps[*resolution.failures.last()?], steps[resolution.passed]);
+    let bare = Lesson::new(
+        fix_id(session, error, steps)?,
+        LessonKind::Fix,
+        Origin::Derived,
+        headline(error, session),
+        passed.at,
+    );
+    let Some(fix) = fixes::fix(error, steps, name) else {
+        // An earlier version may have seen a fix here, and given out its id.
+        return Some(Lesson { body: error.diagnosis.message.clone(), standing: Standing::Unlisted, ..bare });
+    };
+    let means: Vec<&str> =
+        fix.commands.iter().chain(fix.files.iter().map(|file| &file.path)).map(String::as_str).collect();
     let worth = fix.worth(error.diagnosis);
     Some(Lesson {
+        title: format!("{} → {}", bare.title, one_line(&means.join(", "), MAX_TITLE_CHARS / 3)),
         body: fix_body(error, &fix),
         worth,
         repair: (worth != Worth::Passing).then(|| Repair::between(failed, passed)),
         topic: Some(fix.topic(error.diagnosis)),
-        ..Lesson::new(fix_id(session, error, steps)?, LessonKind::Fix, Origin::Derived, title, passed.at)
+        ..bare
     })
 }
 

@@ -93,6 +93,23 @@ fn an_edit_is_not_credited_for_a_download_that_failed() {
 }
 
 #[test]
+fn the_id_of_a_fix_is_found_even_where_no_fix_is_seen() {
+    let [mended, flaky] = [true, false].map(|is_edited| {
+        let home = Home::new();
+        let mut session = Claude::new(&home, "s", APP);
+        session.ask("Test").run("go test", BROKEN_TEST, 1);
+        if is_edited {
+            session.edit("refund.go", "a", "b");
+        }
+        session.run("go test", "", 0);
+        home
+    });
+    let id = mended.json(&["lessons"])["lessons"][0]["id"].take();
+    assert_like(&flaky.json(&["lessons"]), json!({"lessons": []}));
+    assert_like(&flaky.json(&["lessons", "--id", id.as_str().unwrap()]), json!({"lessons": [{"title": "…want 3"}]}));
+}
+
+#[test]
 fn a_plain_install_and_a_mistaken_flag_are_hints_but_no_lessons() {
     let missing = missing_module("load.py", "yaml");
     let cases = [
@@ -126,6 +143,7 @@ fn the_agents_choice_needs_its_alternative_and_in_a_commentary_its_reason_too() 
         ("I'm storing prices in cents rather than as floats.", 0),
         ("I'm storing prices in cents rather than as floats, so sums stay exact.", 1),
         ("I switched the price column to cents instead of floats.", 1),
+        ("I switched the price column to cents, not floats.", 0),
         ("I'm storing prices in cents in every table, not just in orders, so sums stay exact.", 0),
     ];
     for (said, count) in cases {

@@ -79,7 +79,9 @@ const FIRM: &[Rule] = &[
 
 const OUTRIGHT: &[Rule] = &[Rule(CHOSE, 0), Rule(INTENT | CONTRAST | REASON, 0), Rule(STANCE | CONTRAST | REASON, 0)];
 
-const ALTERNATIVES: &str = "instead of|rather than|avoiding|, not |而不是|而非";
+const REPLACEMENTS: &str = "instead of|rather than|而不是|而非";
+/// These also describe faults, so they need a reason beside them to last.
+const OTHER_ALTERNATIVES: &str = "avoiding|, not ";
 
 const CLASSES: Classes = &[
     ("we", "i we"),
@@ -423,7 +425,11 @@ pub fn decisions_in(text: &str) -> Vec<Statement> {
 /// Whether a decision says what else could have been done. "Not just" names none.
 pub fn names_the_alternative(decision: &str) -> bool {
     let choice = sentences(decision).next().unwrap_or("").replace(" not just ", " ").replace(" not only ", " ");
-    ALTERNATIVES.split('|').any(|phrase| choice.contains(phrase))
+    names_what_it_replaces(decision) || OTHER_ALTERNATIVES.split('|').any(|phrase| choice.contains(phrase))
+}
+
+pub fn names_what_it_replaces(decision: &str) -> bool {
+    sentences(decision).next().is_some_and(|choice| REPLACEMENTS.split('|').any(|phrase| choice.contains(phrase)))
 }
 
 /// Whether a decision is plainly a choice, and says why it was made.

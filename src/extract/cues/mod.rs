@@ -15,7 +15,7 @@ mod tests;
 
 pub use causes::cause_in;
 pub use choices::{choices_in, objects};
-pub use decisions::{decisions_in, is_argued, names_the_alternative};
+pub use decisions::{decisions_in, is_argued, names_the_alternative, names_what_it_replaces};
 pub use preferences::preferences_in;
 pub use standalone::{is_commentary, settles};
 
