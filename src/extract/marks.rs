@@ -31,9 +31,12 @@ impl Mark {
 
 /// A sample, taken evenly, from lines that each begin with `+` or `-`.
 pub fn of_edit(diff: &str) -> Box<[Mark]> {
-    let lines: Vec<&str> = diff.lines().collect();
+    let lines: Vec<&str> = providers::lines(diff).collect();
     let sample = lines.iter().step_by(lines.len().div_ceil(MAX_MARKS).max(1));
-    sample.filter_map(|line| line.as_bytes().split_first()).filter_map(|(sign, line)| Mark::of(*sign, line)).collect()
+    let signed = sample.filter_map(|line| line.as_bytes().split_first());
+    // A line that an edit repeats, such as a check for an error, is no more evidence for that.
+    let mut seen = FxHashSet::default();
+    signed.filter_map(|(sign, line)| Mark::of(*sign, line)).filter(|mark| seen.insert(*mark)).collect()
 }
 
 /// The lines that one version of a file has more often than the other.

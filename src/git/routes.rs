@@ -22,6 +22,8 @@ pub struct Route {
     pub merged: Option<Timestamp>,
     /// Before its merge. For a squash, that is the squash itself.
     pub last_commit: Option<Commit>,
+    /// One by the person who made most of its commits. `None` for a squash, which does not tell.
+    pub main_commit: Option<Commit>,
 }
 
 #[derive(Default)]
@@ -119,17 +121,28 @@ impl<'c> Walk<'c> {
 
     /// Gives a merge or a squash, and the commits that it brought, their route.
     fn merged_by(&mut self, commit: &'c Commit) {
-        let Some(place) = self.add_merged_route(commit) else { return };
-        let Some(tip) = commit.parents.get(1) else { return };
-        for own in self.unseen_first_parents(tip).into_iter().rev() {
-            // A pull request that was merged into this one is work of its own.
-            let is_stacked = own.is_merge() && announced(own).pull_request.is_some();
-            let place = if is_stacked { self.add_merged_route(own).unwrap_or(place) } else { place };
-            self.routes.by_commit.insert(own.hash.clone(), place);
-            for parent in own.parents.iter().skip(1) {
-                for brought in self.unseen_from(parent) {
-                    self.routes.by_commit.insert(brought.hash.clone(), place);
+        let mut merges = Vec::from_iter(self.add_merged_route(commit).map(|place| (commit, place)));
+        while let Some((merge, place)) = merges.pop() {
+            let Some(tip) = merge.parents.get(1) else { continue };
+            let own = self.unseen_first_parents(tip);
+            self.routes.all[place].main_commit = by_main_author(&own).cloned();
+            for commit in own {
+                // A pull request that was merged into this one is work of its own.
+                let is_stacked = commit.is_merge() && announced(commit).pull_request.is_some();
+                match if is_stacked { self.add_merged_route(commit) } else { None } {
+                    Some(stacked) => merges.push((commit, stacked)),
+                    None => self.take_in(commit, place),
                 }
+            }
+        }
+    }
+
+    /// Puts a commit on a route, with all that it merged into the branch.
+    fn take_in(&mut self, commit: &'c Commit, place: usize) {
+        self.routes.by_commit.insert(commit.hash.clone(), place);
+        for parent in commit.parents.iter().skip(1) {
+            for brought in self.unseen_from(parent) {
+                self.routes.by_commit.insert(brought.hash.clone(), place);
             }
         }
     }
@@ -209,6 +222,15 @@ impl<'c> Walk<'c> {
         }
         found
     }
+}
+
+fn by_main_author<'c>(commits: &[&'c Commit]) -> Option<&'c Commit> {
+    let made = || commits.iter().copied().filter(|commit| !commit.is_merge());
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    for commit in made() {
+        *counts.entry(&commit.author).or_default() += 1;
+    }
+    made().max_by_key(|commit| counts[commit.author.as_str()])
 }
 
 /// How git and the forges word a merge or a squash.

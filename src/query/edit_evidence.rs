@@ -145,7 +145,8 @@ impl Edits {
             let Ok((old, new)) = repository.as_ref()?.versions(unclaimed.commit, file) else { continue };
             let mut changed = marks::of_versions(&old, &new);
             // A line counts for the last session that wrote it.
-            let mut found: Vec<&Edit> = edits.into_iter().filter(|edit| edit.is_in(&changed)).collect();
+            let mut found: Vec<&Edit> =
+                edits.into_iter().filter(|edit| edit.is_in(&changed, unclaimed.is_users)).collect();
             found.sort_by_key(|edit| std::cmp::Reverse((edit.at, &edit.session.id)));
             for edit in found {
                 let (_, share) = shares.entry(edit.session.key()).or_insert((&edit.session, Share::default()));
@@ -162,10 +163,11 @@ impl Edits {
 }
 
 impl Edit {
-    /// A few lines may be the same by chance; four are not, nor is half of an edit.
-    fn is_in(&self, changed: &FxHashSet<Mark>) -> bool {
+    /// A few lines may be the same by chance; four are not, nor is half of an edit. Another person's commit may
+    /// share more than four with it, as the tests of one project all begin alike.
+    fn is_in(&self, changed: &FxHashSet<Mark>, is_users: bool) -> bool {
         let found = self.marks.iter().filter(|mark| changed.contains(mark)).count();
-        found >= 4 || found * 2 >= self.marks.len()
+        (is_users && found >= 4) || found * 2 >= self.marks.len()
     }
 
     /// Whether it changed this file of the repository, in any of its checkouts, even one that is gone.

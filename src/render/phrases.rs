@@ -158,12 +158,14 @@ impl Words {
         dotted([number, merged].map(Option::unwrap_or_default))
     }
 
-    /// What became of a session's changes. Empty unless they are known to be committed.
+    /// What became of a session's changes.
     pub fn standing(&self, handoff: &Handoff) -> &'static str {
+        let has_only_edits = !handoff.files.is_empty() && handoff.commits.is_empty() && handoff.delivered.is_none();
         match (handoff.committed, handoff.merged_at.is_some()) {
             (true, true) => self.all_merged,
             (true, false) if handoff.pull_request.is_some() => self.not_merged,
             (true, false) => self.all_committed,
+            (false, _) if has_only_edits => self.no_commit,
             (false, _) => "",
         }
     }

@@ -87,6 +87,7 @@ words! {
     all_merged: "Its changes are committed and merged.", "改动已提交并合并。";
     not_merged: "Its changes are committed. This clone shows no merge of the pull request.", "改动已提交；本地仓库中未见该 PR 合并。";
     all_committed: "Its changes are committed.", "改动已提交。";
+    no_commit: "The session itself made no commit.", "会话本身没有提交。";
     description: "Summary", "概要";
     standing: "Status", "状态";
     changed_since: "Later commits change these files, starting with `{}`.", "此后还有提交改动这些文件，始于 `{}`。";

@@ -76,3 +76,18 @@ fn a_commit_by_hand_counts_in_a_repository_that_the_session_only_visited() {
     let visited = projects.as_array().unwrap().iter().find(|project| project["projectName"] == "shop").unwrap();
     assert_like(visited, json!({"work": [{"title": "Add the rates", "sessionIds": ["s"]}]}));
 }
+
+#[test]
+fn a_colleagues_commit_is_not_claimed_by_lines_that_every_test_begins_with() {
+    let lines = |name: &str, count: usize| (0..count).map(|line| format!("{name}_step_{line}()\n")).collect::<String>();
+    for (own_lines, owner) in [(10, None), (0, Some("s"))] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let written = lines("set_up", 5) + &lines("tax", own_lines);
+        session(&home, &repository, "s", "main", "09:00").ask("Go").create("test_cart.py", &written);
+        repository.write("test_cart.py", &(lines("set_up", 5) + &lines("coupon", 10))).git(&["add", "-A"]);
+        repository.git_at(at("10:00"), &["commit", "-m", "Test coupons", "--author", "Other <other@example.com>"]);
+        let log = home.json(&["git-log", "--since", DAY, "--until", DAY, "--author", "*"]);
+        assert_like(&log[0]["commits"][0], json!({"sessionId": owner}));
+    }
+}

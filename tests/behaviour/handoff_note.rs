@@ -115,3 +115,23 @@ fn a_record_that_ends_after_a_command_says_that_it_succeeded() {
     session(&home, &repository, "s", "main", "09:00").ask("Finish the rebase").run("git rebase --continue", "", 0);
     assert_mentions(short(&home), &["after `git rebase --continue` succeeded."]);
 }
+
+#[test]
+fn a_request_to_push_that_got_no_answer_leaves_the_work_finished() {
+    for (request, is_finished) in [("push it", true), ("Now let coupons expire after thirty days", false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut coupons = session(&home, &repository, "s", "main", "09:00");
+        commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
+        coupons.run("pytest", "1 passed", 0).say("The cart takes coupons.").ask(request);
+        assert_eq!(home.json(&["handoff", "s"])["finished"], is_finished, "{request}");
+    }
+}
+
+#[test]
+fn a_session_that_only_edited_says_that_it_made_no_commit() {
+    let home = Home::new();
+    let repository = shop(&home);
+    write(session(&home, &repository, "s", "main", "09:00").ask("Add coupons"), &repository, "coupon.py");
+    assert_mentions(short(&home), &["The session itself made no commit."]);
+}

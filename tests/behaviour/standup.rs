@@ -131,3 +131,46 @@ fn a_large_squash_leads_although_no_session_saw_it() {
     repository.commit("Take payments (#2)", at("10:00"));
     assert_mentions(note(&home, &[DAY]), &["Done\n- Merged #2 Take payments\n- Merged #1 "]);
 }
+
+#[test]
+fn each_pull_request_of_a_stack_of_three_is_told() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let stack = [("tax", "Charge tax"), ("receipts", "Print receipts"), ("refunds", "Refund the tax")];
+    for ((branch, title), time) in stack.into_iter().zip(["08:00", "09:00", "10:00"]) {
+        repository.git(&["checkout", "-q", "-b", branch]);
+        commit(session(&home, &repository, branch, branch, time).ask("Go"), &repository, branch, title);
+    }
+    for (place, time) in [(2, "11:00"), (1, "11:30")] {
+        let (branch, title) = stack[place];
+        repository.git(&["checkout", "-q", stack[place - 1].0]);
+        let message = format!("Merge pull request #2{place} from acme/{branch}\n\n{title}");
+        repository.git_at(at(time), &["merge", "-q", "--no-ff", branch, "-m", &message]);
+    }
+    merge(&repository, "tax", 20, "Charge tax", at("12:00"));
+    repository.git(&["branch", "-q", "-D", "tax", "receipts", "refunds"]);
+    let lines = ["- Merged #20 Charge tax", "- Merged #21 Print receipts", "- Merged #22 Refund the tax"];
+    assert_mentions(note(&home, &[DAY]), &lines);
+}
+
+#[test]
+fn work_whose_last_commit_is_half_done_is_in_progress() {
+    for (subject, state) in [("WIP: expiry dates", "in_progress"), ("Broken coupons are refused", "committed")] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut coupons = session(&home, &repository, "s", "main", "09:00");
+        commit(coupons.ask("Go"), &repository, "coupon.py", "Add coupons");
+        commit(&mut coupons, &repository, "expiry.py", subject);
+        assert_eq!(work(&home)[0]["state"], state);
+    }
+}
+
+#[test]
+fn an_issue_that_comes_up_after_the_first_change_is_not_what_the_work_was_for() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    commit(coupons.ask("Fix https://example.com/acme/shop/issues/4"), &repository, "coupon.py", "Add coupons");
+    coupons.say("Done.").ask("Is https://example.com/acme/shop/issues/9 related?").say("No.");
+    assert_eq!(work(&home)[0]["issues"], serde_json::json!(["#4"]));
+}

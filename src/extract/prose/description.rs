@@ -11,7 +11,7 @@ pub fn of_message(body: &str) -> Option<String> {
     let body = body.trim();
     let below_heading = if body.starts_with('#') { body.split_once('\n')?.1 } else { body };
     let section = below_heading.split("\n#").next()?;
-    let paragraphs = section.split("\n\n").map(str::trim).filter(|paragraph| !is_signature(paragraph));
+    let paragraphs = section.split("\n\n").filter(|paragraph| !is_signature(paragraph.trim()));
     let text = paragraphs.map(unwrapped).collect::<Vec<_>>().join("\n\n");
     Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
 }
@@ -41,11 +41,13 @@ fn is_signature(paragraph: &str) -> bool {
 
 /// Commit messages are wrapped by hand, so only a list's mark starts a new line.
 fn unwrapped(paragraph: &str) -> String {
+    let first_item = paragraph.lines().find(|line| outcome::is_list_item(line.trim_start())).unwrap_or("");
+    let margin = &first_item[..first_item.len() - first_item.trim_start().len()];
     let mut text = String::new();
     for line in paragraph.lines() {
         let starts_a_line = outcome::is_list_item(line.trim_start()) || line.starts_with(['|', '`']);
         if starts_a_line || paragraph.contains("```") {
-            text = format!("{text}\n{line}");
+            text = format!("{text}\n{}", line.strip_prefix(margin).unwrap_or(line));
         } else {
             text = format!("{text} {}", line.trim());
         }

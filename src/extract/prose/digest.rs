@@ -70,7 +70,9 @@ pub fn plan_gist(plan: &str) -> String {
 }
 
 pub(super) fn is_filler(sentence: &str) -> bool {
-    let is_heading = sentence.is_ascii() && sentence.len() < 30 && content_words(sentence, HEADING_WORDS) == 0;
+    let is_contrast = matches!(sentence, "Before:" | "After:" | "Now:");
+    let is_heading =
+        !is_contrast && sentence.is_ascii() && sentence.len() < 30 && content_words(sentence, HEADING_WORDS) == 0;
     let rest = without_openings(sentence, FILLERS);
     // After "Here's what was removed:", a list means the opposite of what it would alone.
     let gives_its_list_a_meaning = rest.ends_with(':') && words(rest).any(|word| is_among(&word, LIST_VERBS));

@@ -1,12 +1,13 @@
 //! An agent's long reply cut to its opening, with its lists still lists and its sentences whole.
 
 use super::digest::is_filler;
-use super::{next, plain, sentences, shortened};
+use super::{content_words, next, plain, sentences, shortened};
 
 const MAX_LINES_READ: usize = 200;
 const MAX_LINES: usize = 10;
 const MAX_EXTRA_ITEMS: usize = 4;
-const MAX_ITEM_BYTES: usize = 180;
+const MAX_ITEM_BYTES: usize = 240;
+const MIN_ITEM_WORDS: usize = 3;
 /// A block of code that is this short, and one line, is a part of the sentence before it.
 const MAX_INLINE_CODE_CHARS: usize = 100;
 
@@ -79,10 +80,12 @@ fn lines_of(message: &str) -> Vec<Line> {
             lines.extend(table_row(line).filter(|_| !is_head));
         } else if line.starts_with(['{', '<', ':']) {
             drop_lead_in(&mut lines);
-        } else if let Some(item) =
-            lines.last_mut().filter(|last| last.kind == Kind::Item && raw.starts_with([' ', '\t']))
-        {
-            add_detail(&mut item.text, &plain(line));
+        } else if let Some(item) = lines.last_mut().filter(|last| last.kind == Kind::Item && is_indented(raw)) {
+            let mut details = vec![plain(line)];
+            while let Some(detail) = source.next_if(|next| is_indented(next) && !next.trim().starts_with("```")) {
+                details.push(plain(detail));
+            }
+            item.text = with_details(&item.text, &details);
         } else if let Some(last) = lines.last_mut().filter(|last| is_wrapped(last, line)) {
             last.text = format!("{} {}", last.text, plain(line));
         } else if line.contains(char::is_alphanumeric) {
@@ -96,25 +99,31 @@ fn lines_of(message: &str) -> Vec<Line> {
     lines
 }
 
+fn is_indented(line: &str) -> bool {
+    line.starts_with([' ', '\t'])
+}
+
 fn table_row(line: &str) -> Option<Line> {
     let cells = line.split('|').map(plain).filter(|cell| cell.contains(char::is_alphabetic));
     let text = cells.collect::<Vec<_>>().join(" — ");
     (!text.is_empty()).then_some(Line { kind: Kind::Item, text })
 }
 
-/// An item takes in the first items of the list below it, without their explanations.
-fn add_detail(item: &mut String, detail: &str) {
-    let end = [" - ", " — "].iter().filter_map(|dash| detail.find(dash)).min();
-    let detail = detail[..end.unwrap_or(detail.len())].trim_end_matches([':', '：']);
-    if detail.is_empty() || item.ends_with('…') {
-        return;
-    }
-    if item.ends_with([':', '：']) {
-        *item = format!("{item} {detail}");
-    } else if item.len() + detail.len() < MAX_ITEM_BYTES {
-        *item = format!("{}{} {detail}", item.trim_end_matches('.'), if item.contains(": ") { ";" } else { ":" });
-    } else if item.contains(": ") {
-        *item = format!("{}; …", item.trim_end_matches('.'));
+/// An item takes in the list below it, without the explanations, if all of it fits. A bare label takes what fits.
+fn with_details(item: &str, details: &[String]) -> String {
+    let label = item.trim_end_matches([':', '：', '.']);
+    let brief = |detail: &String| {
+        let end = [" - ", " — "].iter().filter_map(|dash| detail.find(dash)).min();
+        detail[..end.unwrap_or(detail.len())].trim_end_matches([':', '：', '.']).to_owned()
+    };
+    let details: Vec<String> = details.iter().map(brief).filter(|detail| !detail.is_empty()).collect();
+    let whole = format!("{label}: {}", details.join("; "));
+    match details.first() {
+        Some(_) if whole.len() < MAX_ITEM_BYTES => whole,
+        Some(first) if item.ends_with([':', '：']) && content_words(label, "") < MIN_ITEM_WORDS => {
+            format!("{label}: {first}")
+        }
+        _ => label.to_owned(),
     }
 }
 

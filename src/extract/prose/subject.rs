@@ -15,8 +15,8 @@ const UPKEEP_WORDS: &str = "add address addressed addressing apply based better 
     tests tidy tweak tweaks typo typos update updated updates various warning warnings wip work working works";
 
 /// A subject that opens so saves work that is half done.
-const MUSINGS: &[&str] =
-    &["not working", "broken", "how ", "what if", "why ", "trying ", "temp ", "tmp ", "wip ", "wip:"];
+const MUSINGS: &[&str] = &["broken", "how ", "what if", "why "];
+const HALF_DONE: &[&str] = &["not working", "trying ", "temp ", "tmp ", "wip ", "wip:"];
 const MIN_TITLE_WORDS: usize = 5;
 /// Words that begin with the same letters are taken for forms of one word.
 const STEM_CHARS: usize = 5;
@@ -38,13 +38,18 @@ pub fn without_scope(subject: &str) -> &str {
 
 /// False for "fix lint", "address review comments" and "wip", and for a prompt that a tool made the subject.
 pub fn is_telling(subject: &str) -> bool {
-    let is_temporary = ["fixup!", "squash!", "Merge ", "WIP"].iter().any(|start| subject.starts_with(start));
-    let is_temporary = is_temporary || MUSINGS.iter().any(|start| subject.to_lowercase().starts_with(start));
+    let is_temporary = is_half_done(subject)
+        || ["fixup!", "squash!", "Merge "].iter().any(|start| subject.starts_with(start))
+        || MUSINGS.iter().any(|start| subject.to_lowercase().starts_with(start));
     let is_one_word = subject.is_ascii() && !subject.contains(' ');
     // What a forge's editor proposes.
     let is_default = subject.strip_prefix("Update ").is_some_and(|file| file.contains('.') && !file.contains(' '));
     let says_something = content_words(without_scope(subject), UPKEEP_WORDS) >= 1;
     !is_temporary && !is_one_word && !is_default && !is_talk(subject) && says_something
+}
+
+pub fn is_half_done(subject: &str) -> bool {
+    subject.starts_with("WIP") || HALF_DONE.iter().any(|start| subject.to_lowercase().starts_with(start))
 }
 
 /// Whether a subject only follows other work up: a review's comments, the changelog.

@@ -83,3 +83,12 @@ fn an_excerpt_has_a_list_whole_or_not_at_all() {
     assert_eq!(with(4).matches("- one more rate").count(), 4);
     assert_eq!(with(9), "Tax is charged.");
 }
+
+#[test]
+fn an_item_takes_in_the_list_below_it_only_if_all_of_it_fits() {
+    let with = |details: usize| {
+        excerpt(&format!("- Charge tax on each cart line:\n{}", "  - one more rate\n".repeat(details)), 400)
+    };
+    assert_eq!(with(2), "- Charge tax on each cart line: one more rate; one more rate");
+    assert_eq!(with(30), "- Charge tax on each cart line");
+}

@@ -55,9 +55,13 @@ pub fn outcome(work: &Work) -> Option<String> {
 pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> bool {
     let last_run = work.steps.last().and_then(Step::run).filter(|_| work.ending.unfinished_call.is_none());
     let is_merged_since = aftermath.merged > work.activity.bounds().map(|(_, ended)| ended);
+    let unanswered = work.requests.last().filter(|last| work.steps.last().is_some_and(|step| step.at < last.at));
+    let is_only_a_chore_left = unanswered.is_some_and(|last| !request::has_content(&last.text));
     match status {
         Status::Completed | Status::Waiting => true,
-        Status::Interrupted => is_merged_since || last_run.is_some_and(|run| !run.commits.is_empty()),
+        Status::Interrupted => {
+            is_merged_since || is_only_a_chore_left || last_run.is_some_and(|run| !run.commits.is_empty())
+        }
         Status::Active | Status::Failed => false,
     }
 }
@@ -86,7 +90,8 @@ pub fn left_off(
         in_git.or(run.commits.last().and_then(|claim| claim.subject.as_ref())).cloned()
     };
     let passed = || {
-        let run = work.steps.last()?.run().filter(|run| matches!(run.verdict, Verdict::Passed))?;
+        let step = work.steps.last().filter(|step| work.requests.last().is_none_or(|last| last.at <= step.at))?;
+        let run = step.run().filter(|run| matches!(run.verdict, Verdict::Passed))?;
         let command = one_line(&run.command, MAX_COMMAND_CHARS);
         work.ending.unfinished_call.is_none().then_some(Stop::Passed { command })
     };

@@ -9,8 +9,8 @@ const MAX_TITLE_CHARS: usize = 110;
 const EARLY_REQUESTS: usize = 3;
 /// Of more commits than this, the message of one does not tell of the whole.
 const MAX_COMMITS_TOLD_BY_ONE: usize = 2;
-/// A turn that changed less than one part in this many of the session's lines was a detail.
-const SHARE_OF_ALL_CHANGES: u64 = 3;
+/// With this many commits, a session did enough of a pull request to be called after it.
+const MANY_COMMITS: usize = 3;
 
 /// A session is called after how it began, which is often a chore. `None` if nothing says more than that name.
 pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>, name: &str) -> Option<String> {
@@ -43,7 +43,7 @@ pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>,
         only_subject.map(str::to_owned),
         plan,
         pull_request_title
-            .filter(|title| delivery.commits.len() > 1 && (names_main_commit(title) || is_asked_for(title)))
+            .filter(|title| delivery.commits.len() >= MANY_COMMITS && (names_main_commit(title) || is_asked_for(title)))
             .map(str::to_owned),
         request::task_title(name).filter(|name| names_main_commit(name)),
         main_subject.map(str::to_owned),
@@ -62,17 +62,18 @@ pub fn description(work: &Work, delivery: &Delivery, title: &str) -> Option<Stri
     if has_moved_on(work) || opened(work).count() > 1 {
         return None;
     }
+    let has_few_commits = subjects(work, delivery).len() <= MAX_COMMITS_TOLD_BY_ONE;
     let of_pull_request = || opened(work).next()?.description.clone();
     let of_commit = || {
         let main = delivery.main.as_ref()?;
-        let tells_of_the_whole = subjects(work, delivery).len() <= MAX_COMMITS_TOLD_BY_ONE || main.subject == title;
-        description::of_message(&main.body).filter(|_| tells_of_the_whole)
+        description::of_message(&main.body).filter(|_| has_few_commits || main.subject == title)
     };
     let of_reply = || {
         let changed = work.changed_lines_by_turn();
         // An earlier reply may since have become untrue.
         let turn = changed.iter().rposition(|lines| *lines > 0)?;
-        let reply = work.closings.get(turn).filter(|_| changed[turn] * SHARE_OF_ALL_CHANGES >= changed.iter().sum())?;
+        let did_most = changed[turn] * 2 > changed.iter().sum();
+        let reply = work.closings.get(turn).filter(|_| did_most && has_few_commits)?;
         description::of_reply(&reply.text)
     };
     of_pull_request().or_else(of_commit).or_else(of_reply)

@@ -81,7 +81,14 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     open_errors.retain(|error| ended_on(error) || failures.iter().any(|failed| std::ptr::eq(*failed, error.last)));
     open_errors.sort_by_key(|error| error.last.order);
     let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone());
-    info.branch = aftermath.merged_branch.clone().or(last_branch).or(info.branch).filter(|branch| branch != "HEAD");
+    let was_on = |branch: &String| work.landmarks.branches.iter().any(|(_, own)| own == branch);
+    info.branch = aftermath
+        .merged_branch
+        .clone()
+        .filter(was_on)
+        .or(last_branch)
+        .or(info.branch)
+        .filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
     let title = headline::title(&work, &delivery, aftermath.pull_request_title.as_deref(), &info.title)
         .unwrap_or_else(|| info.title.clone());

@@ -9,6 +9,7 @@ use jiff::Timestamp;
 
 use super::commits::Authored;
 use crate::extract::activity::Activity;
+use crate::extract::prose::subject;
 use crate::extract::spend::Spend;
 use crate::extract::stints::Stint;
 use crate::git::{Commit, Route};
@@ -103,6 +104,11 @@ impl Piece<'_> {
         !self.commits.is_empty()
             || self.committed_elsewhere.is_some()
             || self.stints.iter().any(|(_, stint)| stint.has_delivered())
+    }
+
+    /// Its last commit only saves work that is under way.
+    pub fn ends_half_done(&self) -> bool {
+        self.commits.last().is_some_and(|last| subject::is_half_done(&last.commit.subject))
     }
 
     pub fn is_squash(&self, commit: &Commit) -> bool {

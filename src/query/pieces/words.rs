@@ -102,7 +102,9 @@ impl Piece<'_> {
                 .expect("it is a constant")
         });
         let mut issues = Vec::new();
-        for found in self.each_stint().filter_map(|stint| ADDRESS.captures(stint.request.as_ref()?)) {
+        // One that comes up later is a follow-up, or only related.
+        let leading = self.each_stint().position(Stint::has_changes).map_or(usize::MAX, |first| first + 1);
+        for found in self.each_stint().take(leading).filter_map(|stint| ADDRESS.captures(stint.request.as_ref()?)) {
             let issue = found.get(1).map_or_else(|| found[2].to_owned(), |number| format!("#{}", number.as_str()));
             if !issues.contains(&issue) && issues.len() < MAX_ISSUES {
                 issues.push(issue);

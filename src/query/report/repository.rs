@@ -23,7 +23,7 @@ pub struct GitFacts {
     /// How many more there are, by other people.
     pub other_commits: usize,
     pub routes: Routes,
-    /// The places of the routes that were merged in the window, and whose last commit is the person's.
+    /// The places of the routes that were merged in the window, and whose commits are mostly the person's.
     pub own_merged_routes: Vec<usize>,
     /// The hashes of the commits that no remote has.
     pub unpushed: HashSet<String>,
@@ -67,7 +67,7 @@ impl GitFacts {
         let is_own_and_merged = |place: &usize| {
             let route = &routes.all[*place];
             route.merged.is_some_and(|merged| window.contains(merged))
-                && route.last_commit.as_ref().is_some_and(is_wanted)
+                && route.main_commit.as_ref().or(route.last_commit.as_ref()).is_some_and(is_wanted)
         };
         let own_merged_routes = (0..routes.all.len()).filter(is_own_and_merged).collect();
         let commits: Vec<Authored> =

@@ -97,6 +97,8 @@ impl Standing<'_> {
             PieceState::Blocked
         } else if self.merged.is_some() {
             PieceState::Merged
+        } else if piece.ends_half_done() {
+            PieceState::InProgress
         } else if piece.is_committed() {
             PieceState::Committed
         } else if piece.has_changes() {
