@@ -29,6 +29,12 @@ pub struct Handoff {
     /// How many a renderer has left out.
     #[serde(skip)]
     pub more_commits: usize,
+    /// Where it has no commit of its own, the one that took its edits in with other work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub committed_in: Option<Commit>,
+    /// Its last push failed, and a remote has the commits now.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub pushed_since: bool,
     /// The agent's account of its last change, if that was large, unless that is what it left off with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,

@@ -159,15 +159,17 @@ impl Words {
     }
 
     /// What became of a session's changes.
-    pub fn standing(&self, handoff: &Handoff) -> &'static str {
+    pub fn standing(&self, handoff: &Handoff) -> String {
         let has_only_edits = !handoff.files.is_empty() && handoff.commits.is_empty() && handoff.delivered.is_none();
-        match (handoff.committed, handoff.merged_at.is_some()) {
-            (true, true) => self.all_merged,
-            (true, false) if handoff.pull_request.is_some() => self.not_merged,
-            (true, false) => self.all_committed,
+        let commits = match (handoff.committed, &handoff.committed_in) {
+            (true, Some(commit)) => &fill(self.committed_with_other_work, &[&short_hash(&commit.hash)]),
+            (true, None) if handoff.merged_at.is_some() => self.all_merged,
+            (true, None) if handoff.pull_request.is_some() => self.not_merged,
+            (true, None) => self.all_committed,
             (false, _) if has_only_edits => self.no_commit,
             (false, _) => "",
-        }
+        };
+        joined([commits, if handoff.pushed_since { self.pushed_since } else { "" }], " ")
     }
 
     /// "`cart.py`, `tax.py` and 3 more". `None` in the full form, and where a file is uncommitted.

@@ -159,6 +159,8 @@ pub fn line(piece: &Piece, span: Span, words: &Words) -> String {
 pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
     let count = match span {
         _ if piece.pull_request.is_some() => 0,
+        // Its last commit is half done, so the earlier ones would tell of too much.
+        _ if piece.state == PieceState::InProgress && !is_called_after_its_branch(piece) => 0,
         _ if is_called_after_its_branch(piece) => 2 * most.max(1),
         Span::Day => most,
         _ => 0,

@@ -35,7 +35,8 @@ pub fn shorten(handoff: &mut Handoff) {
     handoff.next_steps.truncate(MAX_STEPS);
     // They are the project's, and not this session's. The start hook tells them.
     handoff.preferences.clear();
-    if handoff.continued_in.is_some() {
+    // Where it left off names that session.
+    if handoff.continued_in.take().is_some() {
         // They went into the plan.
         handoff.decisions.clear();
     }
@@ -49,6 +50,11 @@ pub fn shorten(handoff: &mut Handoff) {
             *item = shortened(&prose::plain(item), MAX_ITEM_CHARS);
         }
     }
+    // Notes and scratch files that were never part of the work.
+    let is_committed = handoff.committed;
+    handoff.files.retain(|file| {
+        !(is_committed && (file.state == Some(ChangeState::Missing) || file.path.split('/').any(|part| part == "tmp")))
+    });
     let count = handoff.files.len();
     handoff.files.sort_by_key(|file| {
         (file.state != Some(ChangeState::Uncommitted), file.state.is_none(), is_test_file(&file.path))
@@ -77,7 +83,7 @@ fn shorten_requests(handoff: &mut Handoff) {
     let is_long = handoff.goal.len() > MAX_GOAL_CHARS || handoff.goal.starts_with('/');
     let goal = if is_long { request::first_sentence(&handoff.goal).unwrap_or_default() } else { brief(&handoff.goal) };
     let mut done = handoff.commits.iter().map(|commit| &commit.message).chain([&handoff.title]);
-    let is_chat = request::is_about_the_session(&goal) || goal.ends_with('?');
+    let is_chat = request::is_about_the_session(&goal) || goal.contains('?');
     let is_left_behind = has_moved_on
         && (handoff.committed || !handoff.commits.is_empty())
         && (is_chat || !done.any(|done| subject::overlap(&goal, done)));
@@ -94,6 +100,11 @@ fn shorten_replies(handoff: &mut Handoff) {
     let folder = format!("{}/", handoff.session.info.project);
     let is_automated = handoff.session.info.automated;
     handoff.outcome = None;
+    // After its opening, an automated session answers its template.
+    if let Some(description) = handoff.description.as_mut().filter(|_| is_automated) {
+        let opening_end = description.find('\n').filter(|end| !description[..*end].ends_with(':'));
+        description.truncate(opening_end.unwrap_or(description.len()));
+    }
     if is_told_by_its_commits(handoff) {
         handoff.left_off.clear();
         // What is left of a closing offer, or of a record that ends at its commit, is no news.
@@ -101,7 +112,6 @@ fn shorten_replies(handoff: &mut Handoff) {
         return;
     }
     let reply = handoff.left_off.replace(&folder, "");
-    // After its first paragraph, an automated session answers its template.
     let first = reply.split("\n\n").next().filter(|_| is_automated && !reply.contains(":\n"));
     let excerpt = prose::excerpt(first.unwrap_or(&reply), MAX_LEFT_OFF_CHARS);
     handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, MAX_LEFT_OFF_CHARS) } else { excerpt };
@@ -120,7 +130,7 @@ fn shorten_commits(handoff: &mut Handoff) {
     let squash_mark = handoff.pull_request.map(|number| format!("(#{number})"));
     handoff.commits_since.retain(|later| {
         let is_its_squash = squash_mark.as_ref().is_some_and(|mark| later.message.ends_with(mark));
-        !is_its_squash && !own.iter().any(|commit| commit.hash == later.hash)
+        !is_its_squash && !own.iter().chain(&handoff.committed_in).any(|commit| commit.hash == later.hash)
     });
     handoff
         .delivered

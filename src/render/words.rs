@@ -87,6 +87,8 @@ words! {
     all_merged: "Its changes are committed and merged.", "改动已提交并合并。";
     not_merged: "Its changes are committed. This clone shows no merge of the pull request.", "改动已提交；本地仓库中未见该 PR 合并。";
     all_committed: "Its changes are committed.", "改动已提交。";
+    committed_with_other_work: "Its changes were committed with other work, in `{}`.", "改动已随其他工作一起提交于 `{}`。";
+    pushed_since: "Its own push failed; a remote has the commits now.", "会话自己的推送失败了；这些提交现已在远程仓库中。";
     no_commit: "The session itself made no commit.", "会话本身没有提交。";
     description: "Summary", "概要";
     standing: "Status", "状态";

@@ -1,5 +1,7 @@
 //! A handoff as a note for a person: what it calls the work, and which words tell of it.
 
+use serde_json::json;
+
 use crate::expect::*;
 use crate::failures::ASSERTION;
 use crate::shop::*;
@@ -134,4 +136,64 @@ fn a_session_that_only_edited_says_that_it_made_no_commit() {
     let repository = shop(&home);
     write(session(&home, &repository, "s", "main", "09:00").ask("Add coupons"), &repository, "coupon.py");
     assert_mentions(short(&home), &["The session itself made no commit."]);
+}
+
+#[test]
+fn edits_that_were_swept_up_name_their_commit_and_a_chat_gives_no_title() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut totals = session(&home, &repository, "s", "main", "09:00");
+    write(totals.ask("I get a wrong total when the cart is empty"), &repository, "total.py");
+    totals.say("An empty cart now costs nothing at the till. The file is still untracked.");
+    repository.write("shipping.py", "fee = 5\n").write("fees.py", "fee = 5\n").commit("Rework the prices", at("10:00"));
+    let short = short(&home);
+    let swept = format!("committed with other work, in `{}`.", &repository.head()[..7]);
+    assert_mentions(&short, &["total.py\n", "## Summary\n\nAn empty cart now costs nothing at the till.\n", &swept]);
+    assert!(!short.contains("# Handoff: I get") && !short.contains("Later commits"), "{short}");
+}
+
+#[test]
+fn a_commit_of_the_remaining_edits_is_found_hours_after_some_were_swept_up() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("Add coupons"), &repository, "cart.py");
+    coupons.create("coupon.py", "DISCOUNT_BY_CODE = {}\n").say("The cart takes coupons.");
+    repository.write("shipping.py", "fee = 5\n").write("fees.py", "fee = 5\n").commit("Rework the prices", at("10:00"));
+    repository.write("coupon.py", "DISCOUNT_BY_CODE = {}\n").commit("Look discounts up", at("13:00"));
+    assert_like(&home.json(&["handoff", "s"]), json!({"commits": [{"message": "Look discounts up"}], "committedIn": null}));
+}
+
+#[test]
+fn a_pull_request_that_opens_with_the_problem_is_told_by_its_fix() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let body = "## Problem\nThe till crashes on an empty cart.\n\n## Fix\nAn empty cart now costs nothing at the till.";
+    open_pull_request(session(&home, &repository, "s", "empty-cart", "09:00").ask("Go"), 7, "Allow an empty cart", body);
+    assert_eq!(home.json(&["handoff", "s"])["description"], "An empty cart now costs nothing at the till.");
+}
+
+#[test]
+fn a_request_that_got_no_answer_is_told_although_the_branch_was_merged() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "coupons"]);
+    let mut coupons = session(&home, &repository, "s", "coupons", "09:00");
+    commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
+    coupons.say("The cart takes coupons.").ask("The browser suite still fails at the checkout");
+    merge(&repository, "coupons", 7, "Add coupons", at("12:00"));
+    assert_mentions(short(&home), &["The browser suite still fails", "ends at the last request, with no answer."]);
+}
+
+#[test]
+fn a_push_that_failed_is_told_even_when_the_commit_was_pushed_later() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
+    coupons.run("git push", "fatal: Could not read from remote repository.", 128).say("The push failed.");
+    repository.git(&["remote", "add", "origin", "https://example.com/acme/shop"]);
+    repository.git(&["update-ref", "refs/remotes/origin/main", "HEAD"]);
+    assert_like(&home.json(&["handoff", "s"]), json!({"pushedSince": true, "nextSteps": []}));
+    assert_mentions(short(&home), &["Its own push failed; a remote has the commits now."]);
 }

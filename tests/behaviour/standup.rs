@@ -174,3 +174,15 @@ fn an_issue_that_comes_up_after_the_first_change_is_not_what_the_work_was_for() 
     coupons.say("Done.").ask("Is https://example.com/acme/shop/issues/9 related?").say("No.");
     assert_eq!(work(&home)[0]["issues"], serde_json::json!(["#4"]));
 }
+
+#[test]
+fn on_the_main_branch_an_unrelated_commit_is_not_put_below_another() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut mixed = session(&home, &repository, "s", "main", "09:00");
+    commit(mixed.ask("Go"), &repository, "coupon.py", "feat: accept coupons");
+    commit(&mut mixed, &repository, "banner.py", "Show a holiday banner");
+    commit(&mut mixed, &repository, "expiry.py", "Let coupons expire after thirty days");
+    let list = "- feat: accept coupons\n  - Let coupons expire after thirty days\n- Show a holiday banner\n";
+    assert_mentions(note(&home, &[DAY]), &[list]);
+}

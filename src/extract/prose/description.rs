@@ -1,24 +1,42 @@
 //! What a change is, from a text that was written about it: a pull request's, a commit's or a reply.
 
-use super::{excerpt, next, outcome, plain, sentences};
+use super::{excerpt, next, outcome, plain, sentences, without_openings};
 
 const MAX_CHARS: usize = 640;
 /// A paragraph that opens so signs a message.
 const SIGNATURES: &[&str] = &["🤖", "Generated with", "Made with", "(cherry picked"];
+const PROBLEM_HEADINGS: &str = "the problem|problem|the bug|bug|issue|symptom|root cause|background|context|motivation|why";
+const CHANGE_HEADINGS: &str = "the fix|fix|solution|the change|change|changes|what changed|what this does|summary";
+/// A reply tells how git stood then.
+const PASSING_STATES: &[&str] = &["git status", "untracked", "uncommitted", "unstaged", "not committed"];
 
-/// The first section of a pull request's text, or the opening of a commit's body.
+/// The opening of a commit's body, or the section of a pull request's text that tells of the change.
 pub fn of_message(body: &str) -> Option<String> {
     let body = body.trim();
-    let below_heading = if body.starts_with('#') { body.split_once('\n')?.1 } else { body };
-    let section = below_heading.split("\n#").next()?;
+    let section = if body.starts_with('#') { section_on_the_change(body)? } else { body.split("\n#").next()? };
     let paragraphs = section.split("\n\n").filter(|paragraph| !is_signature(paragraph.trim()));
     let text = paragraphs.map(unwrapped).collect::<Vec<_>>().join("\n\n");
     Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
 }
 
+/// The first, unless that only states the problem.
+fn section_on_the_change(body: &str) -> Option<&str> {
+    let is_headed = |heading: &str, names| {
+        let heading = heading.trim_start_matches('#').trim();
+        without_openings(heading, names).len() < heading.len()
+    };
+    let mut sections = body.split("\n#").map(|section| section.split_once('\n').unwrap_or((section, "")));
+    let (heading, first) = sections.next()?;
+    let change = sections.find(|(later, _)| is_headed(heading, PROBLEM_HEADINGS) && is_headed(later, CHANGE_HEADINGS));
+    Some(change.map_or(first, |(_, text)| text))
+}
+
 /// A reply without what was only meant for the one who asked: how the checks went, and what else could be done.
 pub fn of_reply(reply: &str) -> Option<String> {
-    let is_for_the_asker = |sentence: &&str| outcome::is_status(sentence) || next::is_offer(sentence);
+    let is_for_the_asker = |sentence: &&str| {
+        let is_passing = sentence.starts_with("Verification:") || PASSING_STATES.iter().any(|state| sentence.contains(state));
+        is_passing || outcome::is_status(sentence) || next::is_offer(sentence)
+    };
     let told = |line: &str| {
         let is_paragraph = line.starts_with(char::is_alphabetic) || line.starts_with("**");
         let text = plain(line);

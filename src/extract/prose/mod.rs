@@ -41,14 +41,19 @@ pub fn plain(line: &str) -> String {
     static NUMBERED_PAGE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"https?://[^ ]+/(?:pull|issues|merge_requests)/([0-9]+)(?:[/#?][^ ]*)?"));
     static FULL_PATH: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(^|[ `'"(@=])(?:~|/[^ /`'"]+|[A-Z]:)(?:[/\\][^ /\\`'"]+)+[/\\]([^ /\\`'"]+)/?"#));
+        LazyLock::new(|| pattern(r#"(^|[ `'"(@=])(?:~|/[^ /`'"]+|[A-Z]:)(?:[/\\]([^ /\\`'"]+))+[/\\]([^ /\\`'"]+)/?"#));
     let outside_code =
         |(place, part): (usize, &str)| if place % 2 == 0 { part.replace("**", "") } else { part.to_owned() };
     let mut line = without_marker(line).split('`').enumerate().map(outside_code).collect::<Vec<_>>().join("`");
     if line.contains('/') || line.contains(['\\', '[']) {
         line = LINK.replace_all(&line, "$1").into_owned();
         line = NUMBERED_PAGE.replace_all(&line, "#$1").into_owned();
-        line = FULL_PATH.replace_all(&line, |found: &Captures| format!("{}{}", &found[1], &found[2])).into_owned();
+        let name = |found: &Captures| match found.extract().1 {
+            // A placeholder says nothing without its folder.
+            [before, folder, name] if name.starts_with(['<', '{', '*']) => format!("{before}{folder}/{name}"),
+            [before, _, name] => format!("{before}{name}"),
+        };
+        line = FULL_PATH.replace_all(&line, name).into_owned();
     }
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }

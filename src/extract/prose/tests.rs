@@ -92,3 +92,14 @@ fn an_item_takes_in_the_list_below_it_only_if_all_of_it_fits() {
     assert_eq!(with(2), "- Charge tax on each cart line: one more rate; one more rate");
     assert_eq!(with(30), "- Charge tax on each cart line");
 }
+
+#[test]
+fn a_full_path_becomes_its_name_and_a_placeholder_keeps_its_folder() {
+    assert_eq!(plain("Copy /srv/shop/tax.py to `~/shop/rates/<country>`"), "Copy tax.py to `rates/<country>`");
+}
+
+#[test]
+fn a_release_is_as_notable_as_a_feature() {
+    let subjects = ["Release the lock early", "Release v1.4.0"];
+    assert_eq!(subject::ranked(subjects), ["Release v1.4.0", "Release the lock early"]);
+}

@@ -2,10 +2,11 @@
 
 use super::aftermath::Aftermath;
 use crate::answer::{OpenKind, Tests};
-use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::prose::{outcome, request};
 use crate::extract::steps::{Step, Verdict};
+use crate::extract::{Said, Work};
+use crate::history::Session;
 use crate::query::Context;
 use crate::query::open_items::{LooseEnd, Proposal};
 use crate::sentences::{LeftOff, NextStep, Stop, Underway};
@@ -55,15 +56,23 @@ pub fn outcome(work: &Work) -> Option<String> {
 pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> bool {
     let last_run = work.steps.last().and_then(Step::run).filter(|_| work.ending.unfinished_call.is_none());
     let is_merged_since = aftermath.merged > work.activity.bounds().map(|(_, ended)| ended);
-    let unanswered = work.requests.last().filter(|last| work.steps.last().is_some_and(|step| step.at < last.at));
-    let is_only_a_chore_left = unanswered.is_some_and(|last| !request::has_content(&last.text));
+    let is_a_chore = |last: &Said| {
+        !request::has_content(&last.text) && !work.steps.iter().any(|step| step.touch().is_some() && step.at > last.at)
+    };
+    let is_only_a_chore_left = work.requests.last().is_some_and(is_a_chore);
     match status {
         Status::Completed | Status::Waiting => true,
         Status::Interrupted => {
-            is_merged_since || is_only_a_chore_left || last_run.is_some_and(|run| !run.commits.is_empty())
+            let has_delivered = is_merged_since || last_run.is_some_and(|run| !run.commits.is_empty());
+            is_only_a_chore_left || (has_delivered && !ends_on_a_request(work))
         }
         Status::Active | Status::Failed => false,
     }
+}
+
+/// Nothing followed its last request.
+fn ends_on_a_request(work: &Work) -> bool {
+    work.requests.last().is_some_and(|last| work.activity.bounds().is_some_and(|(_, ended)| ended <= last.at))
 }
 
 pub fn left_off(
@@ -71,7 +80,7 @@ pub fn left_off(
     work: &Work,
     status: Status,
     aftermath: &Aftermath,
-    successor: Option<&str>,
+    successor: Option<&Session>,
 ) -> String {
     let last_run = work.steps.iter().rev().find_map(|step| step.run());
     let underway = match (&work.ending.unfinished_call, last_run) {
@@ -96,8 +105,10 @@ pub fn left_off(
         work.ending.unfinished_call.is_none().then_some(Stop::Passed { command })
     };
     let stop = match (status, successor, findings) {
-        (_, Some(id), _) => {
-            return context.say(&LeftOff { stop: Stop::HandedOver { to: id.to_owned() }, last_words: None });
+        (_, Some(successor), _) => {
+            let plan = successor.facts().map(|facts| context.title(successor, &facts)).unwrap_or_default();
+            let stop = Stop::HandedOver { plan, to: successor.id.clone() };
+            return context.say(&LeftOff { stop, last_words: None });
         }
         (_, _, Some(findings)) => return context.say(&crate::sentences::Outcome::Findings(findings)),
         (Status::Completed, ..) => return recap.or(last_words).unwrap_or_default(),
@@ -107,6 +118,7 @@ pub fn left_off(
         (Status::Waiting, ..) => Stop::Waiting { question: work.ending.question().unwrap_or("").to_owned() },
         (Status::Failed, ..) => Stop::ApiError,
         (Status::Active, ..) => Stop::StillWorking(underway),
+        (Status::Interrupted, ..) if ends_on_a_request(work) => Stop::Unanswered,
         (Status::Interrupted, ..) => committed()
             .map(|subject| Stop::Committed { subject })
             .or_else(passed)

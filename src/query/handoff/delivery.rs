@@ -27,6 +27,8 @@ pub struct Delivery {
     pub commits: Vec<Commit>,
     /// The commit that did most, of those whose subjects say what they did.
     pub main: Option<MainCommit>,
+    /// The last commit by hand that took its edits in with other work.
+    pub swept_into: Option<Commit>,
     /// A commit followed the last edit.
     pub is_complete: bool,
 }
@@ -71,15 +73,18 @@ impl Delivery {
         let touched: FxHashSet<&str> = touches.map(|touch| project.in_repository(&touch.path)).collect();
         let identity = repository.identity();
         let mut commits = Vec::new();
+        let mut swept_into = None;
+        let mut not_yet_committed = touched.clone();
         let mut all_committed: Option<Timestamp> = None;
         for (place, made) in
             Witnesses::of(context, session, &work.steps).attribute(all, &project.root).into_iter().enumerate()
         {
             let commit = made.commit;
+            let is_too_late = all_committed.is_some_and(|at| commit.authored.duration_since(at) > ONE_SITTING);
             let is_in_reach = place < MAX_COMMITS_OPENED
                 && first_edit.is_some_and(|at| commit.authored >= at)
                 && closing_commit.is_none_or(|at| commit.authored.duration_since(at) <= ONE_COMMAND)
-                && all_committed.is_none_or(|at| commit.authored.duration_since(at) <= ONE_SITTING);
+                && !(is_too_late && (not_yet_committed.is_empty() || !commits.is_empty()));
             let files =
                 if made.author.is_none() && is_in_reach { repository.files(&commit.hash) } else { Ok(Vec::new()) };
             let unclaimed =
@@ -88,6 +93,7 @@ impl Delivery {
                 continue;
             }
             all_committed = all_committed.or(Some(commit.authored).filter(|at| Some(*at) >= last_edit));
+            not_yet_committed.retain(|path| !unclaimed.files.iter().any(|file| file == path));
             // A commit by hand may only have swept the edits up with other work.
             let own_files = unclaimed.files.iter().filter(|file| touched.contains(file.as_str())).count();
             if own_files * 2 > unclaimed.files.len()
@@ -95,9 +101,11 @@ impl Delivery {
                 || subject::repeats(&commit.subject, &said)
             {
                 commits.push(commit);
+            } else if !is_too_late {
+                swept_into = Some(commit);
             }
         }
-        Ok(Self { main: main_commit(repository, &commits), is_complete: all_committed.is_some(), commits })
+        Ok(Self { main: main_commit(repository, &commits), is_complete: all_committed.is_some(), commits, swept_into })
     }
 }
 

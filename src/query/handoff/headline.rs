@@ -1,9 +1,12 @@
 //! What a session's work is called, and what it is.
 
+use providers::paths;
+
 use super::delivery::Delivery;
 use crate::extract::Work;
 use crate::extract::landmarks::PullRequest;
-use crate::extract::prose::{description, plain, request, shortened, subject};
+use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
+use crate::sentences::ChangedFiles;
 
 const MAX_TITLE_CHARS: usize = 110;
 const EARLY_REQUESTS: usize = 3;
@@ -50,10 +53,22 @@ pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>,
         opening
             .filter(|_| name.ends_with('…') || is_misnamed)
             .and_then(request::first_sentence)
-            .filter(|sentence| sentence.chars().count() <= MAX_TITLE_CHARS),
+            .filter(|sentence| sentence.chars().count() <= MAX_TITLE_CHARS && !(has_changes && is_talk(sentence))),
         pull_request_title.map(str::to_owned).or(branch_title).filter(|_| is_vague),
     ];
     candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_TITLE_CHARS))
+}
+
+/// For a session whose name is only a turn in a conversation.
+pub fn changed_files(work: &Work, name: &str) -> Option<ChangedFiles> {
+    let mut names: Vec<String> = Vec::new();
+    for touch in work.steps.iter().filter_map(|step| step.touch()) {
+        let name = paths::name(&touch.path);
+        if !names.iter().any(|known| known == name) {
+            names.push(name.to_owned());
+        }
+    }
+    (is_talk(name) && !names.is_empty()).then_some(ChangedFiles(names))
 }
 
 /// Pull requests and commits are written for those who were not there, so their words come before a reply's.

@@ -62,7 +62,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let steps = work.step_list();
     let name = fixes::namer(|path| project.in_folder(path));
     let status = context.status(session, &work.ending, Window::default());
-    let successor = context.successor(session, &work.ending).map(|successor| successor.id.clone());
+    let successor = context.successor(session, &work.ending);
     let aftermath = Aftermath::of(context, &project, &work, delivery.last_commit());
     let (ends, failures) = if successor.is_some() { Default::default() } else { still_open(&work, status, &aftermath) };
     let tests = context.tests(&steps, &name);
@@ -91,8 +91,9 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         .filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
     let title = headline::title(&work, &delivery, aftermath.pull_request_title.as_deref(), &info.title)
+        .or_else(|| headline::changed_files(&work, &info.title).map(|files| context.say(&files)))
         .unwrap_or_else(|| info.title.clone());
-    let left_off = account::left_off(context, &work, status, &aftermath, successor.as_deref());
+    let left_off = account::left_off(context, &work, status, &aftermath, successor.as_ref());
     let committed = delivery.is_complete && files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
     let has_failed_tests = tests.as_ref().is_some_and(|tests| tests.result == TestResult::Failed);
     let is_all_done = next_steps.is_empty() && !has_failed_tests && successor.is_none();
@@ -103,6 +104,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         finished: committed && is_all_done && account::came_to_an_end(&work, status, &aftermath),
         commits: delivery.commits.iter().map(aftermath::line).collect(),
         more_commits: 0,
+        committed_in: delivery.swept_into.as_ref().filter(|_| delivery.commits.is_empty()).map(aftermath::line),
+        pushed_since: open_items::failing(&work, None).iter().any(|step| aftermath.has_pushed(step)),
         is_short: false,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
         goal,
@@ -123,7 +126,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         pull_request: aftermath.pull_request,
         pull_request_title: aftermath.pull_request_title,
         merged_at: aftermath.merged.map(|at| context.time(at)),
-        continued_in: successor,
+        continued_in: successor.map(|successor| successor.id.clone()),
         earlier: Vec::new(),
         phase: imported::phase(history, &project),
         resume_command: context.resume_command(session),

@@ -35,7 +35,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.delivered, bullets(delivered.chain(own).chain(more)));
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
     page.section(words.left_off, message(&handoff.left_off));
-    page.section(words.standing, inline(words.standing(handoff)));
+    page.section(words.standing, inline(&words.standing(handoff)));
     page.section(words.next_steps, list(&handoff.next_steps));
     page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));
     page.section(words.decisions, list(&handoff.decisions));

@@ -8,7 +8,7 @@ use super::escape::inline;
 use crate::answer::OpenKind;
 use crate::answer::report::{ProjectReport, Report};
 use crate::answer::work::{Piece, PieceState};
-use crate::extract::prose::capitalized;
+use crate::extract::prose::{capitalized, subject};
 use crate::render::figures::{dotted, joined, wall_clock};
 use crate::render::partial;
 use crate::render::pieces::{self, Span};
@@ -204,7 +204,11 @@ impl<'r> Note<'r> {
             if details.len() > 0 && !self.span.counts_as_done(piece) {
                 return inline(&fill(words.so_far, &[&line, &joined(details.take(MAX_SO_FAR), words.semicolon)]));
             }
-            details.fold(inline(&line), |list, detail| format!("{list}\n  - {}", inline(&detail)))
+            // On the main branch, only a session ties the commits together.
+            let (below, beside): (Vec<String>, Vec<String>) =
+                details.partition(|detail| piece.branch.is_some() || subject::overlap(&piece.title, detail));
+            let list = below.iter().fold(inline(&line), |list, detail| format!("{list}\n  - {}", inline(detail)));
+            beside.iter().fold(list, |list, detail| format!("{list}\n- {}", inline(detail)))
         };
         shown.iter().map(line).chain(pieces::and_more(&rest, words).map(|more| inline(&more))).collect()
     }
