@@ -1,6 +1,6 @@
 //! Decisions in two tiers: all that reads like one, and those that were settled and stand alone.
 
-use providers::{Action, Event, Kind, Outcome};
+use providers::{Action, Event, Kind, Order, Outcome};
 
 use super::cues::{Firmness, Statement};
 use super::work::{Said, Worker};
@@ -92,8 +92,8 @@ impl DecisionFinder {
     pub fn finish(mut self) -> (Decisions, Decisions) {
         self.end_turn();
         self.settled.append(&mut self.unopposed);
-        self.all.sort_by_key(|said| said.at);
-        self.settled.sort_by_key(|said| said.at);
+        self.all.order_by_key(|said| said.at);
+        self.settled.order_by_key(|said| said.at);
         (self.all, self.settled)
     }
 

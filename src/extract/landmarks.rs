@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
-use providers::{Action, Call, Event, Kind, Outcome};
+use providers::{Action, Call, Event, Kind, Order, Outcome};
 use regex::Regex;
 use serde_json::Value;
 
@@ -96,8 +96,8 @@ impl Landmarks {
     }
 
     pub fn sort(&mut self) {
-        self.branches.sort_by_key(|(at, _)| *at);
-        self.pull_requests.sort_by_key(|pull_request| pull_request.at);
+        self.branches.order_by_key(|(at, _)| *at);
+        self.pull_requests.order_by_key(|pull_request| pull_request.at);
     }
 
     /// For a command that ran outside the project. A pull request's address may still show that it is the project's.

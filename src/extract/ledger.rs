@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use providers::{Billing, Event, Kind, Speed, Tokens};
+use providers::{Billing, Event, Kind, Order, Speed, Tokens};
 
 use super::spend::{Spend, add_dollars};
 use crate::prices::{Prices, Tariff};
@@ -114,9 +114,9 @@ impl Ledger {
     /// The responses in order, in runs that are never empty, each with the amount that was recorded for it.
     fn by_record(&self) -> Vec<(Vec<&Response>, Option<f64>)> {
         let mut responses: Vec<&Response> = self.responses.iter().collect();
-        responses.sort_by_key(|response| response.at);
+        responses.order_by_key(|response| response.at);
         let mut recorded = self.recorded.clone();
-        recorded.sort_by_key(|recorded| recorded.at);
+        recorded.order_by_key(|recorded| recorded.at);
         let mut runs: Vec<(Vec<&Response>, Option<f64>)> = Vec::new();
         let mut rest = &responses[..];
         for Recorded { since, at, usd } in recorded {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::Timestamp;
-use providers::{Call, Event, Kind, Outcome, Todo};
+use providers::{Call, Event, Kind, Order, Outcome, Todo};
 
 use super::activity::Activity;
 use super::decisions::{DecisionFinder, Decisions};
@@ -82,14 +82,14 @@ impl Work {
         self.brief = self.brief.take().or(more.brief);
         self.closings.extend(more.closings);
         self.decisions.extend(more.decisions);
-        self.decisions.sort_by_key(|decision| decision.at);
+        self.decisions.order_by_key(|decision| decision.at);
         self.settled.extend(more.settled);
-        self.settled.sort_by_key(|decision| decision.at);
+        self.settled.order_by_key(|decision| decision.at);
         self.plan = more.plan.or(self.plan.take());
         self.notes.extend(more.notes);
         self.todos.extend(more.todos);
         self.steps.extend(more.steps);
-        self.steps.sort_by_key(|step| step.order);
+        self.steps.order_by_key(|step| step.order);
         self.usage.merge(&more.usage);
         for (tool, count) in more.tool_counts {
             *self.tool_counts.entry(tool).or_default() += count;
@@ -184,7 +184,7 @@ impl<'a> Gatherer<'a> {
     pub fn finish(mut self) -> Work {
         self.close_turn();
         self.work.landmarks.sort();
-        self.work.steps.sort_by_key(|step| step.index);
+        self.work.steps.order_by_key(|step| step.index);
         let mut latest = Timestamp::MIN;
         for step in &mut self.work.steps {
             latest = latest.max(step.at);

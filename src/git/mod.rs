@@ -19,6 +19,7 @@ mod working_copy;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
+use providers::Order;
 
 pub use identity::Identity;
 use library::Library;
@@ -135,7 +136,7 @@ impl Repository {
         commits.retain(|commit| {
             since.is_none_or(|since| commit.authored >= since) && until.is_none_or(|until| commit.authored < until)
         });
-        commits.sort_by_key(|commit| std::cmp::Reverse((commit.authored, commit.committed)));
+        commits.order_by_key(|commit| std::cmp::Reverse((commit.authored, commit.committed)));
         Ok(copies::fold(commits))
     }
 

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use jiff::Timestamp;
+use providers::Order;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -59,7 +60,7 @@ impl Routes {
         let mut branches: Vec<(&Commit, &str)> =
             tips.iter().filter_map(|tip| Some((*walk.commits.get(&*tip.hash)?, tip.branch.as_deref()?))).collect();
         // Of branches that are stacked, the lower is the older, and keeps its own commits.
-        branches.sort_by_key(|(tip, branch)| (tip.committed, *branch));
+        branches.order_by_key(|(tip, branch)| (tip.committed, *branch));
         let trunks = branches.extract_if(.., |(_, branch)| walk.routes.is_trunk(branch)).map(|(tip, _)| tip).collect();
         for commit in walk.trunk(trunks) {
             walk.merged_by(commit);
@@ -115,7 +116,7 @@ impl<'c> Walk<'c> {
             }
         }
         found.reverse();
-        found.sort_by_key(|commit| commit.committed);
+        found.order_by_key(|commit| commit.committed);
         found
     }
 

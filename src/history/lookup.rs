@@ -1,5 +1,6 @@
 //! From an id, or the start of one, to a session; and back to the shortest start that is unique.
 
+use providers::Order;
 use rayon::prelude::*;
 
 use super::session::INLINE_MARK;
@@ -13,7 +14,7 @@ impl History {
     /// The error lets the caller correct the id.
     pub fn find(&self, id: &str) -> Result<Session, BadValue> {
         let mut candidates = self.candidates(id.trim());
-        candidates.sort_by(Session::newer_first);
+        candidates.order_by(Session::newer_first);
         match &candidates[..] {
             [session] => Ok(session.clone()),
             [] => Err(BadValue::NoSuchSession { id: id.into(), folders: self.settings.folders() }),
@@ -43,7 +44,7 @@ impl History {
         if found.iter().any(|session| session.id == start) {
             found.retain(|session| session.id == start);
         }
-        found.sort_by(|a, b| a.id.cmp(&b.id));
+        found.order_by(|a, b| a.id.cmp(&b.id));
         found.dedup_by(|a, b| a.id == b.id);
         found
     }

@@ -17,7 +17,7 @@ mod worktrees;
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use providers::{Provider, Scan, Starter, Window};
+use providers::{Order, Provider, Scan, Starter, Window};
 use rayon::prelude::*;
 
 pub use exclusion::Exclusion;
@@ -87,7 +87,7 @@ impl History {
         let is_narrow = filter.project.is_some() || !filter.window.is_open();
         let mut sessions = if is_narrow { self.select(filter) } else { self.listed().cloned().collect() };
         sessions.par_iter().for_each(|session| _ = session.last_active());
-        sessions.sort_by(Session::newer_first);
+        sessions.order_by(Session::newer_first);
         sessions
             .into_iter()
             .filter(move |session| is_narrow || (self.parent_of(session).is_none() && self.is_visible(session)))
@@ -112,7 +112,7 @@ impl History {
                 self.source_of(&parent).and_then(|source| source.children().get(&parent.id)).into_iter().flatten();
             let mut children: Vec<&Session> = beneath.remove(&*parent.id).into_iter().flatten().chain(apart).collect();
             children.retain(|child| self.is_visible(child) && seen.insert(child.id.clone()));
-            children.sort_by_key(|child| (child.opened(), &child.id));
+            children.order_by_key(|child| (child.opened(), &child.id));
             family.extend(children.into_iter().cloned());
             next += 1;
         }
@@ -131,7 +131,7 @@ impl History {
     pub fn projects(&self, filter: Option<&ProjectFilter>) -> Vec<Arc<Project>> {
         let mut all = self.every_folder();
         all.retain(|project| !self.settings.excludes(project) && filter.is_none_or(|filter| filter.matches(project)));
-        all.sort_by(|a, b| (&a.root, &a.path).cmp(&(&b.root, &b.path)));
+        all.order_by(|a, b| (&a.root, &a.path).cmp(&(&b.root, &b.path)));
         all.dedup_by(|a, b| a.root == b.root);
         all
     }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
-use providers::paths;
+use providers::{Order, paths};
 use rayon::prelude::*;
 
 use super::History;
@@ -75,7 +75,7 @@ impl Projects {
         }
         // Worked out before the cell is locked: a thread that waits on rayon may steal work that needs the cell.
         let mut all: Vec<Project> = history.folders().into_par_iter().map(Project::locate).collect();
-        all.sort_by(|a, b| (&a.root, a.location.is_none(), &a.path).cmp(&(&b.root, b.location.is_none(), &b.path)));
+        all.order_by(|a, b| (&a.root, a.location.is_none(), &a.path).cmp(&(&b.root, b.location.is_none(), &b.path)));
         all.dedup_by(|a, b| a.root == b.root);
         self.roots.get_or_init(|| all)
     }

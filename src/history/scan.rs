@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::sync::{Mutex, PoisonError};
 
 use jiff::Timestamp;
+use providers::Order;
 use rayon::prelude::*;
 
 use super::{History, Session};
@@ -27,7 +28,7 @@ impl History {
     pub fn map<T: Send>(&self, sessions: Vec<Session>, work: impl Fn(&Session) -> Option<T> + Sync) -> Vec<T> {
         let mut sized: Vec<(u64, Session)> =
             sessions.into_par_iter().map(|session| (session.size(), session)).collect();
-        sized.sort_by_key(|(size, _)| Reverse(*size));
+        sized.order_by_key(|(size, _)| Reverse(*size));
         self.progress.expect(sized.len());
         let going = sized.into_iter().take_while(|_| !self.scan.is_stopped());
         going.par_bridge().filter_map(|(_, session)| self.progress.count(|| work(&session))).collect()
@@ -46,7 +47,7 @@ impl History {
     ) -> Vec<(f64, T)> {
         let mut queue: Vec<(f64, Session)> =
             sessions.into_par_iter().map(|session| (ceiling(&session), session)).collect();
-        queue.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.newer_first(&b.1)));
+        queue.order_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.newer_first(&b.1)));
         self.progress.expect(queue.len());
         // Each result keeps its session's place in the queue, so that ties fall the same way on every run.
         let leaders: Mutex<Vec<(f64, usize, T)>> = Mutex::default();
@@ -61,7 +62,7 @@ impl History {
             if !found.is_empty() {
                 let mut leaders = lock();
                 leaders.extend(found.into_iter().map(|(rank, result)| (rank.min(ceiling), place, result)));
-                leaders.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
+                leaders.order_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
                 leaders.truncate(wanted);
             }
         });

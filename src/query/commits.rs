@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use jiff::{SignedDuration, Timestamp};
-use providers::{Focus, Needle, Wanted, Window};
+use providers::{Focus, Needle, Order, Wanted, Window};
 
 use super::Context;
 use super::edit_evidence::{Edits, Unclaimed};
@@ -131,7 +131,7 @@ impl Witness {
 impl FromIterator<Witnesses> for Witnesses {
     fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
         let mut all: Vec<Witness> = parts.into_iter().flat_map(|part| part.0).collect();
-        all.sort_by(|a, b| (a.at, &a.session.id).cmp(&(b.at, &b.session.id)));
+        all.order_by(|a, b| (a.at, &a.session.id).cmp(&(b.at, &b.session.id)));
         Self(all)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use providers::{Action, Call, Focus, Kind, Outcome};
+use providers::{Action, Call, Focus, Kind, Order, Outcome};
 
 use super::keys::{self, Speaker};
 use super::{Context, Draft};
@@ -63,7 +63,7 @@ fn messages(context: &Context, session: &Session) -> Vec<Message> {
         }
         ControlFlow::Continue(())
     });
-    messages.sort_by_key(|message| message.index);
+    messages.order_by_key(|message| message.index);
     messages
 }
 

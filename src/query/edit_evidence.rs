@@ -4,7 +4,7 @@ use std::cell::LazyCell;
 use std::ops::Deref;
 
 use jiff::{SignedDuration, Timestamp};
-use providers::{Focus, Needle, Wanted, Window, paths};
+use providers::{Focus, Needle, Order, Wanted, Window, paths};
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -147,7 +147,7 @@ impl Edits {
             // A line counts for the last session that wrote it.
             let mut found: Vec<&Edit> =
                 edits.into_iter().filter(|edit| edit.is_in(&changed, unclaimed.is_users)).collect();
-            found.sort_by_key(|edit| std::cmp::Reverse((edit.at, &edit.session.id)));
+            found.order_by_key(|edit| std::cmp::Reverse((edit.at, &edit.session.id)));
             for edit in found {
                 let (_, share) = shares.entry(edit.session.key()).or_insert((&edit.session, Share::default()));
                 share.lines += edit.marks.iter().filter(|mark| changed.remove(mark)).count();

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use jiff::Timestamp;
-use providers::Window;
+use providers::{Order, Window};
 use rayon::prelude::*;
 
 use super::commits::{self, Authored, Witnesses};
@@ -31,7 +31,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     }
     let mut logs: Vec<(Log, Option<Timestamp>)> =
         projects.par_iter().filter_map(|project| log(context, project, &witnesses, filter.window, page)).collect();
-    logs.sort_by_key(|(_, newest)| Reverse(*newest));
+    logs.order_by_key(|(_, newest)| Reverse(*newest));
     let repositories = projects.iter().filter(|project| project.location.is_some()).count();
     let is_empty = logs.is_empty();
     Ok(Draft::new(Answer::GitLog(logs.into_iter().map(|(log, _)| log).collect()))

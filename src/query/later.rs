@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
-use providers::{Focus, Window};
+use providers::{Focus, Order, Window};
 use rayon::prelude::*;
 
 use super::Context;
@@ -28,7 +28,7 @@ impl LaterSessions {
             by_project.entry(project.root.clone()).or_default().push(session.clone());
         }
         for sessions in by_project.values_mut() {
-            sessions.sort_by(|a, b| b.newer_first(a));
+            sessions.order_by(|a, b| b.newer_first(a));
         }
         Self { by_project }
     }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use providers::{Focus, Needle, REGISTRY, Wanted, Window};
+use providers::{Focus, Needle, Order, REGISTRY, Wanted, Window};
 use rayon::prelude::*;
 
 use super::keys::{self, Operator};
@@ -106,7 +106,7 @@ impl LessonQuery<'_> {
             });
             let has_all = found.len() < sought;
             found.extend(imported.iter().cloned());
-            found.sort_by(|a, b| b.0.total_cmp(&a.0).then(b.1.at.cmp(&a.1.at)));
+            found.order_by(|a, b| b.0.total_cmp(&a.0).then(b.1.at.cmp(&a.1.at)));
             if !has_all {
                 found.truncate(sought);
             }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use providers::Window;
+use providers::{Order, Window};
 
 use super::{Context, Draft};
 use crate::answer::Answer;
@@ -28,7 +28,7 @@ pub fn changes(context: &Context) -> Result<Draft, String> {
     let page = context.page(usize::MAX);
     let changes = Changes::of(&work.steps, |path| project.in_folder(path));
     let mut all: Vec<_> = changes.net().collect();
-    all.sort_by_key(|(_, net, _)| *net as u8);
+    all.order_by_key(|(_, net, _)| *net as u8);
     let is_empty = all.is_empty();
     // The files that were read follow the changed ones, so that paging reaches them too.
     let read_offset = page.offset.saturating_sub(all.len());

@@ -1,7 +1,7 @@
 //! `recall_error`: the same error earlier in the history, and what came of it.
 
 use jiff::Timestamp;
-use providers::{Focus, Needle, Outcome, Window};
+use providers::{Focus, Needle, Order, Outcome, Window};
 
 use super::later::LaterSessions;
 use super::lessons::keep_standing;
@@ -207,7 +207,7 @@ impl<'c> Recall<'c> {
         }
         let later = later.work_after(context, session, last_failure.at, |step| is_same(&step));
         let mut steps: Vec<&Step> = work.steps.iter().chain(later.iter().flat_map(|work| &work.steps)).collect();
-        steps.sort_by_key(|step| step.order);
+        steps.order_by_key(|step| step.order);
         // If a later session met it again, that session is the match that tells how it ended.
         let until_met_again =
             steps.iter().position(|step| step.order > last_failure.order && is_same(step)).unwrap_or(steps.len());
@@ -255,7 +255,7 @@ impl<'c> Recall<'c> {
     fn imported(&self) -> Vec<Match> {
         let mut lessons = self.context.imported_lessons(&Filter::default());
         lessons.retain(|lesson| self.is_about(lesson));
-        lessons.sort_by_key(|lesson| lesson.kind != LessonKind::Fix);
+        lessons.order_by_key(|lesson| lesson.kind != LessonKind::Fix);
         keep_standing(&mut lessons, &self.retractions);
         lessons.iter().map(|lesson| self.told_by(lesson)).collect()
     }

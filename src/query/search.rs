@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 use std::sync::{Mutex, PoisonError};
 
 use jiff::Timestamp;
-use providers::{Action, Call, Event, Focus, Kind, Outcome};
+use providers::{Action, Call, Event, Focus, Kind, Order, Outcome};
 
 use super::gathering::Subagents;
 use super::keys::{self, Scope};
@@ -106,7 +106,7 @@ impl Search<'_> {
             read.map(|(score, found)| (self.rank(score, session), found)).collect()
         });
         found.extend(rest.found);
-        found.sort_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.session.newer_first(&b.1.session)));
+        found.order_by(|a, b| b.0.total_cmp(&a.0).then_with(|| a.1.session.newer_first(&b.1.session)));
         found.into_iter().take(wanted).map(|(_, found)| found).collect()
     }
 

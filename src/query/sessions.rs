@@ -1,6 +1,6 @@
 //! `list_sessions`, `show_session` and `collect_project_sessions`.
 
-use providers::{REGISTRY, Window};
+use providers::{Order, REGISTRY, Window};
 use rayon::prelude::*;
 
 use super::gathering::Subagents;
@@ -32,7 +32,7 @@ fn candidates<'c>(context: &'c Context, filter: &'c Filter) -> impl Iterator<Ite
         };
         if lists_subagents {
             waiting.extend(subagents(context, &top));
-            waiting.sort_by(|a, b| b.newer_first(a));
+            waiting.order_by(|a, b| b.newer_first(a));
         }
         Some(top)
     })
@@ -93,7 +93,7 @@ pub fn collect(context: &Context) -> Result<Draft, String> {
     let mut active = history.map(candidates(context, &filter).collect(), |session| {
         is_active_in(context, session, window).then(|| session.clone())
     });
-    active.sort_by(Session::newer_first);
+    active.order_by(Session::newer_first);
     let count = |source: &str| active.iter().filter(|session| session.source() == source).count();
     let sources = REGISTRY.iter().map(|provider| provider.name());
     let counted = sources.filter(|source| ALWAYS_COUNTED.contains(source) || count(source) > 0);

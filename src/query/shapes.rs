@@ -1,6 +1,6 @@
 //! Fills in the shapes that several answers share.
 
-use providers::{Tokens, paths};
+use providers::{Order, Tokens, paths};
 
 use super::{Context, keys, titles};
 use crate::answer::{Error, SessionId, SessionInfo, Table, TestResult, Tests};
@@ -94,13 +94,13 @@ impl Context<'_> {
 /// The most used first.
 pub fn tool_stats(work: &Work) -> Table<usize> {
     let mut counts: Vec<(&String, &usize)> = work.tool_counts.iter().collect();
-    counts.sort_by_key(|(_, count)| std::cmp::Reverse(**count));
+    counts.order_by_key(|(_, count)| std::cmp::Reverse(**count));
     counts.into_iter().map(|(tool, count)| (tool.clone(), *count)).collect()
 }
 
 /// The models that an estimate leaves out, the most used first.
 pub fn unpriced(spend: &Spend) -> Table<Tokens> {
     let mut models: Vec<(String, Tokens)> = spend.unpriced.clone().into_iter().collect();
-    models.sort_by_key(|(_, tokens)| std::cmp::Reverse(tokens.total()));
+    models.order_by_key(|(_, tokens)| std::cmp::Reverse(tokens.total()));
     Table(models)
 }

@@ -1,5 +1,7 @@
 //! The few passages that show best why a session was found.
 
+use providers::Order;
+
 use super::query::{Fit, Query};
 use crate::text::one_line;
 
@@ -27,7 +29,7 @@ impl Passage {
 
 /// Where the passage with the largest share of the query starts, and that share. An occurrence is a start and a term.
 pub(super) fn best_passage(query: &Query, mut occurrences: Vec<(usize, usize, Fit)>) -> Option<(usize, f64)> {
-    occurrences.sort_by_key(|&(start, ..)| start);
+    occurrences.order_by_key(|&(start, ..)| start);
     let mut best: Option<(usize, f64)> = None;
     let mut worths = vec![0.0; query.terms.len()];
     for (first, &(start, ..)) in occurrences.iter().enumerate() {

@@ -1,5 +1,7 @@
 //! What a report says of days whose transcripts are gone.
 
+use providers::Order;
+
 use super::figures::joined;
 use super::words::{Words, counted};
 use crate::answer::report::{PartialSession, ProjectReport, Report};
@@ -18,7 +20,7 @@ pub fn line(session: &PartialSession, words: &Words) -> String {
 /// At most so many, those with the most requests, in the order of their times.
 pub fn longest(project: &ProjectReport, most: usize) -> Vec<&PartialSession> {
     let mut places: Vec<usize> = (0..project.partial.len()).collect();
-    places.sort_by_key(|place| std::cmp::Reverse(project.partial[*place].requests.len()));
+    places.order_by_key(|place| std::cmp::Reverse(project.partial[*place].requests.len()));
     places.truncate(most);
     places.sort_unstable();
     places.into_iter().map(|place| &project.partial[place]).collect()

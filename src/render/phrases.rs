@@ -2,7 +2,7 @@
 
 use jiff::ToSpan;
 use jiff::civil::{Date, DateTime, Time};
-use providers::Tokens;
+use providers::{Order, Tokens};
 
 use super::figures::{clock, compact, day_and_clock, dotted, joined, moment, short_hash, wall_clock};
 use super::foreign::{gist, one_line};
@@ -33,7 +33,7 @@ pub fn open_items(project: &ProjectReport) -> Vec<&OpenItem> {
         item.kind == OpenKind::Untested && (1..=SHORT_LIST).contains(&named) && item.count == Some(named)
     };
     let mut items: Vec<&OpenItem> = project.open_items.iter().filter(|item| !is_named(item)).collect();
-    items.sort_by_key(|item| std::cmp::Reverse(Standing::from(item.kind)));
+    items.order_by_key(|item| std::cmp::Reverse(Standing::from(item.kind)));
     items
 }
 

@@ -1,6 +1,6 @@
 //! Cuts a handoff down to what fits one screen.
 
-use providers::paths;
+use providers::{Order, paths};
 
 use crate::answer::handoff::{ChangeState, Handoff};
 use crate::extract::ending::Status;
@@ -56,7 +56,7 @@ pub fn shorten(handoff: &mut Handoff) {
         !(is_committed && (file.state == Some(ChangeState::Missing) || file.path.split('/').any(|part| part == "tmp")))
     });
     let count = handoff.files.len();
-    handoff.files.sort_by_key(|file| {
+    handoff.files.order_by_key(|file| {
         (file.state != Some(ChangeState::Uncommitted), file.state.is_none(), is_test_file(&file.path))
     });
     handoff.files.truncate(MAX_FILES);

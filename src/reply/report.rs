@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use providers::Order;
 use serde_json::{Value, json};
 
 use super::budget::{fits, highest};
@@ -79,7 +80,7 @@ fn order_of_pieces(report: &Value) -> Vec<(usize, usize)> {
     for (project, members) in items(&report["projects"]).iter().enumerate() {
         all.extend(items(&members["work"]).iter().enumerate().map(|(place, piece)| (project, place, piece)));
     }
-    all.sort_by_key(|(project, place, _)| (*place, *project));
+    all.order_by_key(|(project, place, _)| (*place, *project));
     let time = |piece: &Value| piece["lastAt"].as_str().and_then(|at| at.parse::<jiff::Timestamp>().ok());
     if let Some(latest) = (0..all.len()).max_by_key(|place| time(all[*place].2)) {
         all[..=latest].rotate_right(1);

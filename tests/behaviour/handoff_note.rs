@@ -161,7 +161,10 @@ fn a_commit_of_the_remaining_edits_is_found_hours_after_some_were_swept_up() {
     coupons.create("coupon.py", "DISCOUNT_BY_CODE = {}\n").say("The cart takes coupons.");
     repository.write("shipping.py", "fee = 5\n").write("fees.py", "fee = 5\n").commit("Rework the prices", at("10:00"));
     repository.write("coupon.py", "DISCOUNT_BY_CODE = {}\n").commit("Look discounts up", at("13:00"));
-    assert_like(&home.json(&["handoff", "s"]), json!({"commits": [{"message": "Look discounts up"}], "committedIn": null}));
+    assert_like(
+        &home.json(&["handoff", "s"]),
+        json!({"commits": [{"message": "Look discounts up"}], "committedIn": null}),
+    );
 }
 
 #[test]
@@ -169,7 +172,12 @@ fn a_pull_request_that_opens_with_the_problem_is_told_by_its_fix() {
     let home = Home::new();
     let repository = shop(&home);
     let body = "## Problem\nThe till crashes on an empty cart.\n\n## Fix\nAn empty cart now costs nothing at the till.";
-    open_pull_request(session(&home, &repository, "s", "empty-cart", "09:00").ask("Go"), 7, "Allow an empty cart", body);
+    open_pull_request(
+        session(&home, &repository, "s", "empty-cart", "09:00").ask("Go"),
+        7,
+        "Allow an empty cart",
+        body,
+    );
     assert_eq!(home.json(&["handoff", "s"])["description"], "An empty cart now costs nothing at the till.");
 }
 

@@ -3,6 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
+use providers::Order;
+
 use super::pattern::Anchored;
 use crate::shell::is_among;
 
@@ -92,7 +94,7 @@ impl Output {
                 from = line.end + 1;
             }
         }
-        found.sort_by_key(|&(index, _)| index);
+        found.order_by_key(|&(index, _)| index);
         found.dedup_by_key(|&mut (index, _)| index);
         found
     }

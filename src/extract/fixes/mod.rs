@@ -4,6 +4,7 @@ mod clues;
 mod dead_ends;
 mod worth;
 
+use providers::Order;
 use serde::{Deserialize, Serialize};
 
 use super::diagnosis::{Clarity, Diagnosis, Subject};
@@ -229,7 +230,7 @@ impl<'s> Attempt<'s> {
     /// The file that the error points at comes first, and each diff begins near what the error names.
     fn files(&self, failure: &Failure, name: Name) -> Vec<FileDiff> {
         let mut edits = self.edits.clone();
-        edits.sort_by_key(|edit| !failure.clues.points_at(&edit.path));
+        edits.order_by_key(|edit| !failure.clues.points_at(&edit.path));
         let mut files: Vec<FileDiff> = Vec::new();
         for edit in edits {
             let whole = edit.diff.as_deref().unwrap_or("");

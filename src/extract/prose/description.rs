@@ -5,7 +5,8 @@ use super::{excerpt, next, outcome, plain, sentences, without_openings};
 const MAX_CHARS: usize = 640;
 /// A paragraph that opens so signs a message.
 const SIGNATURES: &[&str] = &["🤖", "Generated with", "Made with", "(cherry picked"];
-const PROBLEM_HEADINGS: &str = "the problem|problem|the bug|bug|issue|symptom|root cause|background|context|motivation|why";
+const PROBLEM_HEADINGS: &str =
+    "the problem|problem|the bug|bug|issue|symptom|root cause|background|context|motivation|why";
 const CHANGE_HEADINGS: &str = "the fix|fix|solution|the change|change|changes|what changed|what this does|summary";
 /// A reply tells how git stood then.
 const PASSING_STATES: &[&str] = &["git status", "untracked", "uncommitted", "unstaged", "not committed"];
@@ -34,7 +35,8 @@ fn section_on_the_change(body: &str) -> Option<&str> {
 /// A reply without what was only meant for the one who asked: how the checks went, and what else could be done.
 pub fn of_reply(reply: &str) -> Option<String> {
     let is_for_the_asker = |sentence: &&str| {
-        let is_passing = sentence.starts_with("Verification:") || PASSING_STATES.iter().any(|state| sentence.contains(state));
+        let is_passing =
+            sentence.starts_with("Verification:") || PASSING_STATES.iter().any(|state| sentence.contains(state));
         is_passing || outcome::is_status(sentence) || next::is_offer(sentence)
     };
     let told = |line: &str| {

@@ -2,6 +2,7 @@
 
 use std::sync::LazyLock;
 
+use providers::Order;
 use regex::Regex;
 
 use super::{content_words, is_talk, pattern, words};
@@ -123,6 +124,6 @@ pub fn ranked<'s>(subjects: impl IntoIterator<Item = &'s str>) -> Vec<&'s str> {
     let mut seen = rustc_hash::FxHashSet::default();
     let mut telling: Vec<&str> =
         subjects.into_iter().filter(|subject| seen.insert(*subject) && is_telling(subject)).collect();
-    telling.sort_by_key(|subject| kind(subject));
+    telling.order_by_key(|subject| kind(subject));
     telling
 }

@@ -9,7 +9,7 @@ mod remembered;
 mod repository;
 
 use jiff::SignedDuration;
-use providers::{Focus, Window};
+use providers::{Focus, Order, Window};
 use rayon::prelude::*;
 
 use super::open_items::{self, LooseEnd, Proposal};
@@ -79,7 +79,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     };
     let mut open_errors = histories(&steps);
     open_errors.retain(|error| ended_on(error) || failures.iter().any(|failed| std::ptr::eq(*failed, error.last)));
-    open_errors.sort_by_key(|error| error.last.order);
+    open_errors.order_by_key(|error| error.last.order);
     let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone());
     let was_on = |branch: &String| work.landmarks.branches.iter().any(|(_, own)| own == branch);
     info.branch = aftermath

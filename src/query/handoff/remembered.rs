@@ -1,6 +1,6 @@
 //! The lessons that bear on a handoff: the session's own, and what stands for its whole project.
 
-use providers::{Focus, Needle, Wanted, Window};
+use providers::{Focus, Needle, Order, Wanted, Window};
 
 use crate::extract::notes::LessonKind;
 use crate::extract::prose::request;
@@ -71,7 +71,7 @@ impl Remembered {
         lessons.retain(|lesson| lesson.origin != Origin::Derived || reach == Reach::Hint || Some(lesson.at) <= ended);
         let is_own =
             |lesson: &Lesson| lesson.session_id.as_ref() == Some(&session.id) && lesson.kind != LessonKind::Checkpoint;
-        lessons.sort_by(|a, b| (is_own(b), b.at, &b.id).cmp(&(is_own(a), a.at, &a.id)));
+        lessons.order_by(|a, b| (is_own(b), b.at, &b.id).cmp(&(is_own(a), a.at, &a.id)));
         match reach {
             Reach::Everything => keep_standing(&mut lessons, &retractions),
             Reach::Hint => drop_hidden(&mut lessons, &retractions),

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
 
-use providers::paths;
+use providers::{Order, paths};
 
 use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
@@ -55,6 +55,6 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
         let size = sizes.entry(project.in_folder(&touch.path)).or_default();
         *size = size.saturating_add(added).saturating_add(removed);
     }
-    files.sort_by_key(|file| (file.state, Reverse(sizes.get(file.path.as_str()).copied())));
+    files.order_by_key(|file| (file.state, Reverse(sizes.get(file.path.as_str()).copied())));
     files
 }

@@ -1,6 +1,7 @@
 //! Which commits and stints belong together: by pull request, else by branch, else by session.
 
 use jiff::Timestamp;
+use providers::Order;
 use rustc_hash::FxHashMap;
 
 use super::{Member, Piece, StintId};
@@ -291,7 +292,7 @@ impl<'a> Grouping<'a> {
             pieces[place].1.commits.push(authored);
         }
         for (_, piece) in &mut pieces {
-            piece.stints.sort_by_key(|(_, stint)| stint.start);
+            piece.stints.order_by_key(|(_, stint)| stint.start);
         }
         pieces
     }

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use providers::paths;
+use providers::{Order, paths};
 use regex::Regex;
 use rustc_hash::FxHashSet;
 
@@ -66,7 +66,7 @@ impl Piece<'_> {
     /// Of its commits, and of those that its sessions made and a squash or a rebase has since replaced.
     pub fn subjects(&self) -> Vec<&str> {
         let mut largest_first: Vec<usize> = (0..self.commits.len()).collect();
-        largest_first.sort_by_key(|place| std::cmp::Reverse(self.commit_sizes.get(*place)));
+        largest_first.order_by_key(|place| std::cmp::Reverse(self.commit_sizes.get(*place)));
         let commits =
             largest_first.iter().map(|place| &self.commits[*place].commit).filter(|commit| !commit.is_merge());
         let in_git: Vec<&str> =

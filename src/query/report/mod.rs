@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use jiff::{Timestamp, ToSpan};
-use providers::{Starter, Tokens, Window};
+use providers::{Order, Starter, Tokens, Window};
 use rayon::prelude::*;
 
 use super::{Context, Draft, keys, shapes};
@@ -52,7 +52,7 @@ pub fn report(context: &Context, Period { start, end }: Period) -> Result<Report
     let window = Window { since: Some(start), until: Some(end) };
     let filter = context.filter(window)?;
     let mut parts = history.map(history.select(&filter), |session| Part::read(context, session, window));
-    parts.sort_by(|a, b| (a.bounds, &a.member.session.id).cmp(&(b.bounds, &b.member.session.id)));
+    parts.order_by(|a, b| (a.bounds, &a.member.session.id).cmp(&(b.bounds, &b.member.session.id)));
     let evidence = Evidence {
         witnesses: parts.iter_mut().map(|part| std::mem::take(&mut part.witnesses)).collect(),
         edits: parts.iter_mut().flat_map(|part| std::mem::take(&mut part.edits)).collect(),
@@ -175,7 +175,7 @@ fn projects(
         })
         .collect();
     let size = |project: &ProjectReport| (project.active_minutes, project.sessions.len(), project.commits.len());
-    projects.sort_by(|a, b| size(b).cmp(&size(a)).then(a.project.cmp(&b.project)));
+    projects.order_by(|a, b| size(b).cmp(&size(a)).then(a.project.cmp(&b.project)));
     projects
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use jiff::civil::Date;
 use jiff::{SignedDuration, Timestamp};
-use providers::TypedRequest;
+use providers::{Order, TypedRequest};
 
 use super::part::{MAX_REQUEST_CHARS, Part};
 use crate::answer::report::PartialSession;
@@ -60,7 +60,7 @@ pub fn find(context: &Context, filter: &Filter, parts: &[Part]) -> Vec<Remains> 
     for remains in &mut found {
         remains.answer.requests = requests::distinct(std::mem::take(&mut remains.answer.requests), String::as_str);
     }
-    found.sort_by_key(|remains| remains.started);
+    found.order_by_key(|remains| remains.started);
     found
 }
 

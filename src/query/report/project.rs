@@ -1,7 +1,7 @@
 //! One project in a report: its sessions' parts, joined with its repository.
 
 use jiff::Timestamp;
-use providers::Window;
+use providers::{Order, Window};
 use rustc_hash::FxHashMap;
 
 use super::part::{self, Part};
@@ -55,7 +55,7 @@ pub fn report(
     let pieces = pieces::group(&members, &git.commits, &git.routes, &git.own_merged_routes, &mut files_of);
 
     let mut steps: Vec<&Step> = parts.iter().flat_map(|part| &part.steps).collect();
-    steps.sort_by_key(|step| step.order);
+    steps.order_by_key(|step| step.order);
     let standings = Standings::of(context, &parts, &pieces, &git, window);
     let tests = context.tests(&steps, &|path| path);
     let uncommitted = repository::uncommitted(context, &parts);
@@ -67,7 +67,7 @@ pub fn report(
         open_items.extend(tests.as_ref().and_then(OpenItem::untested));
     }
     open_items.extend(unpushed(context, &git));
-    open_items.sort_by_key(|item| item.kind);
+    open_items.order_by_key(|item| item.kind);
 
     let mut activity = Activity::default();
     let mut spend = Spend::default();
@@ -113,6 +113,6 @@ fn unpushed(context: &Context, git: &GitFacts) -> Option<OpenItem> {
 
 fn decisions(parts: &[Part]) -> Vec<String> {
     let mut decisions: Vec<&(Timestamp, String)> = parts.iter().flat_map(|part| &part.decisions).collect();
-    decisions.sort_by_key(|(at, _)| *at);
+    decisions.order_by_key(|(at, _)| *at);
     requests::distinct(decisions, |(_, text)| text).into_iter().map(|(_, text)| text.clone()).collect()
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use jiff::civil::Date;
-use providers::Tokens;
+use providers::{Order, Tokens};
 
 use crate::answer::{Cost, Table};
 use crate::extract::ledger::{Ledger, shown_name};
@@ -63,7 +63,7 @@ impl Spending {
     /// The most used first.
     pub fn tokens_by_model(&self) -> Table<Tokens> {
         let mut models: Vec<_> = self.by_model.iter().map(|(model, spend)| (model.clone(), spend.tokens)).collect();
-        models.sort_by_key(|(_, tokens)| std::cmp::Reverse(tokens.total()));
+        models.order_by_key(|(_, tokens)| std::cmp::Reverse(tokens.total()));
         Table(models)
     }
 
@@ -71,7 +71,7 @@ impl Spending {
     pub fn cost_by_model(&self) -> Table<f64> {
         let priced = self.by_model.iter().filter_map(|(model, spend)| Some((model.clone(), spend.estimated_usd?)));
         let mut models: Vec<_> = priced.map(|(model, usd)| (model, Cost::rounded(usd))).collect();
-        models.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        models.order_by(|(_, a), (_, b)| b.total_cmp(a));
         Table(models)
     }
 

@@ -1,7 +1,7 @@
 //! Where each piece of work stands at the end of the window, and what of it is still open.
 
 use jiff::Timestamp;
-use providers::Window;
+use providers::{Order, Window};
 use rustc_hash::FxHashMap;
 
 use super::part::Part;
@@ -86,7 +86,7 @@ impl<'p> Standings<'p> {
             let errors = standing.failures.iter();
             items.extend(errors.filter_map(|(member, step)| Some((step.at, OpenItem::error(step, session(*member))?))));
         }
-        items.sort_by_key(|(at, _)| std::cmp::Reverse(*at));
+        items.order_by_key(|(at, _)| std::cmp::Reverse(*at));
         items.into_iter().map(|(_, item)| item).collect()
     }
 }
@@ -157,7 +157,7 @@ fn failures<'p>(context: &Context, parts: &'p [Part], git: &GitFacts, window: Wi
     let own = parts.iter().enumerate().filter(|(_, part)| !part.member.is_automated || part.member.has_changes());
     let mut steps: Vec<(usize, &Step)> =
         own.flat_map(|(member, part)| part.steps.iter().map(move |step| (member, step))).collect();
-    steps.sort_by_key(|(_, step)| step.order);
+    steps.order_by_key(|(_, step)| step.order);
     let stints = parts.iter().flat_map(|part| &part.member.stints);
     let requests: Vec<Timestamp> = stints.filter(|stint| stint.request.is_some()).map(|stint| stint.start).collect();
     let last_commit = git.commits.iter().map(|authored| authored.commit.authored).max();

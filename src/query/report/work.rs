@@ -1,6 +1,6 @@
 //! A project's pieces of work as the report gives them, the most significant first.
 
-use providers::Starter;
+use providers::{Order, Starter};
 
 use super::repository::GitFacts;
 use super::standing::{Standing, Standings};
@@ -36,7 +36,7 @@ pub fn answers(
         let answer = describer.describe(piece, standing);
         answers.push((significance(piece, &answer), answer));
     }
-    answers.sort_by(|(a, first), (b, second)| b.total_cmp(a).then_with(|| first.first_at.cmp(&second.first_at)));
+    answers.order_by(|(a, first), (b, second)| b.total_cmp(a).then_with(|| first.first_at.cmp(&second.first_at)));
     answers.into_iter().map(|(_, answer)| answer).collect()
 }
 

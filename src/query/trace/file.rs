@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use jiff::SignedDuration;
-use providers::{Focus, Needle, Wanted, Window, paths};
+use providers::{Focus, Needle, Order, Wanted, Window, paths};
 
 use super::likeness::likeness;
 use super::{Context, Found, candidates, of_commit};
@@ -93,7 +93,7 @@ impl<'c> Target<'c> {
                     Some((worth(step, from)? * recency(Some(step.at), present), step, from))
                 };
                 let mut ranked: Vec<(f64, &Step, Option<&str>)> = edits.filter_map(rank).collect();
-                ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+                ranked.order_by(|a, b| b.0.total_cmp(&a.0));
                 let mut requests = HashSet::new();
                 ranked.retain(|(_, step, _)| requests.insert(work.request_at(step.at)));
                 let file = if project.root == self.project.root { inside } else { project.in_folder(&self.path) };

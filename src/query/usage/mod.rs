@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 
 use jiff::civil::{Date, Weekday};
 use jiff::{Timestamp, ToSpan};
-use providers::{Focus, Tokens, Window};
+use providers::{Focus, Order, Tokens, Window};
 use rayon::prelude::*;
 
 use super::{Context, Draft, Purpose, keys, shapes};
@@ -46,7 +46,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
     let history = context.history();
     let mut shares = history.map(history.select(&filter), |session| share(context, session, window, by));
     // In a fixed order, so that sums round alike on every run.
-    shares.sort_by(|a, b| a.session.id.cmp(&b.session.id));
+    shares.order_by(|a, b| a.session.id.cmp(&b.session.id));
 
     let mut total = Sum::default();
     for share in &shares {
@@ -187,10 +187,10 @@ fn rows(shares: &[Share]) -> Vec<Row> {
 /// What a limit or a budget should keep comes first: the newest, or the dearest.
 fn sort(rows: &mut [Row], by: Grouping) {
     if by.is_time() {
-        rows.sort_by(|a, b| b.key.cmp(&a.key));
+        rows.order_by(|a, b| b.key.cmp(&a.key));
     } else {
         let dollars = |row: &Row| row.cost.estimated_cost_usd.unwrap_or(0.0);
-        rows.sort_by(|a, b| dollars(b).total_cmp(&dollars(a)).then(b.tokens.output.cmp(&a.tokens.output)));
+        rows.order_by(|a, b| dollars(b).total_cmp(&dollars(a)).then(b.tokens.output.cmp(&a.tokens.output)));
     }
 }
 

@@ -1,6 +1,7 @@
 //! The page's section on cost: a column for each day, stacked by model, and a line for each model.
 
 use askama::Template;
+use providers::Order;
 
 use super::days;
 use crate::answer::report::{Day, Report};
@@ -58,7 +59,7 @@ fn models<'a>(report: &'a Report, words: &Words) -> Vec<Model<'a>> {
         let model = Model { name, colour: rank.min(COLOURED_MODELS), cost, tokens: words.token_split(*tokens) };
         models.push((rank, model));
     }
-    models.sort_by_key(|(rank, _)| *rank);
+    models.order_by_key(|(rank, _)| *rank);
     models.into_iter().map(|(_, model)| model).collect()
 }
 
@@ -74,7 +75,7 @@ fn columns(report: &Report, words: &Words) -> Vec<Column> {
     let mut columns = Vec::new();
     for (position, day) in days.iter().enumerate() {
         let mut models: Vec<_> = day.cost_by_model.0.iter().filter(|(_, usd)| *usd > 0.0).collect();
-        models.sort_by_key(|(model, _)| rank(report, model));
+        models.order_by_key(|(model, _)| rank(report, model));
         let layer = |(model, usd): &&(String, f64)| (rank(report, model).min(COLOURED_MODELS), usd / cost(day) * 100.0);
         let amounts = models.iter().map(|(model, usd)| format!("{model} {}", dollars(*usd)));
         let has_figure = cost(day) > 0.0 && (days::is_roomy(days) || position == dearest);

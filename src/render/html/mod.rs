@@ -7,6 +7,7 @@ mod prose;
 mod work;
 
 use askama::Template;
+use providers::Order;
 
 use super::figures::{clock, compact, date, dotted, short_hash};
 use super::foreign::one_line;
@@ -109,7 +110,7 @@ impl Page<'_> {
     /// The person's own first.
     fn sessions<'p>(&self, project: &'p ProjectReport) -> Vec<&'p SessionLine> {
         let mut sessions: Vec<&SessionLine> = project.sessions.iter().collect();
-        sessions.sort_by_key(|session| session.automated);
+        sessions.order_by_key(|session| session.automated);
         sessions
     }
 

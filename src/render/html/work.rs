@@ -1,5 +1,6 @@
 //! A project's pieces of work as rows of the timeline, under the note's headings.
 
+use providers::Order;
 use rustc_hash::FxHashMap;
 
 use super::axis::{Axis, Extent};
@@ -109,9 +110,9 @@ impl<'r> Rows<'r> {
     /// In the note's order: a day's with what was merged first, and a longer period's by date.
     fn rows(&self, mut pieces: Vec<&'r Piece>) -> Vec<Row<'r>> {
         if self.span == Span::Day {
-            pieces.sort_by_key(|piece| piece.state != PieceState::Merged);
+            pieces.order_by_key(|piece| piece.state != PieceState::Merged);
         } else {
-            pieces.sort_by_key(|piece| &piece.last_at);
+            pieces.order_by_key(|piece| &piece.last_at);
         }
         pieces.into_iter().map(|piece| self.row(piece)).collect()
     }

@@ -1,6 +1,7 @@
 //! The report as a note that a person can paste: a stand-up for a day, a summary for a week or a month.
 
 use jiff::civil::Date;
+use providers::Order;
 use rustc_hash::FxHashSet;
 
 use super::Page;
@@ -193,7 +194,7 @@ impl<'r> Note<'r> {
             piece.state != PieceState::Committed || !is_told_elsewhere
         });
         if self.span == Span::Day {
-            shown.sort_by_key(|piece| {
+            shown.order_by_key(|piece| {
                 (piece.state != PieceState::Merged, !piece.pull_request.as_ref().is_some_and(|own| own.opened))
             });
         }
@@ -217,7 +218,7 @@ impl<'r> Note<'r> {
     fn next(&self, most: usize) -> Vec<String> {
         let words = self.words;
         let mut latest: Vec<&Piece> = self.work.iter().copied().chain(self.told_explorations().copied()).collect();
-        latest.sort_by_key(|piece| std::cmp::Reverse(&piece.last_at));
+        latest.order_by_key(|piece| std::cmp::Reverse(&piece.last_at));
         let last_day = latest.first().and_then(|piece| day_of(piece));
         let is_only_work = latest.len() == 1;
         latest.retain(|piece| !piece.next.is_empty() && (self.span == Span::Day || day_of(piece) == last_day));

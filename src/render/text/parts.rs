@@ -1,7 +1,7 @@
 //! Pieces that several subcommands draw.
 
 use anstyle::{AnsiColor, Style as Ink};
-use providers::{Todo, TodoStatus, Tokens};
+use providers::{Order, Todo, TodoStatus, Tokens};
 
 use super::screen::Overflow::{Cut, Keep, Wrap};
 use super::screen::{BOLD, CYAN, DIM, GREEN, PLAIN, RED, Row, Screen, Span, YELLOW, span};
@@ -157,7 +157,7 @@ fn diff_ink(line: &str) -> Ink {
 /// `name 12, other 3`, the most frequent first.
 pub fn tally(words: &Words, counts: &Table<usize>) -> String {
     let mut counts: Vec<&(String, usize)> = counts.0.iter().collect();
-    counts.sort_by_key(|(_, count)| std::cmp::Reverse(*count));
+    counts.order_by_key(|(_, count)| std::cmp::Reverse(*count));
     joined(counts.into_iter().map(|(name, count)| format!("{name} {count}")), words.comma)
 }
 

@@ -10,6 +10,7 @@ use super::head::{Head, IMPORTED_TURN};
 use super::record::Envelope;
 use super::store::{Store, Thread};
 use super::words;
+use crate::Order;
 
 /// A copy is written at once, with new times.
 const COPYING_TIME: SignedDuration = SignedDuration::from_secs(1);
@@ -88,7 +89,7 @@ fn of_bare_resume(store: &Store, thread: &Thread, head: &Head) -> Inheritance {
         !other_head.has_envelope && other_head.opened < head.opened && first_action(other) == Some(own_action)
     };
     let mut elders: Vec<&Thread> = store.threads.iter().filter(is_elder).collect();
-    elders.sort_by_key(|elder| std::cmp::Reverse(elder.head().opened));
+    elders.order_by_key(|elder| std::cmp::Reverse(elder.head().opened));
     let own = if elders.is_empty() { Vec::new() } else { signatures(thread) };
     let shared =
         elders.into_iter().filter_map(|elder| Some((shared_opening(&own, &signatures(elder))?.line, &elder.id)));

@@ -15,7 +15,7 @@ use crate::kit::files;
 use crate::kit::log::{Format, Log, LoggedSession};
 use crate::kit::out::Out;
 use crate::text::decode;
-use crate::{Details, Focus, Outline, Scan, Transcript};
+use crate::{Details, Focus, Order, Outline, Scan, Transcript};
 
 /// Enough for the members that come before a document's messages.
 const DOCUMENT_HEAD_BYTES: u64 = 1 << 10;
@@ -30,7 +30,7 @@ pub fn discover(roots: &[PathBuf], scan: &Arc<Scan>) -> Vec<Box<dyn Transcript>>
             project.chats.par_iter().filter_map(|path| GeminiSession::open(path.clone(), project, scan))
         })
         .collect();
-    sessions.sort_by_key(|session| (is_document(&session.log), session.project.is_named_by_hash()));
+    sessions.order_by_key(|session| (is_document(&session.log), session.project.is_named_by_hash()));
     // Two files of one name are copies. Others with one id are left for the caller to choose from.
     let mut seen = HashSet::new();
     sessions.retain(|session| seen.insert((session.header.id.clone(), files::stem(&session.log.file().path))));

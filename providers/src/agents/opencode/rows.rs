@@ -7,6 +7,7 @@ use rusqlite::{Connection, OptionalExtension, Result, Row};
 
 use super::record::Revert;
 use super::store::{Header, Layout, ListedMessage};
+use crate::Order;
 use crate::kit::json;
 use crate::text::decode;
 
@@ -107,7 +108,7 @@ pub fn messages(connection: &Connection, schema: Schema, header: &Header) -> Res
     old.retain(|message| !copied.contains(&*message.id) && (all.is_empty() || Some(message.created) > schema.migrated));
     if !old.is_empty() {
         all.append(&mut old);
-        all.sort_by_key(|message| message.created);
+        all.order_by_key(|message| message.created);
     }
     Ok(all)
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::record::{Message, Project, Revert, Session};
 use super::store::{Header, Layout, ListedMessage};
-use crate::Scan;
 use crate::kit::{files, json};
+use crate::{Order, Scan};
 
 fn json_files(folder: &Path, depth: usize, scan: &Scan) -> Vec<PathBuf> {
     files::list_files(folder, depth, ".json", scan)
@@ -57,7 +57,7 @@ pub fn messages(storage: &Path, header: &Header, scan: &Scan) -> Vec<ListedMessa
     };
     let mut all: Vec<ListedMessage> =
         json_files(&storage.join("message").join(&header.id), 1, scan).into_iter().filter_map(listed).collect();
-    all.sort_by_key(|message| message.created);
+    all.order_by_key(|message| message.created);
     all
 }
 
