@@ -1,7 +1,9 @@
 //! Small things done to text everywhere.
 
 use std::borrow::Cow;
+use std::io::{self, Write};
 
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::redact::redact;
@@ -83,17 +85,23 @@ impl Redactor {
     }
 }
 
-/// JSON with the control characters escaped that JSON itself allows but a terminal would obey.
-pub fn inert_json(json: &str) -> Cow<'_, str> {
-    let is_control = |character: char| ('\u{7f}'..='\u{9f}').contains(&character);
-    if memchr::memchr2(0x7f, 0xc2, json.as_bytes()).is_none() || !json.contains(is_control) {
-        return Cow::Borrowed(json);
+/// One line of JSON that a terminal cannot take for a command.
+pub fn write_json_line(mut out: impl Write, value: &impl Serialize) -> io::Result<()> {
+    value.serialize(&mut serde_json::Serializer::with_formatter(&mut out, InertJson))?;
+    out.write_all(b"\n")
+}
+
+/// Also escapes the control characters that JSON allows as they are.
+struct InertJson;
+
+impl serde_json::ser::Formatter for InertJson {
+    fn write_string_fragment<W: Write + ?Sized>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        if memchr::memchr2(0x7f, 0xc2, text.as_bytes()).is_none() {
+            return out.write_all(text.as_bytes());
+        }
+        text.chars().try_for_each(|character| match character {
+            '\u{7f}'..='\u{9f}' => write!(out, "\\u{:04x}", u32::from(character)),
+            _ => write!(out, "{character}"),
+        })
     }
-    json.chars()
-        .map(
-            |character| {
-                if is_control(character) { format!("\\u{:04x}", u32::from(character)) } else { character.into() }
-            },
-        )
-        .collect()
 }

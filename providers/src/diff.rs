@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use similar::DiffTag;
 use similar::algorithms::{Capture, Compact, Replace, myers};
 
+use crate::batch::Swap;
 use crate::kit::json::{Raw, record};
 use crate::text::{Text, lines};
 
@@ -46,6 +47,17 @@ impl<'a> Diff<'a> {
 
     pub(crate) fn hunks(list: Raw<'a>) -> Self {
         Self(Form::Hunks(list))
+    }
+
+    pub(crate) fn swapped<'new>(&self, swap: Swap<'_, 'new>) -> Diff<'new> {
+        match &self.0 {
+            Form::Unknown => Diff::default(),
+            Form::Replacements(pairs) => {
+                Diff::replacements(pairs.iter().map(|(old, new)| (old.swapped(swap), new.swapped(swap))).collect())
+            }
+            Form::Unified(text) => Diff::unified(text.swapped(swap)),
+            Form::Hunks(list) => Diff::hunks(Raw::of(swap(list.json()))),
+        }
     }
 
     /// The removed and added lines, each with its `-` or `+` and a line break. `None` where the store has no diff.

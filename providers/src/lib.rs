@@ -4,6 +4,7 @@
 //! record shapes, tool names or quirks. Reading never fails: what cannot be read is noted in the [`Scan`].
 
 mod agents;
+mod batch;
 mod client;
 mod diff;
 mod event;
@@ -19,6 +20,7 @@ mod todo;
 mod tokens;
 mod window;
 
+pub use batch::Batch;
 pub use client::{Advice, Client, HINT_MARK, HookEvent, HookPayload, Hooks, Installation, Launch};
 pub use diff::Diff;
 pub use event::{Action, Call, Change, ChangeKind, Event, Kind, Outcome};

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::path::PathBuf;
 
 use crate::Needle;
+use crate::batch::Swap;
 use crate::kit::json::Raw;
 
 #[derive(Clone)]
@@ -34,6 +35,15 @@ impl<'a> Text<'a> {
 
     pub(crate) fn saved(file: PathBuf, opening: Self) -> Self {
         Self(Form::Saved(file, Box::new(opening)))
+    }
+
+    pub(crate) fn swapped<'new>(&self, swap: Swap<'_, 'new>) -> Text<'new> {
+        match &self.0 {
+            Form::Plain(text) => Text::plain(swap(text)),
+            Form::Json(raw) => Text::stored(Raw::of(swap(raw.json()))),
+            Form::Output(raw) => Text::output(Raw::of(swap(raw.json()))),
+            Form::Saved(file, opening) => Text::saved(file.clone(), opening.swapped(swap)),
+        }
     }
 
     /// False only if the text surely lacks the needle. It decodes nothing.

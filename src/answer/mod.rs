@@ -20,9 +20,12 @@ pub mod trace;
 pub mod usage;
 pub mod work;
 
+use std::mem::take;
+
+use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use cost::Cost;
 pub use shared::{Error, OpenItem, OpenKind, Remainder, Remarks, SessionId, SessionInfo, TestResult, Tests};
@@ -31,7 +34,7 @@ pub use table::Table;
 #[derive(Serialize, Deserialize)]
 pub enum Answer {
     Report(report::Report),
-    Handoff(handoff::Handoff),
+    Handoff(Box<handoff::Handoff>),
     NoHandoff(handoff::NoHandoff),
     Trace(trace::Trace),
     Recall(recall::Recalled),
@@ -62,12 +65,18 @@ pub struct Json {
 }
 
 impl From<Answer> for Json {
-    fn from(answer: Answer) -> Self {
+    fn from(mut answer: Answer) -> Self {
+        // A long report is most of a call's memory, so each project is let go as soon as it is JSON.
+        let projects = if let Answer::Report(report) = &mut answer { take(&mut report.projects) } else { Vec::new() };
+        let projects: Vec<Value> = projects.into_par_iter().map(|project| json!(project)).collect();
         let tagged = match serde_json::to_value(answer) {
             Ok(Value::Object(tagged)) => tagged.into_iter().next(),
             _ => None,
         };
-        let (variant, value) = tagged.expect("an answer is one variant, whose keys are all strings");
+        let (variant, mut value) = tagged.expect("an answer is one variant, whose keys are all strings");
+        if !projects.is_empty() {
+            value["projects"] = projects.into();
+        }
         Self { variant, value }
     }
 }

@@ -1,11 +1,12 @@
 //! Prints an answer on stdout, and what is said about it on stderr.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use clap::ArgMatches;
 use indicatif::{ProgressBar, ProgressStyle};
+use serde_json::Value;
 
 use super::definition::{FORMATS, FULL};
 use crate::history::Progress;
@@ -13,7 +14,7 @@ use crate::query::{Caller, Purpose, Reply};
 use crate::render::{self, Format, Style};
 use crate::sentences::command_line::{NOTE, WARNING};
 use crate::sentences::{Language, Phrase};
-use crate::text::inert_json;
+use crate::text::write_json_line;
 
 /// A scan that is over sooner shows no bar.
 const BAR_DELAY: Duration = Duration::from_millis(400);
@@ -57,7 +58,7 @@ impl Output {
         for text in &aside {
             say(NOTE, text, self.language);
         }
-        let Some(format) = self.format else { return print(&(inert_json(&json.value.to_string()) + "\n")) };
+        let Some(format) = self.format else { return print_json(&json.value) };
         let remarks = json.remarks();
         print(&render::render(json, format, &self.style()))?;
         for warning in &remarks.warnings {
@@ -89,6 +90,12 @@ pub fn print(text: &str) -> io::Result<()> {
     // On a Windows console this turns colours on, or translates them.
     let mut out = anstream::AutoStream::always(io::stdout().lock());
     out.write_all(text.as_bytes()).and_then(|()| out.flush())
+}
+
+/// As it is made, since a long report is many megabytes.
+fn print_json(value: &Value) -> io::Result<()> {
+    let mut out = BufWriter::with_capacity(64 << 10, io::stdout().lock());
+    write_json_line(&mut out, value).and_then(|()| out.flush())
 }
 
 pub fn say(label: Phrase, text: &str, language: Language) {

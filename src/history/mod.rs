@@ -8,6 +8,7 @@ mod lookup;
 mod problems;
 mod progress;
 mod project;
+mod relay;
 mod scan;
 mod session;
 mod settings;

@@ -115,7 +115,7 @@ fn write_session(context: &Context, session: &Session, focus: &Focus, out: &mut 
                 at: &at,
                 content,
             };
-            writeln!(out, "{}", crate::text::inert_json(&serde_json::to_string(&row)?))
+            crate::text::write_json_line(&mut *out, &row)
         });
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });

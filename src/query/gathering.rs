@@ -52,10 +52,7 @@ impl Context<'_> {
     /// Without its subagents' work.
     pub fn own_work(&self, session: &Session, focus: &Focus, diffs: Diffs) -> Work {
         let mut gatherer = Gatherer::new(self.wants(diffs));
-        session.read(focus, InlineSubagents::LeftOut, |event| {
-            gatherer.take(event, Worker::Session);
-            ControlFlow::Continue(())
-        });
+        session.read_all(focus, InlineSubagents::LeftOut, &mut |event| gatherer.take(event, Worker::Session));
         let mut work = gatherer.finish();
         self.keep_work(session, &mut work);
         work
@@ -71,10 +68,9 @@ impl Context<'_> {
         let Some((session, subagents)) = family.split_first() else { return Work::default() };
         let read = |member: &Session, worker: Worker| {
             let mut gatherer = Gatherer::new(self.wants(diffs));
-            member.read(focus, InlineSubagents::Included, |event| {
+            member.read_all(focus, InlineSubagents::Included, &mut |event| {
                 let is_inline = member.inline_id(event).is_some();
                 gatherer.take(event, if is_inline { Worker::Subagent } else { worker });
-                ControlFlow::Continue(())
             });
             gatherer.finish()
         };

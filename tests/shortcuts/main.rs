@@ -9,6 +9,7 @@ mod support;
 mod usage;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::io::Write;
 
 use serde_json::{Value, json};
 use support::{Home, Server, column};
@@ -136,4 +137,28 @@ fn reading_only_requests_and_notes_finds_the_lessons_of_the_full_read() {
             assert!(!wanted.is_empty());
         }
     }
+}
+
+#[test]
+fn a_large_transcript_on_two_threads_gives_what_it_gives_on_one() {
+    let home = generated::home(0);
+    let rows = export(&home, &[]);
+    let answers = || {
+        let mut server = Server::start(&home);
+        let summary = |id| server.call("get_session_summary", json!({"session_id": id, "max_bytes": ALL}));
+        Vec::from_iter(top_level_ids(&rows).into_iter().map(summary))
+    };
+    let on_one = answers();
+    let files = providers::list_files(&home.path, 8, ".jsonl", &providers::Scan::new(Default::default()));
+    // One of each agent, by the first folder of its store.
+    let by_agent: BTreeMap<_, _> =
+        files.iter().map(|file| (file.strip_prefix(&home.path).unwrap().iter().next(), file)).collect();
+    assert!(by_agent.len() > 4);
+    for file in by_agent.values() {
+        let modified = file.metadata().unwrap().modified().unwrap();
+        let mut file = std::fs::File::options().append(true).open(file).unwrap();
+        writeln!(file, "{}", " ".repeat(16 << 20)).unwrap();
+        file.set_modified(modified).unwrap();
+    }
+    assert_eq!(answers(), on_one);
 }

@@ -39,7 +39,7 @@ const MAX_STEP_CHARS: usize = 240;
 
 pub fn answer(context: &Context) -> Result<Draft, String> {
     if context.arguments.has(&keys::SESSION_ID) {
-        return Ok(Draft::new(Answer::Handoff(of(context, &context.session()?, Reach::Everything)?)));
+        return Ok(Draft::new(Answer::Handoff(Box::new(of(context, &context.session()?, Reach::Everything)?))));
     }
     let mut filter = context.filter(context.window()?)?;
     filter.project.get_or_insert_with(|| context.current_project("."));
@@ -48,7 +48,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         return Ok(draft.hint_if(true, || context.nothing_found(Empty::Handoff)));
     };
     let (handoff, earlier) = rayon::join(|| of(context, &session, Reach::Everything), || earlier(context, &session));
-    Ok(Draft::new(Answer::Handoff(Handoff { earlier, ..handoff? })))
+    Ok(Draft::new(Answer::Handoff(Box::new(Handoff { earlier, ..handoff? }))))
 }
 
 pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff, String> {
