@@ -11,6 +11,7 @@ mod history;
 mod hook;
 mod mcp;
 mod memory;
+mod parallel;
 mod prices;
 mod query;
 mod ranking;

@@ -15,7 +15,7 @@ pub fn clip(text: &str, max: usize) -> Cow<'_, str> {
     }
     let mut starts = text.char_indices().map(|(start, _)| start).skip(max.saturating_sub(1));
     match (starts.next(), starts.next()) {
-        (Some(end), Some(_)) => Cow::Owned(format!("{}…", text[..end].trim_end())),
+        (Some(end), Some(_)) => Cow::Owned([text[..end].trim_end(), "…"].concat()),
         _ => Cow::Borrowed(text),
     }
 }

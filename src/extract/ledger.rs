@@ -65,7 +65,7 @@ impl Ledger {
     }
 
     pub fn total(&self, prices: &Prices) -> Spend {
-        let mut total = self.by(prices, |_, _| ()).remove(&()).unwrap_or_default();
+        let ((), mut total) = self.by(prices, |_, _| ()).pop().unwrap_or_default();
         // Also an amount that is for no response that we know of.
         total.recorded_usd = self.recorded.iter().map(|recorded| recorded.usd).reduce(|sum, usd| sum + usd);
         total
@@ -74,7 +74,7 @@ impl Ledger {
     /// Sums the responses by a key that is made of each one's time and model.
     ///
     /// A recorded amount cannot be split, so a sum has it only if it has all the responses that the amount is for.
-    pub fn by<'l, K: Ord>(&'l self, prices: &Prices, key: impl Fn(Timestamp, &'l str) -> K) -> BTreeMap<K, Spend> {
+    pub fn by<'l, K: Ord>(&'l self, prices: &Prices, key: impl Fn(Timestamp, &'l str) -> K) -> Vec<(K, Spend)> {
         let tariffs: Vec<Option<Tariff>> = self.models.iter().map(|model| prices.tariff(model)).collect();
         let key_of = |response: &Response| key(response.at, &self.models[response.model]);
         let mut sums = BTreeMap::<K, Spend>::new();
@@ -90,6 +90,8 @@ impl Ledger {
                 add_dollars(&mut sums.entry(first_key).or_default().recorded_usd, recorded);
             }
         }
+        let mut sums = Vec::from_iter(sums);
+        sums.shrink_to_fit();
         sums
     }
 

@@ -4,6 +4,7 @@ use jiff::Timestamp;
 
 use super::Work;
 use super::landmarks::PullRequest;
+use super::spend::Spend;
 use super::steps::Step;
 use crate::text::clip;
 
@@ -30,6 +31,8 @@ pub struct Stint {
     /// Of the commits that its commands made, whether or not git still has them.
     pub subjects: Vec<String>,
     pub pull_requests: Vec<PullRequest>,
+    /// What the responses made during it came to, once it is priced.
+    pub spend: Spend,
 }
 
 impl Stint {
@@ -89,6 +92,7 @@ pub fn of(work: &Work, name: impl Fn(&str) -> Option<String>) -> Vec<Stint> {
     for stint in &mut stints {
         stint.files.sort_unstable();
         stint.files.dedup();
+        stint.files.shrink_to_fit();
     }
     stints
 }

@@ -1,7 +1,6 @@
 //! From an id, or the start of one, to a session; and back to the shortest start that is unique.
 
 use providers::Order;
-use rayon::prelude::*;
 
 use super::session::INLINE_MARK;
 use super::{History, Session};
@@ -35,11 +34,7 @@ impl History {
         }
         let mut found = match start.split_once(INLINE_MARK) {
             Some((parent, agent)) if !agent.contains(INLINE_MARK) => self.inline_candidates(parent, agent),
-            _ => self
-                .listed()
-                .flat_map_iter(|session| session.nested().into_iter().chain([session.clone()]))
-                .filter(|session| session.id.starts_with(start) && self.is_visible(session))
-                .collect(),
+            _ => self.of_listed(|session| Some(self.starting_with(start, session))).concat(),
         };
         if found.iter().any(|session| session.id == start) {
             found.retain(|session| session.id == start);
@@ -47,6 +42,12 @@ impl History {
         found.order_by(|a, b| a.id.cmp(&b.id));
         found.dedup_by(|a, b| a.id == b.id);
         found
+    }
+
+    /// Of a session and the subagents beneath it.
+    fn starting_with(&self, start: &str, session: &Session) -> Vec<Session> {
+        let all = session.nested().into_iter().chain([session.clone()]);
+        all.filter(|session| session.id.starts_with(start) && self.is_visible(session)).collect()
     }
 
     /// Both the session's id and the subagent's may be cut short.

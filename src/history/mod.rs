@@ -19,7 +19,6 @@ use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
 use providers::{Order, Provider, Scan, Starter, Window};
-use rayon::prelude::*;
 
 pub use exclusion::Exclusion;
 pub use filter::{Filter, ProjectFilter};
@@ -29,6 +28,8 @@ use project::Projects;
 pub use scan::recency;
 pub use session::{Facts, InlineSubagents, Session};
 pub use settings::{Settings, Source};
+
+use crate::parallel;
 
 /// A damaged store can name parents in a circle.
 const MAX_SUBAGENT_DEPTH: usize = 16;
@@ -57,9 +58,10 @@ impl History {
     /// Lists the files of one source, or of all. Nothing is read yet.
     pub fn open(settings: &Arc<Settings>, only: Option<&dyn Provider>, progress: &Arc<Progress>) -> Self {
         let scan = Scan::new(progress.stop.clone());
-        let wanted =
-            settings.sources.par_iter().filter(|source| only.is_none_or(|only| only.name() == source.provider.name()));
-        let sources = wanted.map(|source| SourceSessions::new(source, settings, &scan)).collect();
+        let sources = parallel::filter_map(&settings.sources, |source| {
+            let is_wanted = only.is_none_or(|only| only.name() == source.provider.name());
+            is_wanted.then(|| SourceSessions::new(source, settings, &scan))
+        });
         Self {
             settings: settings.clone(),
             scan,
@@ -73,21 +75,17 @@ impl History {
     /// The top-level sessions that pass the filter, as far as their heads and tails tell, in no order.
     pub fn select(&self, filter: &Filter) -> Vec<Session> {
         self.asked_window.get_or_init(|| filter.window);
-        let near: Vec<Session> = self
-            .listed()
-            .filter(|session| session.may_overlap(filter.window))
-            .map(|session| self.root_of(session))
-            .collect();
+        let near = self.of_listed(|session| session.may_overlap(filter.window).then(|| self.root_of(session)));
         let mut seen = HashSet::new();
         let distinct: Vec<Session> = near.into_iter().filter(|session| seen.insert(session.key())).collect();
-        distinct.into_par_iter().filter(|session| self.is_in_project(session, filter)).collect()
+        parallel::filter_map(&distinct, |session| self.is_in_project(session, filter).then(|| session.clone()))
     }
 
     /// As [`Self::select`], last active first, and without an agent's own upkeep. Heads are read only as far as the caller goes.
     pub fn newest_first(&self, filter: &Filter) -> impl Iterator<Item = Session> {
         let is_narrow = filter.project.is_some() || !filter.window.is_open();
         let mut sessions = if is_narrow { self.select(filter) } else { self.listed().cloned().collect() };
-        sessions.par_iter().for_each(|session| _ = session.last_active());
+        parallel::map(&sessions, Session::last_active);
         sessions.order_by(Session::newer_first);
         sessions
             .into_iter()
@@ -145,16 +143,17 @@ impl History {
     }
 
     fn every_folder(&self) -> Vec<Arc<Project>> {
-        self.folders().into_par_iter().map(|folder| self.project_at(folder)).collect()
+        parallel::map(&self.folders(), |folder| self.project_at(folder))
     }
 
-    fn folders(&self) -> HashSet<&str> {
-        self.listed().flat_map_iter(Session::folders).filter(|folder| !folder.is_empty()).collect()
+    /// Each once.
+    fn folders(&self) -> Vec<&str> {
+        let all = self.of_listed(|session| Some(session.folders())).into_iter().flatten();
+        Vec::from_iter(all.filter(|folder| !folder.is_empty()).collect::<HashSet<_>>())
     }
 
     fn remote_at(&self, folder: &str) -> Option<String> {
-        let sessions = self.sources.iter().flat_map(|source| &source.sessions);
-        sessions.filter(|session| session.folder() == folder).find_map(Session::remote)
+        self.listed().filter(|session| session.folder() == folder).find_map(Session::remote)
     }
 
     /// More than one if the session moved.
@@ -162,8 +161,13 @@ impl History {
         session.folders().map(|folder| self.project_at(folder))
     }
 
-    fn listed(&self) -> impl ParallelIterator<Item = &Session> {
-        self.sources.par_iter().flat_map(|source| &source.sessions).filter(|_| !self.scan.is_stopped())
+    fn listed(&self) -> impl Iterator<Item = &Session> {
+        self.sources.iter().flat_map(|source| &source.sessions)
+    }
+
+    fn of_listed<'h, T: Send>(&'h self, read: impl Fn(&'h Session) -> Option<T> + Sync) -> Vec<T> {
+        let listed: Vec<&Session> = self.listed().collect();
+        parallel::filter_map(&listed, |session| if self.scan.is_stopped() { None } else { read(session) })
     }
 
     fn source_of(&self, session: &Session) -> Option<&SourceSessions> {
@@ -227,8 +231,7 @@ impl SourceSessions {
             return children;
         }
         // Heads are read before the cell is locked: a thread that waits on rayon may steal work that needs the cell.
-        let pairs: Vec<(&String, &Session)> =
-            self.sessions.par_iter().filter_map(|child| Some((child.parent_id()?, child))).collect();
+        let pairs = parallel::filter_map(&self.sessions, |child| Some((child.parent_id()?, child)));
         self.children.get_or_init(|| {
             let mut children: HashMap<String, Vec<Session>> = HashMap::new();
             for (parent, child) in pairs {

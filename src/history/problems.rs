@@ -4,7 +4,6 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use providers::{Tally, Window};
-use rayon::prelude::*;
 
 use super::{Filter, History, Session};
 
@@ -30,9 +29,9 @@ impl History {
         let keys = |session: &Session| [String::new(), session.id.clone()].map(|id| (session.path().to_owned(), id));
         let damaged = self
             .listed()
-            .flat_map_iter(|session| session.known_nested().iter().chain([session]))
+            .flat_map(|session| session.known_nested().iter().chain([session]))
             .filter(|session| keys(session).iter().any(|key| tally.skipped.contains_key(key)));
-        let elsewhen: Vec<_> = damaged.filter(|session| session.lies_outside(window)).flat_map_iter(keys).collect();
+        let elsewhen: Vec<_> = damaged.filter(|session| session.lies_outside(window)).flat_map(keys).collect();
         for key in elsewhen {
             tally.skipped.remove(&key);
         }

@@ -5,11 +5,11 @@ use std::path::Path;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use providers::{Order, paths};
-use rayon::prelude::*;
 
 use super::History;
 use super::worktrees::{self, Repository, Worktree};
 use crate::git::{self, Location};
+use crate::parallel;
 
 /// Paths here are normalized.
 pub struct Project {
@@ -74,7 +74,7 @@ impl Projects {
             return roots;
         }
         // Worked out before the cell is locked: a thread that waits on rayon may steal work that needs the cell.
-        let mut all: Vec<Project> = history.folders().into_par_iter().map(Project::locate).collect();
+        let mut all = parallel::map(&history.folders(), |folder| Project::locate(folder));
         all.order_by(|a, b| (&a.root, a.location.is_none(), &a.path).cmp(&(&b.root, b.location.is_none(), &b.path)));
         all.dedup_by(|a, b| a.root == b.root);
         self.roots.get_or_init(|| all)

@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use jiff::Timestamp;
 use providers::{Focus, Installation, Kind, Tally};
-use rayon::prelude::*;
 
 use super::{Caller, Reply, payoff, warnings};
 use crate::answer::doctor::{Examination, Findings, HintCounts, Root};
 use crate::answer::{Answer, Json};
 use crate::history::{Filter, History, InlineSubagents, Session, Settings, Source};
+use crate::parallel;
 use crate::reply;
 use crate::sentences::{Advice, Sentence};
 
@@ -93,8 +93,9 @@ fn survey(family: Vec<Session>) -> Option<Surveyed> {
 }
 
 fn hint_counts(sessions: &[Surveyed], settings: &Settings) -> Option<HintCounts> {
-    let hinted = sessions.par_iter().flat_map(|session| &session.hinted);
-    hinted.map(|member| payoff::count(member, settings.redactor)).reduce_with(|a, b| HintCounts {
+    let hinted: Vec<_> = sessions.iter().flat_map(|session| &session.hinted).collect();
+    let counts = parallel::map(&hinted, |member| payoff::count(member, settings.redactor));
+    counts.into_iter().reduce(|a, b| HintCounts {
         at_start: a.at_start + b.at_start,
         after_failure: a.after_failure + b.after_failure,
         then_passed: a.then_passed + b.then_passed,

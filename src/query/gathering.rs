@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 
 use jiff::Timestamp;
 use providers::{Focus, Window, paths};
-use rayon::prelude::*;
 
 use super::{Context, keys};
 use crate::extract::ending::{Ending, Status};
 use crate::extract::steps::{Diffs, StepKind};
 use crate::extract::{Gatherer, Wants, Work, Worker, changes};
 use crate::history::{InlineSubagents, Session};
+use crate::parallel;
 
 /// What becomes of a session's subagents. `include_subagents` chooses, with one meaning for each kind of tool.
 #[derive(Clone, Copy, PartialEq)]
@@ -74,8 +74,9 @@ impl Context<'_> {
             });
             gatherer.finish()
         };
-        let near = subagents.par_iter().filter(|subagent| subagent.may_overlap(focus.window));
-        let read_delegated = || near.map(|subagent| read(subagent, Worker::Subagent)).collect::<Vec<_>>();
+        let read_if_near =
+            |subagent: &Session| subagent.may_overlap(focus.window).then(|| read(subagent, Worker::Subagent));
+        let read_delegated = || parallel::filter_map(subagents, read_if_near);
         let (mut work, delegated) = rayon::join(|| read(session, Worker::Session), read_delegated);
         delegated.into_iter().for_each(|more| work.append(more));
         self.keep_work(session, &mut work);

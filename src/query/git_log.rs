@@ -4,7 +4,6 @@ use std::cmp::Reverse;
 
 use jiff::Timestamp;
 use providers::{Order, Window};
-use rayon::prelude::*;
 
 use super::commits::{self, Authored, Witnesses};
 use super::page::Page;
@@ -13,6 +12,7 @@ use crate::answer::git_log::{self, Log};
 use crate::answer::{Answer, Remainder, SessionId};
 use crate::git::Repository;
 use crate::history::Project;
+use crate::parallel;
 use crate::reply::Paging;
 use crate::sentences::{Empty, Warning};
 
@@ -29,8 +29,7 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
             projects.push(visited.clone());
         }
     }
-    let mut logs: Vec<(Log, Option<Timestamp>)> =
-        projects.par_iter().filter_map(|project| log(context, project, &witnesses, filter.window, page)).collect();
+    let mut logs = parallel::filter_map(&projects, |project| log(context, project, &witnesses, filter.window, page));
     logs.order_by_key(|(_, newest)| Reverse(*newest));
     let repositories = projects.iter().filter(|project| project.location.is_some()).count();
     let is_empty = logs.is_empty();

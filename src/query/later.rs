@@ -4,12 +4,12 @@ use std::collections::HashMap;
 
 use jiff::{SignedDuration, Timestamp};
 use providers::{Focus, Order, Window};
-use rayon::prelude::*;
 
 use super::Context;
 use crate::extract::Work;
 use crate::extract::steps::{Diffs, Step};
 use crate::history::{History, Session};
+use crate::parallel;
 
 /// A fix is looked for in this many later sessions, for this long. Further on, too much has changed to call it one.
 const MAX_SESSIONS: usize = 8;
@@ -22,7 +22,7 @@ pub struct LaterSessions {
 
 impl LaterSessions {
     pub fn among(history: &History, sessions: &[Session]) -> Self {
-        let projects: Vec<_> = sessions.par_iter().map(|session| history.project_of(session)).collect();
+        let projects = parallel::map(sessions, |session| history.project_of(session));
         let mut by_project: HashMap<String, Vec<Session>> = HashMap::new();
         for (session, project) in sessions.iter().zip(projects) {
             by_project.entry(project.root.clone()).or_default().push(session.clone());

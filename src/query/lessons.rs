@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use providers::{Focus, Needle, Order, REGISTRY, Wanted, Window};
-use rayon::prelude::*;
 
 use super::keys::{self, Operator};
 use super::retractions::Retractions;
@@ -15,6 +14,7 @@ use crate::extract::own;
 use crate::extract::steps::Diffs;
 use crate::history::{Filter, InlineSubagents, ProjectFilter, Session, recency};
 use crate::memory::{self, Causes, Habits, Lesson, Mode, Origin, Standing, Words, imported};
+use crate::parallel;
 use crate::ranking::with_recency;
 use crate::sentences::{BadArgument, BadValue, Empty, Warning};
 
@@ -205,8 +205,8 @@ impl Context<'_> {
             }
         }
         let hidden = history.excluded();
-        let mut lessons: Vec<Lesson> =
-            projects.par_iter().flat_map_iter(|project| imported::of_project(history, project, &hidden)).collect();
+        let by_project = parallel::map(&projects, |project| imported::of_project(history, project, &hidden));
+        let mut lessons: Vec<Lesson> = by_project.into_iter().flatten().collect();
         // An agent can keep one memory for all projects.
         let mut seen = HashSet::new();
         lessons.retain(|lesson| seen.insert((lesson.at, lesson.title.clone(), lesson.body.clone())));

@@ -1,7 +1,6 @@
 //! `list_sessions`, `show_session` and `collect_project_sessions`.
 
 use providers::{Order, REGISTRY, Window};
-use rayon::prelude::*;
 
 use super::gathering::Subagents;
 use super::{Context, Draft, shapes};
@@ -11,6 +10,7 @@ use crate::answer::{Answer, Cost};
 use crate::extract::changes::Changes;
 use crate::extract::steps::Diffs;
 use crate::history::{Filter, Session};
+use crate::parallel;
 use crate::reply::Paging;
 use crate::sentences::Empty;
 
@@ -59,9 +59,10 @@ pub fn list(context: &Context) -> Result<Draft, String> {
         if batch.is_empty() {
             break;
         }
-        let listed =
-            batch.par_iter().filter(|session| filter.window.is_open() || is_active_in(context, session, filter.window));
-        found.par_extend(listed.filter_map(|session| context.describe(session)));
+        found.extend(parallel::filter_map(&batch, |session| {
+            let is_listed = filter.window.is_open() || is_active_in(context, session, filter.window);
+            if is_listed { context.describe(session) } else { None }
+        }));
     }
     let answer = |sessions| Answer::List(SessionList { sessions });
     Ok(page.draft(&["sessions"], found, answer, || context.nothing_found(Empty::Sessions)))
@@ -100,7 +101,7 @@ pub fn collect(context: &Context) -> Result<Draft, String> {
     let source_counts = counted.map(|source| (source.to_owned(), count(source))).collect();
     let is_empty = active.is_empty();
     let (shown, next) = page.cut(active);
-    let sessions = shown.par_iter().filter_map(|session| collected(context, session, window)).collect();
+    let sessions = parallel::filter_map(&shown, |session| collected(context, session, window));
     Ok(Draft::new(Answer::Collect(Collection { source_counts, sessions }))
         .paged(Paging { readable_level: 4.0, ..Paging::of(&["sessions"], page.offset) }, next)
         .hint_if(is_empty, || context.nothing_found(Empty::ActiveSessions)))

@@ -7,7 +7,7 @@ use super::remedy::{self, RemedyKind};
 use super::{git, is_among};
 
 /// A command apart from `cd`, variables, redirects, launchers and trailing filters.
-#[derive(Clone, PartialEq, Eq, Hash, Debug)]
+#[derive(Clone, PartialEq, Eq, Hash, Debug, Default)]
 pub struct RunKey {
     runs: Vec<Run>,
 }

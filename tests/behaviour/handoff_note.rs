@@ -119,13 +119,14 @@ fn a_record_that_ends_after_a_command_says_that_it_succeeded() {
 }
 
 #[test]
-fn a_request_to_push_that_got_no_answer_leaves_the_work_finished() {
-    for (request, is_finished) in [("push it", true), ("Now let coupons expire after thirty days", false)] {
+fn a_request_to_commit_that_was_cut_off_is_finished_by_a_commit_by_hand() {
+    for (request, is_finished) in [("commit this", true), ("Now let coupons expire after thirty days", false)] {
         let home = Home::new();
         let repository = shop(&home);
         let mut coupons = session(&home, &repository, "s", "main", "09:00");
-        commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
-        coupons.run("pytest", "1 passed", 0).say("The cart takes coupons.").ask(request);
+        write(coupons.ask("Add coupons"), &repository, "coupon.py");
+        coupons.say("The cart takes coupons.").ask(request).run("git diff", "", 0);
+        repository.commit("Add coupons", at("10:00"));
         assert_eq!(home.json(&["handoff", "s"])["finished"], is_finished, "{request}");
     }
 }

@@ -10,7 +10,6 @@ mod repository;
 
 use jiff::SignedDuration;
 use providers::{Focus, Order, Window};
-use rayon::prelude::*;
 
 use super::open_items::{self, LooseEnd, Proposal};
 use super::{Context, Draft, edit_evidence, keys, titles};
@@ -24,6 +23,7 @@ use crate::extract::requests::distinct;
 use crate::extract::steps::{Diffs, Step};
 use crate::history::{Filter, ProjectFilter, Session};
 use crate::memory::imported;
+use crate::parallel;
 use crate::sentences::{Empty, NextStep};
 use crate::text::one_line;
 use aftermath::Aftermath;
@@ -166,5 +166,5 @@ fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
         }
         Some(Earlier { id: info.id, title: info.title, ended_at: info.ended_at, status, open_items })
     };
-    before.par_iter().filter_map(brief).collect()
+    parallel::filter_map(&before, brief)
 }

@@ -3,8 +3,6 @@
 mod grouping;
 mod words;
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 
 use super::commits::Authored;
@@ -28,8 +26,6 @@ pub struct Member {
     /// The session that took over its plan.
     pub continued_in: Option<String>,
     pub stints: Vec<Stint>,
-    /// By the place of a stint, what the responses made during it came to.
-    pub spends: BTreeMap<usize, Spend>,
     pub activity: Activity,
     pub recap: Option<(Timestamp, String)>,
 }
@@ -88,9 +84,9 @@ impl Piece<'_> {
         activity
     }
 
-    pub fn spend(&self, members: &[&Member]) -> Spend {
+    pub fn spend(&self) -> Spend {
         let mut sum = Spend::default();
-        for spend in self.stints.iter().filter_map(|(id, _)| members[id.member].spends.get(&id.stint)) {
+        for spend in self.stints.iter().map(|(_, stint)| &stint.spend) {
             sum.add(spend);
         }
         sum

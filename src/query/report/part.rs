@@ -7,7 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use providers::{Focus, Window};
 
-use super::spending::Spending;
+use super::spending::SessionSpending;
 use crate::answer::SessionId;
 use crate::answer::report::SessionLine;
 use crate::extract::prose::outcome::MAX_OUTCOME_CHARS;
@@ -20,6 +20,7 @@ use crate::query::edit_evidence::{self, Edit};
 use crate::query::open_items::{LooseEnd, Proposal};
 use crate::query::pieces::Member;
 use crate::query::{Context, titles};
+use crate::shell::RunKey;
 use crate::text::one_line;
 
 pub const MAX_REQUEST_CHARS: usize = 200;
@@ -33,7 +34,7 @@ pub struct Part {
     pub visited: Vec<Arc<Project>>,
     pub line: SessionLine,
     pub bounds: (Timestamp, Timestamp),
-    pub spending: Spending,
+    pub spending: SessionSpending,
     /// Every day on which it was active.
     pub days: BTreeSet<Date>,
     pub decisions: Vec<(Timestamp, String)>,
@@ -54,8 +55,8 @@ impl Part {
         let member = member(context, session, &project, &work);
         let line = line(context, &member, &work, bounds, window);
         let date = |at| context.zone().to_datetime(at).date();
-        let spending = Spending::of(context, &work.usage);
-        let mut days: BTreeSet<Date> = spending.by_day.keys().copied().collect();
+        let spending = SessionSpending::of(context, &work.usage);
+        let mut days: BTreeSet<Date> = spending.by_day.iter().map(|(day, _)| *day).collect();
         for (start, end) in work.activity.stretches() {
             days.extend([date(start), date(end)]);
         }
@@ -105,7 +106,10 @@ fn sole_long_prompt(part: &Part) -> Option<&str> {
 fn member(context: &Context, session: &Session, project: &Project, work: &Work) -> Member {
     let facts = session.facts();
     let in_project = |path: &str| Some(project.in_repository(path)).filter(|inside| *inside != path).map(str::to_owned);
-    let stints = stints::of(work, in_project);
+    let mut stints = stints::of(work, in_project);
+    for (place, spend) in work.usage.by(&context.settings.prices, |at, _| stints::at(&stints, at)) {
+        stints[place].spend = spend;
+    }
     Member {
         session: session.clone(),
         name: facts.as_ref().and_then(|facts| context.name(facts)),
@@ -113,7 +117,6 @@ fn member(context: &Context, session: &Session, project: &Project, work: &Work) 
         is_automated: facts.as_ref().is_some_and(|facts| titles::is_automated(session, facts)),
         forked_from: facts.and_then(|facts| facts.details.forked_from),
         continued_in: context.successor(session, &work.ending).map(|successor| successor.id.clone()),
-        spends: work.usage.by(&context.settings.prices, |at, _| stints::at(&stints, at)),
         stints,
         activity: work.activity.clone(),
         recap: work.landmarks.recap.clone(),
@@ -158,6 +161,7 @@ fn visited(context: &Context, project: &Project, steps: &[Step]) -> Vec<Arc<Proj
         .collect()
 }
 
+/// Only what a project's files, tests and open failures are told from.
 fn reduced(mut steps: Vec<Step>, project: &Project) -> Vec<Step> {
     let mut read = std::collections::HashSet::new();
     steps.retain_mut(|step| match &mut step.kind {
@@ -175,7 +179,9 @@ fn reduced(mut steps: Vec<Step>, project: &Project) -> Vec<Step> {
         StepKind::Ran(run) => {
             if let Verdict::Failed(diagnosis) = &mut run.verdict {
                 diagnosis.context = String::new();
+                diagnosis.parts = Vec::new();
             }
+            run.key = RunKey::default();
             run.stage.is_some() || run.changes_git
         }
         StepKind::Failed(_) => false,

@@ -10,54 +10,55 @@ use crate::extract::ledger::{Ledger, shown_name};
 use crate::extract::spend::Spend;
 use crate::query::Context;
 
-/// Far smaller than the ledgers that it is made of.
+/// One session's. A long report keeps thousands, so these are lists: a map of one entry takes the room of eleven.
+pub struct SessionSpending {
+    pub total: Spend,
+    pub by_day: Vec<(Date, Spend)>,
+    by_model: Vec<(String, Spend)>,
+    /// For a document: each day's estimate for each model.
+    daily_estimates: Vec<(Date, String, f64)>,
+}
+
 #[derive(Default)]
 pub struct Spending {
     pub total: Spend,
     pub by_day: BTreeMap<Date, Spend>,
     by_model: BTreeMap<String, Spend>,
-    /// For a document: each day's estimate by model.
     daily_estimates: BTreeMap<Date, BTreeMap<String, f64>>,
 }
 
-impl Spending {
+impl SessionSpending {
     pub fn of(context: &Context, ledger: &Ledger) -> Self {
         let prices = &context.settings.prices;
         let date = |at| context.zone().to_datetime(at).date();
+        let mut daily_estimates = Vec::new();
+        if context.wants_document() {
+            for ((day, model), spend) in ledger.by(prices, |at, model| (date(at), shown_name(model))) {
+                daily_estimates.extend(spend.estimated_usd.map(|usd| (day, model.to_owned(), usd)));
+            }
+        }
         let by_model = ledger.by(prices, |_, model| shown_name(model));
-        let mut spending = Self {
+        Self {
             total: ledger.total(prices),
             by_day: ledger.by(prices, |at, _| date(at)),
             by_model: by_model.into_iter().map(|(model, spend)| (model.to_owned(), spend)).collect(),
-            daily_estimates: BTreeMap::new(),
-        };
-        if context.wants_document() {
-            for ((day, model), spend) in ledger.by(prices, |at, model| (date(at), shown_name(model))) {
-                if let Some(usd) = spend.estimated_usd {
-                    spending.add_estimate(day, model, usd);
-                }
-            }
+            daily_estimates,
         }
-        spending
     }
+}
 
-    pub fn add(&mut self, other: &Self) {
-        self.total.add(&other.total);
-        for (day, spend) in &other.by_day {
+impl Spending {
+    pub fn add(&mut self, session: &SessionSpending) {
+        self.total.add(&session.total);
+        for (day, spend) in &session.by_day {
             self.by_day.entry(*day).or_default().add(spend);
         }
-        for (model, spend) in &other.by_model {
+        for (model, spend) in &session.by_model {
             self.by_model.entry(model.clone()).or_default().add(spend);
         }
-        for (day, estimates) in &other.daily_estimates {
-            for (model, usd) in estimates {
-                self.add_estimate(*day, model, *usd);
-            }
+        for (day, model, usd) in &session.daily_estimates {
+            *self.daily_estimates.entry(*day).or_default().entry(model.clone()).or_default() += usd;
         }
-    }
-
-    fn add_estimate(&mut self, day: Date, model: &str, usd: f64) {
-        *self.daily_estimates.entry(day).or_default().entry(model.to_owned()).or_default() += usd;
     }
 
     /// The most used first.

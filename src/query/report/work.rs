@@ -101,7 +101,7 @@ impl Describer<'_> {
         let told = piece.told_pull_request();
         let session_ids = self.session_ids(piece);
         let spans = if context.wants_document() { activity.stretches() } else { Vec::new() };
-        let spend = piece.spend(self.members);
+        let spend = piece.spend();
         work::Piece {
             state: standing.state(piece),
             branch: piece.branch.map(str::to_owned),

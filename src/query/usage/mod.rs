@@ -167,7 +167,7 @@ fn by_agent_kind(context: &Context, ledgers: &[(Agent, Ledger)]) -> BTreeMap<Str
     kinds
 }
 
-fn keyed<K>(sums: BTreeMap<K, Spend>, key: impl Fn(K) -> String) -> BTreeMap<String, Spend> {
+fn keyed<K>(sums: Vec<(K, Spend)>, key: impl Fn(K) -> String) -> BTreeMap<String, Spend> {
     let counted = sums.into_iter().filter(|(_, spend)| !spend.tokens.is_unknown());
     counted.map(|(group, spend)| (key(group), spend)).collect()
 }
