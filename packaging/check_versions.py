@@ -1,4 +1,4 @@
-"""Check that the plugin, the providers crate and a release's tag have Cargo's version.
+"""Check that the plugin, the inner crates and a release's tag have Cargo's version.
 
 The wheel and the npm packages take theirs from Cargo.toml as they are built.
 """
@@ -21,7 +21,8 @@ def main() -> None:
     cargo = tomllib.loads((ROOT / "Cargo.toml").read_text(encoding="utf-8"))
     version = cargo["workspace"]["package"]["version"]
     found = {path: json.loads((ROOT / path).read_bytes())["version"] for path in PLUGIN_MANIFESTS}
-    found["The providers dependency in Cargo.toml"] = cargo["dependencies"]["providers"]["version"]
+    for crate in ("providers", "transport"):
+        found[f"The {crate} dependency in Cargo.toml"] = cargo["dependencies"][crate]["version"]
     if tag:
         found["The tag"] = tag.removeprefix("v")
     wrong = [f"{place} has version {other}, not {version}." for place, other in found.items() if other != version]

@@ -1,7 +1,5 @@
 //! What a session's responses used, kept one by one: a price belongs to a response, never to a sum.
 
-use std::collections::BTreeMap;
-
 use jiff::Timestamp;
 use providers::{Billing, Event, Kind, Order, Speed, Tokens};
 
@@ -77,20 +75,19 @@ impl Ledger {
     pub fn by<'l, K: Ord>(&'l self, prices: &Prices, key: impl Fn(Timestamp, &'l str) -> K) -> Vec<(K, Spend)> {
         let tariffs: Vec<Option<Tariff>> = self.models.iter().map(|model| prices.tariff(model)).collect();
         let key_of = |response: &Response| key(response.at, &self.models[response.model]);
-        let mut sums = BTreeMap::<K, Spend>::new();
+        let mut sums = Vec::new();
         for (responses, recorded) in self.by_record() {
             let first_key = key_of(responses[0]);
             let is_whole = recorded.is_some() && responses.iter().all(|response| key_of(response) == first_key);
             for response in responses {
-                let sum = sums.entry(key_of(response)).or_default();
+                let sum = sum_for(&mut sums, key_of(response));
                 self.count(response, tariffs[response.model].as_ref(), sum);
                 sum.has_unrecorded |= !is_whole && response.tokens.total() > 0;
             }
             if is_whole {
-                add_dollars(&mut sums.entry(first_key).or_default().recorded_usd, recorded);
+                add_dollars(&mut sum_for(&mut sums, first_key).recorded_usd, recorded);
             }
         }
-        let mut sums = Vec::from_iter(sums);
         sums.shrink_to_fit();
         sums
     }
@@ -145,4 +142,13 @@ impl Ledger {
 /// A model's name in an answer.
 pub fn shown_name(model: &str) -> &str {
     if model.is_empty() { "unknown" } else { model }
+}
+
+/// `sums` stay in the order of their keys.
+fn sum_for<K: Ord>(sums: &mut Vec<(K, Spend)>, key: K) -> &mut Spend {
+    let place = sums.partition_point(|(known, _)| *known < key);
+    if sums.get(place).is_none_or(|(known, _)| *known != key) {
+        sums.insert(place, (key, Spend::default()));
+    }
+    &mut sums[place].1
 }

@@ -7,9 +7,9 @@ use rmcp::model::*;
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
 use tokio::sync::Semaphore;
+use transport::Lifetime;
 
 use super::definitions;
-use super::lifetime::Lifetime;
 use crate::history::{Progress, Settings};
 use crate::query::{self, Caller, Reply};
 
