@@ -110,6 +110,9 @@ pub struct File {
     pub change: Net,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub state: Option<ChangeState>,
+    /// The session's work was committed without it: it was a note or a scratch file, or its edit was taken back.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub left_out: bool,
 }
 
 /// What has become of a change, in the order of what needs attention.

@@ -47,7 +47,7 @@ pub fn is_work(path: &str, checkouts: [&str; 2], agent_folders: &[&str]) -> bool
         checkouts.into_iter().filter(|checkout| *checkout != "/").find_map(|checkout| paths::below(checkout, path));
     let is_scratch = SCRATCH_FOLDERS.iter().any(|folder| path.contains(folder))
         || SYSTEM_FOLDERS.iter().any(|folder| path.starts_with(folder));
-    let is_git_internal = inside.is_some_and(|inside| inside.starts_with(".git/"));
+    let is_git_internal = inside.map_or(path.contains("/.git/"), |inside| inside.starts_with(".git/"));
     (inside.is_some() || !is_scratch) && !is_git_internal && !agent_folders.iter().any(|folder| path.contains(folder))
 }
 

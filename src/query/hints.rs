@@ -59,7 +59,7 @@ impl Occasion {
 fn how_it_was_fixed(context: &Context, here: &ProjectFilter, command: &str, error: &Diagnosis) -> Option<Vec<String>> {
     let candidate = Recall::new(context, error, command).matches(here, 1).pop().filter(|best| best.is_worth_telling)?;
     let found = candidate.found;
-    let fix = found.fix?;
+    let fix = found.fix.filter(|fix| fix.carries_over_to(error))?;
     let folder = paths::normalize(&found.project);
     let mut lines =
         vec![format!("{FIX_OPENING} on {} in {} ({}).", day(&found.at), paths::name(&folder), found.source)];

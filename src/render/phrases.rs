@@ -166,7 +166,7 @@ impl Words {
             (true, None) if handoff.merged_at.is_some() => self.all_merged,
             (true, None) if handoff.pull_request.is_some() => self.not_merged,
             (true, None) => self.all_committed,
-            (false, _) if has_only_edits => self.no_commit,
+            (false, _) if has_only_edits && handoff.merged_at.is_none() => self.no_commit,
             (false, _) => "",
         };
         joined([commits, if handoff.pushed_since { self.pushed_since } else { "" }], " ")

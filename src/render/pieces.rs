@@ -11,6 +11,9 @@ use crate::extract::prose::{capitalized, request};
 
 /// How many numbers or ranges of them are named.
 const MAX_RANGES: usize = 12;
+const BOT_BRANCHES: &[&str] = &["dependabot/", "renovate/"];
+/// A session with this many commits on the main branch did more than one line tells.
+const LONG_RUN_COMMITS: usize = 8;
 
 /// What kind of window a report has.
 #[derive(Clone, Copy, PartialEq)]
@@ -155,6 +158,10 @@ pub fn line(piece: &Piece, span: Span, words: &Words) -> String {
     }
 }
 
+pub fn is_a_long_run(piece: &Piece) -> bool {
+    piece.branch.is_none() && piece.pull_request.is_none() && piece.commit_count >= LONG_RUN_COMMITS
+}
+
 /// What stands below a piece's line. A pull request's title says enough, and a branch's name too little.
 pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
     let count = match span {
@@ -162,20 +169,21 @@ pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
         // Its last commit is half done, so the earlier ones would tell of too much.
         _ if piece.state == PieceState::InProgress && !is_called_after_its_branch(piece) => 0,
         _ if is_called_after_its_branch(piece) => 2 * most.max(1),
+        Span::Day if is_a_long_run(piece) => 2 * most,
         Span::Day => most,
         _ => 0,
     };
     &piece.highlights[..count.min(piece.highlights.len())]
 }
 
-/// "and 8 more: #81–#85, #87"
-pub fn and_more(rest: &[&Piece], words: &Words) -> Option<String> {
+/// "and 8 more: #81–#85, #87". `untold` are the commits of other pieces that their lines do not stand for.
+pub fn and_more(rest: &[&Piece], untold: usize, words: &Words) -> Option<String> {
     let numbers = number_ranges(rest.iter().filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
-    let commits: usize = rest.iter().map(|piece| piece.commit_count).sum();
+    let commits = untold + rest.iter().map(|piece| piece.commit_count).sum::<usize>();
     let more = counted(words.n_more, rest.len());
     match rest {
-        [] => None,
-        _ if rest.iter().all(|piece| piece.minor) && numbers.is_empty() => {
+        [] if untold == 0 => None,
+        _ if rest.iter().all(|piece| piece.minor) && numbers.is_empty() && untold == 0 => {
             Some(counted(words.n_small_changes, rest.len()))
         }
         _ if numbers.is_empty() && commits > 0 => Some(counted(words.n_more_commits, commits)),
@@ -187,7 +195,9 @@ pub fn and_more(rest: &[&Piece], words: &Words) -> Option<String> {
 
 /// "Also: merged #12 for others; 3 automated reviews"
 pub fn also(project: &ProjectReport, words: &Words) -> String {
-    let by_others = project.work.iter().filter(|piece| piece.by_others);
+    let is_a_bots = |branch: &str| BOT_BRANCHES.iter().any(|start| branch.starts_with(start));
+    let by_others =
+        project.work.iter().filter(|piece| piece.by_others && !piece.branch.as_deref().is_some_and(is_a_bots));
     let numbers = number_ranges(by_others.filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
     let mut parts: Vec<String> = Vec::new();
     parts.extend((!numbers.is_empty()).then(|| fill(words.merged_for_others, &[&numbers])));

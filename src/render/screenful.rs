@@ -50,11 +50,7 @@ pub fn shorten(handoff: &mut Handoff) {
             *item = shortened(&prose::plain(item), MAX_ITEM_CHARS);
         }
     }
-    // Notes and scratch files that were never part of the work.
-    let is_committed = handoff.committed;
-    handoff.files.retain(|file| {
-        !(is_committed && (file.state == Some(ChangeState::Missing) || file.path.split('/').any(|part| part == "tmp")))
-    });
+    handoff.files.retain(|file| !file.left_out);
     let count = handoff.files.len();
     handoff.files.order_by_key(|file| {
         (file.state != Some(ChangeState::Uncommitted), file.state.is_none(), is_test_file(&file.path))
@@ -142,7 +138,7 @@ fn shorten_commits(handoff: &mut Handoff) {
     own.retain(|commit| !is_told_squash(&commit.message));
     let count = own.len();
     // Some tools commit with the person's request for a subject.
-    if own.iter().any(|commit| subject::is_telling(&commit.message)) {
+    if handoff.delivered.is_some() || own.iter().any(|commit| subject::is_telling(&commit.message)) {
         own.retain(|commit| !prose::is_talk(&commit.message));
     }
     // A line that counts one commit could as well name it.
@@ -154,7 +150,7 @@ fn shorten_commits(handoff: &mut Handoff) {
             kept.iter().position(|subject| *subject == commit.message).map(|place| kept.remove(place)).is_some()
         });
     }
-    handoff.more_commits = count - own.len();
+    handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
 }
 
 /// The step of a command line that ran the tests, without the redirects and filters after it.

@@ -206,3 +206,28 @@ fn a_push_that_failed_is_told_even_when_the_commit_was_pushed_later() {
     assert_like(&home.json(&["handoff", "s"]), json!({"pushedSince": true, "nextSteps": []}));
     assert_mentions(short(&home), &["Its own push failed; a remote has the commits now."]);
 }
+
+#[test]
+fn a_leftover_commit_and_a_scratch_note_are_not_the_sessions_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    let printed = repository.write("a.py", "a\n").write("b.py", "b\n").commit("Restyle the banners", at("09:00"));
+    coupons.ask("Commit what is there").run("git commit -am 'Restyle the banners'", &printed, 0).say("Done.");
+    coupons.ask("Go on").create("thoughts.md", "What a coupon needs\n");
+    commit(&mut coupons, &repository, "coupon.py", "Add coupons");
+    let short = short(&home);
+    assert_mentions(&short, &["# Handoff: Add coupons", "## Files\n\n`coupon.py`\n"]);
+}
+
+#[test]
+fn a_colleagues_commit_with_the_same_line_is_not_delivered() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut release = session(&home, &repository, "s", "main", "09:00");
+    release.ask("Release").create("version.py", "VERSION = '1.4.0'\n");
+    repository.write("version.py", "VERSION = '1.4.0'\n").git(&["add", "-A"]);
+    repository.git_at(at("09:30"), &["commit", "-m", "Release the banners", "--author", "Other <other@example.com>"]);
+    commit(release.at("2026-03-10T10:00:00Z"), &repository, "coupon.py", "Add coupons");
+    assert_like(&home.json(&["handoff", "s"]), json!({"commits": [{"message": "Add coupons"}]}));
+}

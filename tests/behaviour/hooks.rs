@@ -132,3 +132,21 @@ fn a_hook_exits_0_whatever_it_is_given() {
         assert_eq!((ran.code, ran.stdout.as_str()), (Some(0), ""), "{line:?} given {payload:?}");
     }
 }
+
+#[test]
+fn a_linters_finding_gets_no_edit_that_only_removes_lines_or_comes_from_a_test() {
+    let finding = |file: &str| format!("{file}:12:9: Error return value of `cart.Close` is not checked (errcheck)");
+    let cases = [
+        ("tax.go", "if err := cart.Close(); err != nil { return err }", true),
+        ("tax.go", "", false),
+        ("tax_test.go", "require.NoError(t, cart.Close())", false),
+    ];
+    for (file, replacement, speaks) in cases {
+        let home = Home::new();
+        let mut session = Claude::new(&home, "s", APP);
+        session.ask("Lint").run("golangci-lint run", &finding(file), 1);
+        session.edit(file, "cart.Close()", replacement).run("golangci-lint run", "0 issues.", 0);
+        let hint = after_failure_of(&home, APP, "golangci-lint run", &finding("coupon.go"));
+        assert_eq!(hint.is_some(), speaks, "{file}: {hint:?}");
+    }
+}

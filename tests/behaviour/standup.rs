@@ -186,3 +186,15 @@ fn on_the_main_branch_an_unrelated_commit_is_not_put_below_another() {
     let list = "- feat: accept coupons\n  - Let coupons expire after thirty days\n- Show a holiday banner\n";
     assert_mentions(note(&home, &[DAY]), &[list]);
 }
+
+#[test]
+fn a_long_run_of_commits_on_the_main_branch_counts_those_that_it_does_not_name() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut first_day = session(&home, &repository, "s", "main", "09:00");
+    first_day.ask("Go");
+    for part in ["carts", "coupons", "receipts", "refunds", "invoices", "banners", "reviews", "wishlists"] {
+        commit(&mut first_day, &repository, &format!("{part}.py"), &format!("Add {part}"));
+    }
+    assert_mentions(note(&home, &[DAY]), &["- Add carts\n- Add coupons\n", "- and 3 more commits\n"]);
+}

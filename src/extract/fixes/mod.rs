@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::diagnosis::{Clarity, Diagnosis, Subject};
 use super::errors::ErrorHistory;
 use super::steps::{Run, Step, Touch, TouchKind, Verdict};
+use super::test_status::is_test_file;
 use crate::shell::{Category, Remedy, RemedyKind, Script, is_among};
 use crate::text::{clip, one_line};
 use clues::Clues;
@@ -100,6 +101,17 @@ impl Fix {
         // Laying out one file by hand says nothing about the next.
         let is_by_hand = error.subject == Subject::Build && self.commands.is_empty() && is_about_layout(&error.message);
         self.is_sure && !is_by_hand && error.clarity == Clarity::Named && !error.explains_itself()
+    }
+
+    /// Whether it could be followed where the error has come back.
+    pub fn carries_over_to(&self, error: &Diagnosis) -> bool {
+        // Removed lines alone do not show what to write, and tests meet a linter's rule in ways of their own.
+        let shows_a_way = |file: &FileDiff| {
+            let is_of_its_kind =
+                error.related_file.as_deref().is_none_or(|now| is_test_file(now) == is_test_file(&file.path));
+            error.subject != Subject::Build || (is_of_its_kind && file.diff.lines().any(|line| line.starts_with('+')))
+        };
+        !self.commands.is_empty() || self.files.iter().any(shows_a_way)
     }
 
     pub fn in_brief(&self, max_chars: usize) -> String {

@@ -106,7 +106,8 @@ pub fn kind(subject: &str) -> Kind {
     let lower = subject.to_lowercase();
     let opens_with = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
     let is_upkeep = opens_with(&["docs", "test", "chore", "style", "ci:", "ci(", "fix(ci)", "wip", "bump "]);
-    let version = lower.strip_prefix("release ").map(|rest| rest.trim_start_matches('v'));
+    let version =
+        lower.strip_prefix("release ").map(|rest| rest.trim_start_matches("version ").trim_start_matches('v'));
     let is_a_release = version.is_some_and(|version| version.starts_with(|c: char| c.is_ascii_digit()));
     if follows_up(subject) {
         Kind::FollowUp

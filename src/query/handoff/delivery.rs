@@ -27,6 +27,8 @@ pub struct Delivery {
     pub commits: Vec<Commit>,
     /// The commit that did most, of those whose subjects say what they did.
     pub main: Option<MainCommit>,
+    /// What those commits changed.
+    pub files: FxHashSet<String>,
     /// The last commit by hand that took its edits in with other work.
     pub swept_into: Option<Commit>,
     /// A commit followed the last edit.
@@ -76,12 +78,13 @@ impl Delivery {
         let mut swept_into = None;
         let mut not_yet_committed = touched.clone();
         let mut all_committed: Option<Timestamp> = None;
-        for (place, made) in
-            Witnesses::of(context, session, &work.steps).attribute(all, &project.root).into_iter().enumerate()
-        {
+        let all = Witnesses::of(context, session, &work.steps).attribute(all, &project.root);
+        let committer = all.iter().find(|made| made.author.is_some()).map(|made| made.commit.author.clone());
+        for (place, made) in all.into_iter().enumerate() {
             let commit = made.commit;
             let is_too_late = all_committed.is_some_and(|at| commit.authored.duration_since(at) > ONE_SITTING);
             let is_in_reach = place < MAX_COMMITS_OPENED
+                && committer.as_ref().is_none_or(|name| *name == commit.author)
                 && first_edit.is_some_and(|at| commit.authored >= at)
                 && closing_commit.is_none_or(|at| commit.authored.duration_since(at) <= ONE_COMMAND)
                 && !(is_too_late && (not_yet_committed.is_empty() || !commits.is_empty()));
@@ -105,7 +108,11 @@ impl Delivery {
                 swept_into = Some(commit);
             }
         }
-        Ok(Self { main: main_commit(repository, &commits), is_complete: all_committed.is_some(), commits, swept_into })
+        // What it committed before its first edit was left over from earlier work.
+        let leftovers = commits.partition_point(|commit| first_edit.is_some_and(|at| commit.authored < at));
+        let main = main_commit(repository, &commits[leftovers..]).or_else(|| main_commit(repository, &commits));
+        let files = commits.iter().flat_map(|commit| repository.files(&commit.hash).unwrap_or_default()).collect();
+        Ok(Self { main, files, is_complete: all_committed.is_some(), commits, swept_into })
     }
 }
 

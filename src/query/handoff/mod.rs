@@ -66,7 +66,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let aftermath = Aftermath::of(context, &project, &work, delivery.last_commit());
     let (ends, failures) = if successor.is_some() { Default::default() } else { still_open(&work, status, &aftermath) };
     let tests = context.tests(&steps, &name);
-    let files = repository::files(context, &project, &work);
+    let files = repository::files(context, &project, &work, &delivery);
     let is_all_committed =
         project.location.is_some() && files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
     let proposal = Proposal::left_by(&work, Some(status)).filter(|proposal| proposal.is_open(aftermath.sequel()));

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use providers::{Order, paths};
 
+use super::delivery::Delivery;
 use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
@@ -14,9 +15,11 @@ use crate::history::Project;
 use crate::query::Context;
 
 /// What needs attention first, and then the most changed.
-pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
+pub fn files(context: &Context, project: &Project, work: &Work, delivery: &Delivery) -> Vec<File> {
     let changes = Changes::of(&work.steps, |path| path);
     let changed: Vec<(&str, Net)> = changes.net().map(|(path, net, _)| (path, net)).collect();
+    let is_in_a_commit = |path: &str| delivery.files.contains(project.in_repository(path));
+    let is_delivered = delivery.is_complete && changed.iter().any(|(path, _)| is_in_a_commit(path));
     // A session can move into a worktree, so each file is asked of the checkout that holds it.
     let holder = |path: &str| context.history().project_at(path.rsplit_once('/').map_or("", |(folder, _)| folder));
     let mut files = Vec::new();
@@ -46,7 +49,8 @@ pub fn files(context: &Context, project: &Project, work: &Work) -> Vec<File> {
                 (Some(FileState::Removed | FileState::Absent), _) => Some(ChangeState::Missing),
                 (None, _) => (*change != Net::Deleted && is_gone()).then_some(ChangeState::Missing),
             };
-            files.push(File { path: project.in_folder(path).to_owned(), change: *change, state });
+            let left_out = is_delivered && is_ours && !is_in_a_commit(path) && state != Some(ChangeState::Uncommitted);
+            files.push(File { path: project.in_folder(path).to_owned(), change: *change, state, left_out });
         }
     }
     let mut sizes: HashMap<&str, u32> = HashMap::new();

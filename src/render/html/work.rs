@@ -97,7 +97,7 @@ impl<'r> Rows<'r> {
         if shown.len() > room + 1 {
             folded.extend(shown.split_off(room));
         }
-        let fold = pieces::and_more(&folded, self.words).unwrap_or_default();
+        let fold = pieces::and_more(&folded, 0, self.words).unwrap_or_default();
         Group { heading, shown: self.rows(shown), folded: self.rows(folded), fold }
     }
 

@@ -211,7 +211,10 @@ impl<'r> Note<'r> {
             let list = below.iter().fold(inline(&line), |list, detail| format!("{list}\n  - {}", inline(detail)));
             beside.iter().fold(list, |list, detail| format!("{list}\n- {}", inline(detail)))
         };
-        shown.iter().map(line).chain(pieces::and_more(&rest, words).map(|more| inline(&more))).collect()
+        let long_runs = shown.iter().filter(|piece| pieces::is_a_long_run(piece) && self.span.counts_as_done(piece));
+        let untold =
+            long_runs.map(|piece| piece.commit_count - 1 - pieces::details(piece, self.span, detail.highlights).len());
+        shown.iter().map(line).chain(pieces::and_more(&rest, untold.sum(), words).map(|more| inline(&more))).collect()
     }
 
     /// The steps of the work that was touched last, each with the work that it is for.
