@@ -53,7 +53,11 @@ pub fn shorten(handoff: &mut Handoff) {
     handoff.files.retain(|file| !file.left_out);
     let count = handoff.files.len();
     handoff.files.order_by_key(|file| {
-        (file.state != Some(ChangeState::Uncommitted), file.state.is_none(), is_test_file(&file.path))
+        (
+            file.state != Some(ChangeState::Uncommitted),
+            file.state.is_none() || paths::is_absolute(&file.path),
+            is_test_file(&file.path),
+        )
     });
     handoff.files.truncate(MAX_FILES);
     handoff.more_files = count - handoff.files.len();

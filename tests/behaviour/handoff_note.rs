@@ -114,8 +114,10 @@ fn committed_work_is_not_finished_while_its_tests_fail() {
 fn a_record_that_ends_after_a_command_says_that_it_succeeded() {
     let home = Home::new();
     let repository = shop(&home);
-    session(&home, &repository, "s", "main", "09:00").ask("Finish the rebase").run("git rebase --continue", "", 0);
-    assert_mentions(short(&home), &["after `git rebase --continue` succeeded."]);
+    let mut rebase = session(&home, &repository, "s", "main", "09:00");
+    rebase.ask("Finish the rebase").respond(json!({"type": "text", "text": "Two files conflict."}), "tool_use");
+    rebase.run("git rebase --continue", "", 0);
+    assert_mentions(short(&home), &["after `git rebase --continue` succeeded.\n"]);
 }
 
 #[test]
@@ -172,14 +174,14 @@ fn a_commit_of_the_remaining_edits_is_found_hours_after_some_were_swept_up() {
 fn a_pull_request_that_opens_with_the_problem_is_told_by_its_fix() {
     let home = Home::new();
     let repository = shop(&home);
-    let body = "## Problem\nThe till crashes on an empty cart.\n\n## Fix\nAn empty cart now costs nothing at the till.";
+    let body = "## Problem\nThe till crashes on an empty cart.\n\n## Fix\nAn empty \\`Cart\\` now costs nothing.";
     open_pull_request(
         session(&home, &repository, "s", "empty-cart", "09:00").ask("Go"),
         7,
         "Allow an empty cart",
         body,
     );
-    assert_eq!(home.json(&["handoff", "s"])["description"], "An empty cart now costs nothing at the till.");
+    assert_eq!(home.json(&["handoff", "s"])["description"], "An empty `Cart` now costs nothing.");
 }
 
 #[test]
@@ -230,4 +232,15 @@ fn a_colleagues_commit_with_the_same_line_is_not_delivered() {
     repository.git_at(at("09:30"), &["commit", "-m", "Release the banners", "--author", "Other <other@example.com>"]);
     commit(release.at("2026-03-10T10:00:00Z"), &repository, "coupon.py", "Add coupons");
     assert_like(&home.json(&["handoff", "s"]), json!({"commits": [{"message": "Add coupons"}]}));
+}
+
+#[test]
+fn of_commits_that_a_squash_took_the_one_that_named_the_pull_request_names_the_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "coupons", "09:00");
+    coupons.ask("Go").run("git commit -m 'Drop the coupon idea'", "[coupons 1234abc] Drop the coupon idea", 0);
+    coupons.run("git commit --amend -m 'Accept coupon codes'", "[coupons 5678abc] Accept coupon codes", 0).say("Done.");
+    repository.commit("Accept coupon codes (#7)", at("10:00"));
+    assert_eq!(home.json(&["handoff", "s"])["title"], "Accept coupon codes");
 }

@@ -16,7 +16,8 @@ pub fn of_message(body: &str) -> Option<String> {
     let body = body.trim();
     let section = if body.starts_with('#') { section_on_the_change(body)? } else { body.split("\n#").next()? };
     let paragraphs = section.split("\n\n").filter(|paragraph| !is_signature(paragraph.trim()));
-    let text = paragraphs.map(unwrapped).collect::<Vec<_>>().join("\n\n");
+    // Agents escape backticks for the shell even where it takes the text as it is.
+    let text = paragraphs.map(unwrapped).collect::<Vec<_>>().join("\n\n").replace("\\`", "`");
     Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
 }
 

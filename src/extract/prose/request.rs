@@ -83,7 +83,7 @@ fn names_a_task(request: &str, title: &str) -> bool {
 }
 
 /// Whether someone who was not there could follow it.
-fn stands_alone(title: &str) -> bool {
+pub fn stands_alone(title: &str) -> bool {
     let is_order =
         title.starts_with(char::is_alphabetic) && !opens_with(title, SMALL_WORDS) && !opens_with(title, VAGUE_OPENINGS);
     let points_elsewhere =

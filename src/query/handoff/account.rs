@@ -124,9 +124,9 @@ pub fn left_off(
             .or_else(passed)
             .unwrap_or(Stop::Interrupted(underway)),
     };
-    // Before a commit, or before the last request, the words say nothing of where it stopped.
+    // Before a step that went well, or before the last request, the words say nothing of where it stopped.
     let is_stale =
-        matches!(stop, Stop::Committed { .. })
+        matches!(stop, Stop::Committed { .. } | Stop::Passed { .. })
             || work.closings.last().zip(work.requests.last()).is_some_and(|(closing, request)| {
                 closing.at < request.at && Some(&closing.text) == last_words.as_ref()
             });

@@ -44,16 +44,17 @@ pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>,
     let candidates = [
         tasks.first().map(|title| (*title).to_owned()),
         only_subject.map(str::to_owned),
+        // A squash took its commits, and one of them named the pull request.
+        pull_request_title.filter(|title| delivery.commits.is_empty() && subjects.contains(title)).map(str::to_owned),
         plan,
         pull_request_title
             .filter(|title| delivery.commits.len() >= MANY_COMMITS && (names_main_commit(title) || is_asked_for(title)))
             .map(str::to_owned),
         request::task_title(name).filter(|name| names_main_commit(name)),
         main_subject.map(str::to_owned),
-        opening
-            .filter(|_| name.ends_with('…') || is_misnamed)
-            .and_then(request::first_sentence)
-            .filter(|sentence| sentence.chars().count() <= MAX_TITLE_CHARS && !(has_changes && is_talk(sentence))),
+        opening.filter(|_| name.ends_with('…') || is_misnamed).and_then(request::first_sentence).filter(|sentence| {
+            sentence.chars().count() <= MAX_TITLE_CHARS && (!has_changes || request::stands_alone(sentence))
+        }),
         pull_request_title.map(str::to_owned).or(branch_title).filter(|_| is_vague),
     ];
     candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_TITLE_CHARS))
