@@ -85,6 +85,7 @@ impl History {
     pub fn newest_first(&self, filter: &Filter) -> impl Iterator<Item = Session> {
         let is_narrow = filter.project.is_some() || !filter.window.is_open();
         let mut sessions = if is_narrow { self.select(filter) } else { self.listed().cloned().collect() };
+        // The sort needs every tail, and would read them one by one.
         parallel::map(&sessions, Session::last_active);
         sessions.order_by(Session::newer_first);
         sessions
