@@ -51,6 +51,12 @@ pub fn is_work(path: &str, checkouts: [&str; 2], agent_folders: &[&str]) -> bool
     (inside.is_some() || !is_scratch) && !is_git_internal && !agent_folders.iter().any(|folder| path.contains(folder))
 }
 
+/// The names of these files, each once.
+pub fn file_names<'p>(files: impl Iterator<Item = &'p str>) -> Vec<&'p str> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    files.map(paths::name).filter(|name| seen.insert(*name)).collect()
+}
+
 impl Changes {
     /// `name` gives the path under which a file is listed.
     pub fn of<'s>(steps: impl IntoIterator<Item = &'s Step>, name: impl Fn(&'s str) -> &'s str) -> Self {

@@ -109,7 +109,7 @@ fn table_row(line: &str) -> Option<Line> {
     (!text.is_empty()).then_some(Line { kind: Kind::Item, text })
 }
 
-/// An item takes in the list below it, without the explanations, if all of it fits. A bare label takes what fits.
+/// An item takes in the list below it, without the explanations, if all of it fits. Else a bare label takes the first.
 fn with_details(item: &str, details: &[String]) -> String {
     let label = item.trim_end_matches([':', '：', '.']);
     let brief = |detail: &String| {

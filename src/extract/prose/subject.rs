@@ -15,8 +15,9 @@ const UPKEEP_WORDS: &str = "add address addressed addressing apply based better 
     rebase refactor remaining remove resolve review reviews round second simplify small style suggestion suggestions test \
     tests tidy tweak tweaks typo typos update updated updates various warning warnings wip work working works";
 
-/// A subject that opens so saves work that is half done.
+/// A subject that opens so thinks aloud.
 const MUSINGS: &[&str] = &["broken", "how ", "what if", "why "];
+/// One that opens so saves work that is under way.
 const HALF_DONE: &[&str] = &["not working", "trying ", "temp ", "tmp ", "wip ", "wip:"];
 const MIN_TITLE_WORDS: usize = 5;
 /// Words that begin with the same letters are taken for forms of one word.

@@ -1,11 +1,9 @@
 //! What a session's work is called, and what it is.
 
-use providers::paths;
-
 use super::delivery::Delivery;
-use crate::extract::Work;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
+use crate::extract::{Work, changes};
 use crate::sentences::ChangedFiles;
 
 const MAX_TITLE_CHARS: usize = 110;
@@ -62,14 +60,8 @@ pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>,
 
 /// For a session whose name is only a turn in a conversation.
 pub fn changed_files(work: &Work, name: &str) -> Option<ChangedFiles> {
-    let mut names: Vec<String> = Vec::new();
-    for touch in work.steps.iter().filter_map(|step| step.touch()) {
-        let name = paths::name(&touch.path);
-        if !names.iter().any(|known| known == name) {
-            names.push(name.to_owned());
-        }
-    }
-    (is_talk(name) && !names.is_empty()).then_some(ChangedFiles(names))
+    let names = changes::file_names(work.steps.iter().filter_map(|step| Some(step.touch()?.path.as_str())));
+    (is_talk(name) && !names.is_empty()).then(|| ChangedFiles(names.into_iter().map(str::to_owned).collect()))
 }
 
 /// Pull requests and commits are written for those who were not there, so their words come before a reply's.

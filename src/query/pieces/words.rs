@@ -2,11 +2,11 @@
 
 use std::sync::LazyLock;
 
-use providers::{Order, paths};
+use providers::Order;
 use regex::Regex;
-use rustc_hash::FxHashSet;
 
 use super::{Member, Piece};
+use crate::extract::changes;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::request::{self, MAX_TITLE_CHARS};
 use crate::extract::prose::{outcome, plain, shortened, subject};
@@ -58,9 +58,7 @@ impl Piece<'_> {
 
     /// The names of the files that its sessions changed, each once.
     pub fn file_names(&self) -> Vec<&str> {
-        let mut seen = FxHashSet::default();
-        let names = self.each_stint().flat_map(|stint| &stint.files).map(|file| paths::name(file));
-        names.filter(|name| seen.insert(*name)).collect()
+        changes::file_names(self.each_stint().flat_map(|stint| &stint.files).map(String::as_str))
     }
 
     /// Of its commits, and of those that its sessions made and a squash or a rebase has since replaced.
