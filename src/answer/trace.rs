@@ -36,9 +36,11 @@ pub struct Match {
 
 /// What ties a change to a session.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "snake_case")]
 pub enum Evidence {
     Hash,
     Message,
     Edit,
+    /// The commit goes on from the session's own, on the same files. Who wrote its lines is not known.
+    FollowUp,
 }

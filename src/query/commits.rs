@@ -9,6 +9,7 @@ use providers::{Focus, Needle, Order, Wanted, Window};
 
 use super::Context;
 use super::edit_evidence::{Edits, Unclaimed};
+use super::follow_ups::FollowUps;
 use crate::answer::trace::Evidence;
 use crate::extract::commits::Claim;
 use crate::extract::steps::{Diffs, Step};
@@ -33,6 +34,13 @@ pub struct Author {
 pub struct Authored {
     pub commit: Commit,
     pub author: Option<Author>,
+}
+
+impl Authored {
+    /// The session that wrote it, and not one that it only follows up.
+    pub fn writer(&self) -> Option<&Author> {
+        self.author.as_ref().filter(|author| author.evidence != Evidence::FollowUp)
+    }
 }
 
 /// A command of a session that says it made a commit.
@@ -148,7 +156,7 @@ impl Context<'_> {
         !self.settings.excludes(project) && filter.project.as_ref().is_none_or(|wanted| wanted.matches(project))
     }
 
-    /// Gives the commits that no command made to the sessions whose edits are in their diffs.
+    /// Gives the commits that no command made to the sessions whose edits are in their diffs, or that they follow up.
     ///
     /// `known` are edits that were read already, with the time from which they are complete.
     pub fn attribute_by_edits(
@@ -186,7 +194,17 @@ impl Context<'_> {
         for (place, author) in sought.into_iter().zip(earlier.authors(self, project, &commits_sought)) {
             authors[place] = author;
         }
-        for (place, author) in places.into_iter().zip(authors) {
+        let mut writers: Vec<(&Commit, Option<&Author>)> =
+            commits.iter().map(|authored| (&authored.commit, authored.author.as_ref())).collect();
+        for (place, author) in places.iter().zip(&authors) {
+            writers[*place].1 = author.as_ref();
+        }
+        let edits = known.map(|(edits, _)| edits).into_iter().chain([&earlier]).collect();
+        let follow_ups = FollowUps::new(self, project, repository, edits, writers);
+        let tie =
+            |(commit, author): (&Unclaimed, &Option<Author>)| author.clone().or_else(|| follow_ups.followed_by(commit));
+        let tied: Vec<Option<Author>> = unclaimed.iter().zip(&authors).map(tie).collect();
+        for (place, author) in places.into_iter().zip(tied) {
             commits[place].author = author;
         }
     }

@@ -18,15 +18,16 @@ use crate::history::{Filter, Project, Session};
 
 /// How long before its commit an edit may have been made: a long weekend.
 pub const MAX_WAIT: SignedDuration = SignedDuration::from_hours(4 * 24);
-/// How long after its date an amended commit may have taken an edit in.
-const MAX_AMEND_DELAY: SignedDuration = SignedDuration::from_hours(24);
+/// How long after its date an amended commit may have taken an edit in. A rebase also rewrites a commit, and what
+/// was edited before that, hours later, is most often other work.
+const MAX_AMEND_DELAY: SignedDuration = SignedDuration::from_hours(2);
 const MAX_COMPARED_FILES: usize = 40;
 /// Each thread opens the repository for itself.
 const MIN_COMMITS_PER_THREAD: usize = 16;
 /// With more names than this, looking for them costs more than reading every call.
 const MAX_SOUGHT_NAMES: usize = 100;
-/// Another person's commit must owe at least one in this many of its files to a session.
-const MIN_SHARE_OF_FILES: usize = 4;
+/// Another person's commit, or one that only follows up, must owe at least one in this many of its files to a session.
+pub const MIN_SHARE_OF_FILES: usize = 4;
 
 pub struct Edit {
     session: Session,
@@ -117,6 +118,30 @@ impl Edits {
         self.0.is_empty()
     }
 
+    /// For each of a commit's files that was edited before it: when, and by which session last.
+    pub fn last_editors(
+        &self,
+        context: &Context,
+        project: &Project,
+        unclaimed: &Unclaimed,
+    ) -> Vec<(Timestamp, &Session)> {
+        let last = |file: &String| {
+            let edits = self.before(context, project, unclaimed, file).into_iter();
+            let last = edits
+                .filter(|edit| edit.at <= unclaimed.commit.authored)
+                .max_by_key(|edit| (edit.at, &edit.session.id))?;
+            Some((last.at, &last.session))
+        };
+        unclaimed.files.iter().filter_map(last).collect()
+    }
+
+    /// The edits of one of a commit's files that it may hold.
+    fn before(&self, context: &Context, project: &Project, unclaimed: &Unclaimed, file: &str) -> Vec<&Edit> {
+        let window = unclaimed.window();
+        let edits = self.0.get(paths::name(file)).into_iter().flatten();
+        edits.filter(|edit| window.contains(edit.at) && edit.is_of(file, project, context)).collect()
+    }
+
     /// Each commit's author. Comparing files is most of a long report on one repository, so all cores share it.
     pub fn authors(&self, context: &Context, project: &Project, commits: &[&Unclaimed]) -> Vec<Option<Author>> {
         let open = || LazyCell::new(|| Repository::open(project.location.as_ref()?).ok());
@@ -132,12 +157,9 @@ impl Edits {
         repository: &impl Deref<Target = Option<Repository>>,
         unclaimed: &Unclaimed,
     ) -> Option<Author> {
-        let window = unclaimed.window();
         let mut shares: FxHashMap<usize, (&Session, Share)> = FxHashMap::default();
         let edited = unclaimed.files.iter().enumerate().filter_map(|(place, file)| {
-            let edits = self.0.get(paths::name(file))?.iter();
-            let edits: Vec<&Edit> =
-                edits.filter(|edit| window.contains(edit.at) && edit.is_of(file, project, context)).collect();
+            let edits = self.before(context, project, unclaimed, file);
             (!edits.is_empty()).then_some((place, file, edits))
         });
         for (place, file, edits) in edited.take(MAX_COMPARED_FILES) {

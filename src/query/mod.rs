@@ -9,6 +9,7 @@ pub mod doctor;
 mod draft;
 mod edit_evidence;
 pub mod export;
+mod follow_ups;
 mod gathering;
 mod git_log;
 mod handoff;

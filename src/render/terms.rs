@@ -117,6 +117,10 @@ impl Term for Evidence {
                 ("the session's commit command has this message and time", "会话中提交命令的说明和时间与之相符")
             }
             Self::Edit => ("the session made this edit", "该会话做了这处改动"),
+            Self::FollowUp => (
+                "it follows the session's commit, on the same files; no transcript has its lines",
+                "它接在该会话的提交之后，改动相同的文件；会话记录中没有这些改动",
+            ),
         }
     }
 }

@@ -78,11 +78,13 @@ words! {
     issue: "issue {}", "问题 {}";
     merged_it: "Merged {}", "合并 {}";
     worked_on: "Worked on {}", "推进 {}";
+    set_aside: "Worked on “{}”", "推进“{}”";
     opened_it: "Opened {}", "发起 {}";
     merged_for_others: "merged {} for others", "合并了他人的 {}";
     n_small_changes: "and 1 small change|and {} small changes", "另有 {} 项小改动";
     n_other_changes: "and 1 other change|and {} other changes", "另有 {} 项改动";
     on_branch: "on `{}`", "在 `{}` 分支";
+    in_repository: "in `{}`", "在 `{}` 仓库";
     nothing_to_report: "No work of my own to report.", "没有需要汇报的个人工作。";
     all_merged: "Its changes are committed and merged.", "改动已提交并合并。";
     not_merged: "Its changes are committed. This clone shows no merge of the pull request.", "改动已提交；本地仓库中未见该 PR 合并。";
@@ -163,6 +165,7 @@ words! {
     tests: "Tests", "测试";
     open: "Open", "未了事项";
     evidence: "Evidence", "依据";
+    follows_up: "follows up {}", "接续 {}";
     resolved: "resolved", "已解决";
     unresolved: "unresolved", "未解决";
     command: "Command", "命令";
@@ -178,6 +181,7 @@ words! {
     left_off: "Left off", "停在";
     next_step: "Next", "下一步";
     next_steps: "Next steps", "下一步";
+    left_for_later: "Left for later", "留待后续";
     plan: "Plan", "计划";
     dead_ends: "Dead ends", "无效尝试";
     preferences: "Preferences", "偏好";

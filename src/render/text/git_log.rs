@@ -4,7 +4,9 @@ use super::parts;
 use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{CYAN, DIM, PLAIN, Screen, YELLOW, aligned, blank, span};
 use crate::answer::git_log::{Commit, Log};
+use crate::answer::trace::Evidence;
 use crate::render::figures::{moment, short_hash};
+use crate::render::words::fill;
 
 pub fn git_log(screen: &mut Screen, logs: &[Log]) {
     let row = |commit: &Commit| {
@@ -21,7 +23,8 @@ pub fn git_log(screen: &mut Screen, logs: &[Log]) {
             screen.row(Cut, row);
             if let Some(session) = &commit.session {
                 let margin = blank(short_hash(&commit.hash).len());
-                screen.row(Wrap, vec![margin, span(DIM, format!("↳ {}", session.short()))]);
+                let tie = if commit.evidence == Some(Evidence::FollowUp) { screen.words.follows_up } else { "{}" };
+                screen.row(Wrap, vec![margin, span(DIM, format!("↳ {}", fill(tie, &[session.short()])))]);
             }
         }
         parts::remainder(screen, &log.remainder);
