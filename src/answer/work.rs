@@ -11,6 +11,9 @@ use crate::extract::spend::Spend;
 pub struct Piece {
     pub title: String,
     pub state: PieceState,
+    /// The name of another repository, not on this machine, in which the project's sessions did it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repository: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub branch: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]

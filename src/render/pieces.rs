@@ -14,6 +14,8 @@ const MAX_RANGES: usize = 12;
 const BOT_BRANCHES: &[&str] = &["dependabot/", "renovate/"];
 /// A session with this many commits on the main branch did more than one line tells.
 const LONG_RUN_COMMITS: usize = 8;
+/// With room for this many highlights, a piece is one of the day's very few.
+const ROOM_FOR_ANY_WORK: usize = 4;
 
 /// What kind of window a report has.
 #[derive(Clone, Copy, PartialEq)]
@@ -56,6 +58,8 @@ impl Span {
     pub fn counts_as_done(self, piece: &Piece) -> bool {
         match piece.state {
             PieceState::Merged => true,
+            // Nothing here can tell whether it was merged.
+            PieceState::Committed if piece.repository.is_some() => self == Self::Day || piece.pull_request.is_some(),
             // A day's commits are done; a week's are not, until their branch is merged.
             PieceState::Committed => self == Self::Day || (piece.branch.is_none() && piece.pull_request.is_none()),
             PieceState::Blocked => self == Self::Day && piece.commit_count > 0,
@@ -106,8 +110,11 @@ pub fn name(piece: &Piece, words: &Words) -> String {
     } else {
         capitalized(title)
     };
+    let repository = piece.repository.as_deref().unwrap_or("");
     let numbered = match &piece.pull_request {
-        Some(pull_request) => format!("#{} {title}", pull_request.number),
+        Some(pull_request) if has_only_a_branch_name(piece) => format!("#{} {}", pull_request.number, branch(piece)),
+        Some(pull_request) => format!("{repository}#{} {title}", pull_request.number),
+        None if !repository.is_empty() => fill(words.aside, &[title, &fill(words.in_repository, &[repository])]),
         // The team knows a branch by its name, and not by the words in it.
         None if is_called_after_its_branch(piece) => branch(piece),
         None => title.to_owned(),
@@ -137,38 +144,57 @@ pub fn replaces(later: &Piece, earlier: &Piece) -> bool {
     earlier.state != PieceState::Merged && (is_opened_again || (is_next_version && later.last_at > earlier.last_at))
 }
 
+/// One such as `rewrite`, which makes no title.
+fn has_only_a_branch_name(piece: &Piece) -> bool {
+    piece.branch.as_ref() == Some(&piece.title)
+}
+
 pub fn is_called_after_its_branch(piece: &Piece) -> bool {
-    piece.branch.as_deref().and_then(request::branch_title).is_some_and(|words| words == piece.title)
+    let is_its_name =
+        |branch: &str| branch == piece.title || request::branch_title(branch).as_ref() == Some(&piece.title);
+    piece.branch.as_deref().is_some_and(is_its_name)
 }
 
 /// "Merged #74 Send an empty pack", or "Round each line (on `cart-totals`)".
 pub fn line(piece: &Piece, span: Span, words: &Words) -> String {
     let name = name(piece, words);
-    let is_opened = piece.pull_request.as_ref().is_some_and(|pull_request| pull_request.opened);
     let is_a_place = piece.pull_request.is_some() || is_called_after_its_branch(piece);
     match (piece.state, &piece.branch) {
         (PieceState::Committed, Some(branch)) if !is_a_place => {
             fill(words.aside, &[&name, &fill(words.on_branch, &[branch])])
         }
-        _ if span != Span::Day || !is_a_place => name,
+        _ if (span != Span::Day && piece.repository.is_none()) || !is_a_place => name,
         (PieceState::Merged, _) => fill(words.merged_it, &[&name]),
-        _ if is_opened => fill(words.opened_it, &[&name]),
+        _ if is_opened(piece) => fill(words.opened_it, &[&name]),
         (PieceState::Committed | PieceState::Blocked, _) => fill(words.worked_on, &[&name]),
         _ => name,
     }
 }
 
-pub fn is_a_long_run(piece: &Piece) -> bool {
-    piece.branch.is_none() && piece.pull_request.is_none() && piece.commit_count >= LONG_RUN_COMMITS
+pub fn is_opened(piece: &Piece) -> bool {
+    piece.pull_request.as_ref().is_some_and(|pull_request| pull_request.opened)
 }
 
-/// What stands below a piece's line. A pull request's title says enough, and a branch's name too little.
+pub fn is_on_the_main_branch(piece: &Piece) -> bool {
+    piece.branch.is_none() && piece.pull_request.is_none() && piece.repository.is_none()
+}
+
+pub fn is_a_long_run(piece: &Piece) -> bool {
+    is_on_the_main_branch(piece) && piece.commit_count >= LONG_RUN_COMMITS
+}
+
+/// What stands below a piece's line. A pull request's title says enough on the day that it is opened or merged, and of
+/// a few touches in between, but not of a day's work. A branch's name says too little.
 pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
+    // One commit of many would be taken for all of the work.
+    let is_a_days_work = most >= ROOM_FOR_ANY_WORK || most.min(piece.highlights.len()) > 1;
+    let is_under_way = span == Span::Day && piece.state != PieceState::Merged && !is_opened(piece) && is_a_days_work;
     let count = match span {
-        _ if piece.pull_request.is_some() => 0,
+        _ if has_only_a_branch_name(piece) => 2 * most.max(1),
+        _ if piece.pull_request.is_some() && !is_under_way => 0,
         // Its last commit is half done, so the earlier ones would tell of too much.
         _ if piece.state == PieceState::InProgress && !is_called_after_its_branch(piece) => 0,
-        _ if is_called_after_its_branch(piece) => 2 * most.max(1),
+        _ if is_called_after_its_branch(piece) && piece.pull_request.is_none() => 2 * most.max(1),
         Span::Day if is_a_long_run(piece) => 2 * most,
         Span::Day => most,
         _ => 0,
@@ -178,7 +204,8 @@ pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
 
 /// "and 8 more: #81–#85, #87". `untold` are the commits of other pieces that their lines do not stand for.
 pub fn and_more(rest: &[&Piece], untold: usize, words: &Words) -> Option<String> {
-    let numbers = number_ranges(rest.iter().filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
+    let here = rest.iter().filter(|piece| piece.repository.is_none());
+    let numbers = number_ranges(here.filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
     let commits = untold + rest.iter().map(|piece| piece.commit_count).sum::<usize>();
     let more = counted(words.n_more, rest.len());
     match rest {
@@ -201,7 +228,8 @@ pub fn also(project: &ProjectReport, words: &Words) -> String {
     let numbers = number_ranges(by_others.filter_map(|piece| Some(piece.pull_request.as_ref()?.number)), words);
     let mut parts: Vec<String> = Vec::new();
     parts.extend((!numbers.is_empty()).then(|| fill(words.merged_for_others, &[&numbers])));
-    parts.extend(project.work.iter().filter(|piece| piece.automated && !piece.minor).map(|piece| piece.title.clone()));
+    let reviews = project.work.iter().filter(|piece| piece.automated && !piece.minor);
+    parts.extend(reviews.map(|piece| piece.title.clone()));
     let parts = joined(parts, words.semicolon);
     if parts.is_empty() { parts } else { words.labelled(words.also, &parts) }
 }

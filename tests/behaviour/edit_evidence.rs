@@ -91,3 +91,44 @@ fn a_colleagues_commit_is_not_claimed_by_lines_that_every_test_begins_with() {
         assert_like(&log[0]["commits"][0], json!({"sessionId": owner}));
     }
 }
+
+#[test]
+fn a_touch_up_on_top_of_the_sessions_commit_is_marked_as_a_follow_up() {
+    for (file, wanted) in [("tax.py", Some("follow_up")), ("banner.py", None)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+        repository.write(file, "RATES_BY_COUNTRY = {}\n").commit("Keep the rates in a table", at("10:00"));
+        let wanted = json!({"sessionId": wanted.map(|_| "s"), "evidence": wanted});
+        assert_like(&home.json(&["git-log", "--since", DAY, "--until", DAY])[0]["commits"][0], wanted.clone());
+        // Its parent is then outside the page.
+        assert_like(&home.json(&["git-log", "--since", DAY, "--limit", "1"])[0]["commits"][0], wanted.clone());
+        assert_like(&project(&home)["commits"][1], wanted);
+        assert_eq!(home.run(&["git-log", "--since", DAY]).text().contains("↳ follows up s"), file == "tax.py");
+        // It is not taken for the session's work.
+        assert_eq!(work(&home).as_array().unwrap().len(), 2);
+        assert_eq!(home.json(&["handoff", "s"])["commits"].as_array().unwrap().len(), 1);
+    }
+}
+
+#[test]
+fn a_colleagues_change_to_the_sessions_file_is_no_follow_up() {
+    let home = Home::new();
+    let repository = shop(&home);
+    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.write("tax.py", "RATES_BY_COUNTRY = {}\n");
+    repository.git_at(at("10:00"), &["commit", "-qam", "Start again", "--author", "Other <other@example.com>"]);
+    let log = home.json(&["git-log", "--since", DAY, "--author", "*"]);
+    assert_like(&log[0]["commits"][0], json!({"message": "Start again", "sessionId": null}));
+}
+
+#[test]
+fn an_edit_hours_after_a_commit_does_not_claim_it_when_it_is_rebased() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let content = "RATES_BY_COUNTRY = {}\n";
+    repository.write("tax.py", content).commit("Add the rates", at("09:00"));
+    session(&home, &repository, "s", "main", "15:00").ask("Go").create("tax.py", content);
+    repository.git_at(at("16:00"), &["commit", "--amend", "--no-edit"]);
+    assert_owner(&home, None);
+}

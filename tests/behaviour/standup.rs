@@ -176,14 +176,14 @@ fn an_issue_that_comes_up_after_the_first_change_is_not_what_the_work_was_for() 
 }
 
 #[test]
-fn on_the_main_branch_an_unrelated_commit_is_not_put_below_another() {
+fn on_the_main_branch_no_commit_is_put_below_another() {
     let home = Home::new();
     let repository = shop(&home);
     let mut mixed = session(&home, &repository, "s", "main", "09:00");
     commit(mixed.ask("Go"), &repository, "coupon.py", "feat: accept coupons");
     commit(&mut mixed, &repository, "banner.py", "Show a holiday banner");
     commit(&mut mixed, &repository, "expiry.py", "Let coupons expire after thirty days");
-    let list = "- feat: accept coupons\n  - Let coupons expire after thirty days\n- Show a holiday banner\n";
+    let list = "- feat: accept coupons\n- Show a holiday banner\n- Let coupons expire after thirty days\n";
     assert_mentions(note(&home, &[DAY]), &[list]);
 }
 
@@ -196,5 +196,60 @@ fn a_long_run_of_commits_on_the_main_branch_counts_those_that_it_does_not_name()
     for part in ["carts", "coupons", "receipts", "refunds", "invoices", "banners", "reviews", "wishlists"] {
         commit(&mut first_day, &repository, &format!("{part}.py"), &format!("Add {part}"));
     }
-    assert_mentions(note(&home, &[DAY]), &["- Add carts\n- Add coupons\n", "- and 3 more commits\n"]);
+    assert_mentions(note(&home, &[DAY]), &["- Add carts\n- Add coupons\n", "- and 1 more commit\n"]);
+}
+
+#[test]
+fn a_day_in_the_middle_of_a_pull_request_is_told_by_its_commits() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    tax.ask("Go");
+    let subjects = ["Add the rates", "Even more rates", "docs: describe exemptions", "Option 3", "Round each line"];
+    for (place, subject) in subjects.into_iter().enumerate() {
+        commit(&mut tax, &repository, &format!("part{place}.py"), subject);
+    }
+    merge(&repository, "tax", 12, "Charge tax", Clock::at("2026-03-11T09:00:00Z").0);
+    let list = "Done\n- Worked on #12 Charge tax (5 commits)\n  - Add the rates\n  - Round each line\n";
+    assert_eq!(note(&home, &[DAY]), format!("**Tue 10 Mar · shop**\n\n{list}"));
+}
+
+#[test]
+fn a_pull_requests_title_is_its_own_unless_the_forge_made_it_from_the_branch() {
+    for (title, line) in
+        [("Fix rounding errors", "#7 Fix rounding errors\n"), ("Fix/rounding errors", "#7 Rounding errors\n")]
+    {
+        let home = Home::new();
+        let repository = shop(&home);
+        let branch = "fix/rounding-errors";
+        repository.git(&["checkout", "-q", "-b", branch]);
+        commit(session(&home, &repository, "s", branch, "09:00").ask("Go"), &repository, "a.py", "Rename a helper");
+        merge(&repository, branch, 7, title, at("10:00"));
+        assert_mentions(note(&home, &[DAY]), &[line]);
+    }
+}
+
+#[test]
+fn a_release_leads_and_its_changelog_alone_gets_no_line() {
+    let home = Home::new();
+    let repository = shop(&home);
+    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "coupon.py", "Add coupons");
+    repository.write("CHANGELOG.md", "coupons\n").commit("Fix a link in the changelog", at("10:00"));
+    repository.write("version.py", "VERSION = '1.2.0'\n").commit("v1.2.0", at("11:00"));
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- v1.2.0\n- Add coupons\n");
+}
+
+#[test]
+fn work_in_a_repository_that_is_gone_is_told_from_the_commands() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut upstream = session(&home, &repository, "s", "main", "09:00");
+    upstream.ask("Why is the total wrong?").run("cd /srv/code/money && git commit -am 'Round half to even'", "", 0);
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- Round half to even (in `money`)\n");
+    let opening = "cd /srv/code/money && gh pr create --title 'Fix rounding' --body ''";
+    upstream.run(opening, "https://example.com/acme/money/pull/8", 0);
+    assert_mentions(note(&home, &[DAY]), &["Done\n- Opened money#8 Fix rounding\n"]);
+    assert_like(&work(&home)[0], serde_json::json!({"repository": "money", "pullRequest": {"number": 8}}));
+    assert_lacks(note(&home, &[DAY, "--exclude", "/srv/code/money"]), &["money"]);
 }

@@ -79,7 +79,7 @@ pub fn topic_title(request: &str) -> Option<String> {
 fn names_a_task(request: &str, title: &str) -> bool {
     is_plan(request)
         || request.starts_with("/goal ")
-        || (stands_alone(title) && (opens_with(title, TASK_VERBS) || title.starts_with(is_ideograph)))
+        || (stands_alone(title) && (opens_with_a_task(title) || title.starts_with(is_ideograph)))
 }
 
 /// Whether someone who was not there could follow it.
@@ -91,13 +91,17 @@ pub fn stands_alone(title: &str) -> bool {
     is_order && !points_elsewhere && !is_talk(title) && !title.ends_with('…')
 }
 
+pub(super) fn opens_with_a_task(text: &str) -> bool {
+    opens_with(text, TASK_VERBS)
+}
+
 fn opens_with(text: &str, openings: &str) -> bool {
     words(text).next().is_some_and(|word| is_among(&word, openings))
 }
 
 /// After a verb such as "fix", one word is enough.
 fn names_something(text: &str) -> bool {
-    let is_task = opens_with(without_openings(text, LEAD_INS), TASK_VERBS);
+    let is_task = opens_with_a_task(without_openings(text, LEAD_INS));
     has_content_words(text, CHORE_WORDS, if is_task { 1 } else { 2 })
 }
 

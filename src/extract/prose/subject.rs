@@ -5,18 +5,25 @@ use std::sync::LazyLock;
 use providers::Order;
 use regex::Regex;
 
-use super::{content_words, is_talk, pattern, words};
+use super::{content_words, is_talk, pattern, request, words};
+use crate::shell::is_among;
 
 /// A subject made only of these tidies up after the real work.
 const UPKEEP_WORDS: &str = "add address addressed addressing apply based better bot bugbot build change changelog changes \
     checkpoint chore ci clean cleanup code coderabbit comment comments commit compilation conflict conflicts copilot cursor doc docs \
     error errors everything failing failure failures feedback finding findings fix fixed fixes fixing fixup fmt follow-up format \
-    formatting go gofmt handle improve improvements issue issues lint linter linting lints make merge minor misc nit nits pr prettier \
-    rebase refactor remaining remove resolve review reviews round second simplify small style suggestion suggestions test \
-    tests tidy tweak tweaks typo typos update updated updates various warning warnings wip work working works";
+    formatting go gofmt handle improve improvements integration issue issues lint linter linting lints make merge minor misc nit nits pr prettier \
+    readme rebase refactor remaining remove resolve review reviews round second simplify small style suggestion suggestions test \
+    tests tidy tweak tweaks typo typos unit update updated updates various warning warnings wip work working works";
 
 /// A subject that opens so thinks aloud.
-const MUSINGS: &[&str] = &["broken", "how ", "what if", "why "];
+const MUSINGS: &[&str] = &["broken", "how ", "what if", "why ", "thinking "];
+/// One that opens with such a word goes on from the commit before it, and says nothing alone.
+const LEANING_WORDS: &str = "actually also and another but even just more need needs none now slightly still";
+const REVIEW_PHRASES: &[&str] =
+    &["after review", "per review", "pr feedback", "review comments", "review feedback", "review follow-up"];
+/// Beside a version's number, these make a release.
+const RELEASE_WORDS: &str = "bump changelog chore for go main prepare release to update updates version";
 /// One that opens so saves work that is under way.
 const HALF_DONE: &[&str] = &["not working", "trying ", "temp ", "tmp ", "wip ", "wip:"];
 const MIN_TITLE_WORDS: usize = 5;
@@ -46,8 +53,32 @@ pub fn is_telling(subject: &str) -> bool {
     let is_one_word = subject.is_ascii() && !subject.contains(' ');
     // What a forge's editor proposes.
     let is_default = subject.strip_prefix("Update ").is_some_and(|file| file.contains('.') && !file.contains(' '));
-    let says_something = content_words(without_scope(subject), UPKEEP_WORDS) >= 1;
-    !is_temporary && !is_one_word && !is_default && !is_talk(subject) && says_something
+    let is_by_a_tool = is_default || is_generated(subject);
+    is_release(subject)
+        || (!is_temporary && !is_one_word && !is_by_a_tool && !is_talk(subject) && stands_alone(subject))
+}
+
+/// Tools that commit for an agent give the id of its call, or the opening of a command's template.
+pub fn is_generated(subject: &str) -> bool {
+    subject.contains("(toolu_") || subject.starts_with('<')
+}
+
+/// "Add coupons" does; "Coupon improvements" and "Even more coupons" do not.
+fn stands_alone(subject: &str) -> bool {
+    let told = without_scope(subject);
+    let leans = words(told).next().is_some_and(|first| is_among(&first, LEANING_WORDS))
+        || told.trim_end_matches('.').ends_with(" too");
+    let is_a_label = subject.is_ascii() && words(subject).count() <= 2 && !request::opens_with_a_task(told);
+    !leans && content_words(told, UPKEEP_WORDS) >= if is_a_label { 2 } else { 1 }
+}
+
+/// "v1.2.0", "Release 1.2" or "Changelog for 1.2.0".
+fn is_release(subject: &str) -> bool {
+    let is_version = |word: &str| {
+        word.contains('.') && word.trim_start_matches('v').split('.').all(|part| part.parse::<u32>().is_ok())
+    };
+    let mut others = words(subject).filter(|word| !is_among(word, RELEASE_WORDS));
+    others.next().is_some_and(|word| is_version(&word)) && others.next().is_none()
 }
 
 pub fn is_half_done(subject: &str) -> bool {
@@ -60,8 +91,8 @@ pub fn follows_up(subject: &str) -> bool {
     let starts =
         ["address ", "apply review", "apply suggestion", "fix lint", "fix merge", "fixing merge", "revert", "verify "];
     starts.iter().any(|start| subject.starts_with(start))
-        || subject.contains("changelog")
-        || subject.contains("review feedback")
+        || (subject.contains("changelog") && !is_release(&subject))
+        || REVIEW_PHRASES.iter().any(|phrase| subject.contains(phrase))
 }
 
 /// Whether a subject could stand for a piece of work.
@@ -71,7 +102,8 @@ pub fn names_work(subject: &str) -> bool {
 
 /// Of a session's only commit, even "Address the review of the cart" says more than a guess would.
 pub fn can_be_a_title(subject: &str) -> bool {
-    is_telling(subject) || (words(subject).count() >= MIN_TITLE_WORDS && !is_talk(subject))
+    let is_written_for_others = !is_talk(subject) && !is_half_done(subject) && !is_generated(subject);
+    is_telling(subject) || (words(subject).count() >= MIN_TITLE_WORDS && is_written_for_others)
 }
 
 /// Whether a subject says little that a title does not.
@@ -89,9 +121,21 @@ pub fn restates(subject: &str, title: &str) -> bool {
 
 /// Whether two texts name any one thing in common.
 pub fn overlap(first: &str, second: &str) -> bool {
+    things_in_common(first, second) > 0
+}
+
+pub fn things_in_common(first: &str, second: &str) -> usize {
     let stem = |word: String| word.trim_end_matches('s').chars().take(STEM_CHARS).collect::<String>();
     let known: Vec<String> = words(first).map(stem).collect();
-    words(second).filter(|word| content_words(word, UPKEEP_WORDS) > 0).any(|word| known.contains(&stem(word)))
+    words(second)
+        .filter(|word| content_words(word, UPKEEP_WORDS) > 0)
+        .map(stem)
+        .filter(|stem| known.contains(stem))
+        .count()
+}
+
+pub fn is_about_documents(subject: &str) -> bool {
+    words(subject).next().is_some_and(|first| is_among(&first, "docs document readme"))
 }
 
 /// What kind of change a subject or a title tells of, the most notable first.
@@ -106,15 +150,16 @@ pub enum Kind {
 pub fn kind(subject: &str) -> Kind {
     let lower = subject.to_lowercase();
     let opens_with = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
-    let is_upkeep = opens_with(&["docs", "test", "chore", "style", "ci:", "ci(", "fix(ci)", "wip", "bump "]);
-    let version =
-        lower.strip_prefix("release ").map(|rest| rest.trim_start_matches("version ").trim_start_matches('v'));
-    let is_a_release = version.is_some_and(|version| version.starts_with(|c: char| c.is_ascii_digit()));
+    let is_upkeep =
+        is_about_documents(subject) || opens_with(&["test", "chore", "style", "ci:", "ci(", "fix(ci)", "wip", "bump "]);
     if follows_up(subject) {
         Kind::FollowUp
-    } else if opens_with(&["feat"]) || is_a_release {
+    } else if opens_with(&["feat", "initial version"]) || is_release(subject) {
         Kind::Feature
-    } else if is_upkeep || (words(subject).any(|word| word == "tests") && !lower.contains(" and ")) {
+    } else if is_upkeep
+        || !is_telling(subject)
+        || (words(subject).any(|word| word == "tests") && !lower.contains(" and "))
+    {
         Kind::Upkeep
     } else {
         Kind::Other
@@ -128,4 +173,21 @@ pub fn ranked<'s>(subjects: impl IntoIterator<Item = &'s str>) -> Vec<&'s str> {
         subjects.into_iter().filter(|subject| seen.insert(*subject) && is_telling(subject)).collect();
     telling.order_by_key(|subject| kind(subject));
     telling
+}
+
+/// The places of those that best tell of a run of commits, in order. The last two are kept, as they say how it ended.
+pub fn selection(subjects: &[&str], most: usize) -> Vec<usize> {
+    let mut seen = rustc_hash::FxHashSet::default();
+    let mut places: Vec<usize> = (0..subjects.len()).filter(|place| seen.insert(subjects[*place])).collect();
+    if places.len() > most && subjects.iter().any(|subject| names_work(subject)) {
+        places.retain(|place| names_work(subjects[*place]));
+    }
+    if places.len() > most {
+        let last = places.split_off(places.len() - most.min(2));
+        places.order_by_key(|place| kind(subjects[*place]));
+        places.truncate(most - last.len());
+        places.sort_unstable();
+        places.extend(last);
+    }
+    places
 }

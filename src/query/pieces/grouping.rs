@@ -6,7 +6,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Member, Piece, StintId};
 use crate::extract::stints::{self, Stint};
-use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::{Route, Routes};
 use crate::query::commits::Authored;
 
@@ -37,13 +36,13 @@ struct Grouping<'a> {
 
 /// Every stint and every commit is in exactly one piece, and so is each merged route.
 ///
-/// `files_of` gives the sorted files of the commit at a place.
+/// `files_of` gives the sorted files of the commit with a hash.
 pub fn group<'a>(
     members: &'a [&'a Member],
     commits: &'a [Authored],
     routes: &'a Routes,
     own_merged_routes: &[usize],
-    files_of: &mut dyn FnMut(usize) -> Vec<String>,
+    files_of: &mut dyn FnMut(&str) -> Vec<String>,
 ) -> Vec<Piece<'a>> {
     let grouping = Grouping::new(members, commits, routes);
     let commit_keys: Vec<Key> = (0..commits.len()).map(|place| grouping.key_of_commit(place)).collect();
@@ -65,24 +64,13 @@ pub fn group<'a>(
     let mut pieces = grouping.collect(&keys, &commit_keys);
     for (key, piece) in &mut pieces {
         piece.committed_elsewhere = committed_elsewhere.iter().rfind(|(own, _)| own == key).map(|(_, at)| *at);
-        let mut places = (0..commits.len()).filter(|place| commit_keys[*place] == *key);
-        let size = |place| files_of(place).iter().filter(|file| is_source(file) && !is_test_file(file)).count();
-        match key {
-            Key::Branch(_) | Key::Merged(_) if piece.commits.len() > 1 => {
-                piece.commit_sizes = places.map(size).collect()
-            }
-            Key::PullRequest(_) => {
-                piece.squashed_files = places.rfind(|place| piece.is_squash(&commits[*place].commit)).map_or(0, size)
-            }
-            _ => {}
-        }
     }
     for key in own_merged_routes.iter().filter_map(|place| grouping.key_of_route(*place, Timestamp::MIN)) {
         if !pieces.iter().any(|(known, _)| *known == key) {
             pieces.push((key, grouping.empty_piece(key)));
         }
     }
-    pieces.into_iter().map(|(_, piece)| piece).collect()
+    pieces.into_iter().map(|(_, piece)| piece.measured(files_of)).collect()
 }
 
 impl<'a> Grouping<'a> {
@@ -134,7 +122,7 @@ impl<'a> Grouping<'a> {
 
     /// The stint that made a commit, if it is in the window.
     fn stint_of(&self, authored: &Authored) -> Option<StintId> {
-        let author = authored.author.as_ref()?;
+        let author = authored.writer()?;
         let member = *self.places.get(author.session.id.as_str())?;
         let stints = &self.members[member].stints;
         (author.at >= stints[0].start).then(|| StintId { member, stint: stints::at(stints, author.at) })
@@ -187,7 +175,7 @@ impl<'a> Grouping<'a> {
             let id = self.stint_of(authored)?;
             Some(self.key_of_stint(self.stint(id)).unwrap_or(self.key_of_session(self.members[id.member])))
         };
-        let by_session = || Some(Key::Session(&authored.author.as_ref()?.session.id));
+        let by_session = || Some(Key::Session(&authored.writer()?.session.id));
         by_route.or_else(by_stint).or_else(by_session).unwrap_or(Key::Commit(place))
     }
 
@@ -220,7 +208,7 @@ impl<'a> Grouping<'a> {
         member: &'a Member,
         keys: &mut [Option<Key<'a>>],
         commit_keys: &[Key<'a>],
-        files_of: &mut dyn FnMut(usize) -> Vec<String>,
+        files_of: &mut dyn FnMut(&str) -> Vec<String>,
     ) -> Vec<(Key<'a>, Timestamp)> {
         let mut committed_elsewhere = Vec::new();
         for (stint, key) in member.stints.iter().zip(keys) {
@@ -230,7 +218,7 @@ impl<'a> Grouping<'a> {
             }
             let later = self.commits.partition_point(|authored| authored.commit.authored < changed);
             let holds_most = |place: &usize| {
-                let files = files_of(*place);
+                let files = files_of(&self.commits[*place].commit.hash);
                 stint.files.iter().filter(|file| files.binary_search(file).is_ok()).count() * 2 >= stint.files.len()
             };
             let own = key.unwrap_or(self.key_of_session(member));

@@ -10,6 +10,7 @@ use crate::extract::activity::Activity;
 use crate::extract::prose::subject;
 use crate::extract::spend::Spend;
 use crate::extract::stints::Stint;
+use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::{Commit, Route};
 use crate::history::Session;
 pub use grouping::group;
@@ -46,10 +47,8 @@ pub struct Piece<'a> {
     /// Oldest first, as are the commits.
     pub stints: Vec<(StintId, &'a Stint)>,
     pub commits: Vec<&'a Authored>,
-    /// For each commit, how many source files it changed. Known only where no pull request names the work.
+    /// For each commit, how many source files it changed.
     pub commit_sizes: Vec<usize>,
-    /// How many source files the squash of its pull request changed.
-    pub squashed_files: usize,
     /// When its changes went into a commit of another piece.
     pub committed_elsewhere: Option<Timestamp>,
     /// It gathers the automated sessions that changed nothing.
@@ -68,6 +67,13 @@ impl Member {
 }
 
 impl Piece<'_> {
+    fn measured(mut self, files_of: &mut dyn FnMut(&str) -> Vec<String>) -> Self {
+        let mut size = |hash: &str| files_of(hash).iter().filter(|file| is_source(file) && !is_test_file(file)).count();
+        let commits = self.commits.iter().map(|authored| &authored.commit);
+        self.commit_sizes = commits.map(|commit| if commit.is_merge() { 0 } else { size(&commit.hash) }).collect();
+        self
+    }
+
     /// Their places, each once.
     pub fn members(&self) -> Vec<usize> {
         let mut members: Vec<usize> = self.stints.iter().map(|(id, _)| id.member).collect();

@@ -32,9 +32,12 @@ impl Piece<'_> {
         let mut whole_members = self.members().into_iter().filter(|member| is_whole(*member));
         let candidates = [
             self.pull_request_title(),
+            // A pull request is more than the commits of this window.
+            branch.clone().filter(|_| self.pull_request.is_some() && self.route.is_some()),
             best_subject.clone().filter(|_| main_count == 1),
-            plan.clone().filter(|_| plans.len() == 1 && main_count < MANY_SUBJECTS),
-            branch.clone().filter(|_| main_count >= MANY_SUBJECTS),
+            // Without a branch, the other commits get lines of their own, and a plan's heading would repeat them.
+            plan.clone().filter(|_| plans.len() == 1 && main_count < MANY_SUBJECTS && self.branch.is_some()),
+            branch.clone().or(self.branch.map(str::to_owned)).filter(|_| main_count >= MANY_SUBJECTS),
             best_subject.clone().filter(|_| main_count > 0),
             plan,
             whole_members.find_map(|member| members[member].name.clone()),
@@ -123,7 +126,7 @@ impl Piece<'_> {
     fn pull_request_title(&self) -> Option<String> {
         let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let is_own = |title: &&String| {
-            self.branch.is_none_or(|branch| !branch.contains('/') || letters(branch) != letters(title))
+            !title.contains('/') || self.branch.is_none_or(|branch| letters(branch) != letters(title))
         };
         let merged = self.route.and_then(|route| route.title.as_ref()).filter(is_own);
         let title = merged.or_else(|| self.told_pull_request()?.title.as_ref())?;

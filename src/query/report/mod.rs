@@ -1,5 +1,6 @@
 //! `get_activity_report`: all agents and git, by project.
 
+mod abroad;
 mod part;
 mod partial;
 mod project;

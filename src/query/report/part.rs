@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use jiff::civil::Date;
 use providers::{Focus, Window};
 
+use super::abroad;
 use super::spending::SessionSpending;
 use crate::answer::SessionId;
 use crate::answer::report::SessionLine;
@@ -32,6 +33,7 @@ pub struct Part {
     pub project: Arc<Project>,
     /// The other repositories in which it changed files.
     pub visited: Vec<Arc<Project>>,
+    pub abroad: Vec<abroad::Delivery>,
     pub line: SessionLine,
     pub bounds: (Timestamp, Timestamp),
     pub spending: SessionSpending,
@@ -68,6 +70,7 @@ impl Part {
             bounds,
             days,
             visited: visited(context, &project, &work.steps),
+            abroad: abroad::deliveries(context, &work),
             decisions: work.settled_decisions().into_iter().map(|(decision, at)| (at, context.say(decision))).collect(),
             loose_ends: LooseEnd::left_by(&work, status),
             proposal: Proposal::left_by(&work, status),

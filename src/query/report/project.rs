@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::part::{self, Part};
 use super::repository::{self, GitFacts};
 use super::standing::Standings;
-use super::work;
+use super::{abroad, work};
 use crate::answer::report::{Commit, PartialSession, ProjectReport};
 use crate::answer::{Cost, OpenItem, OpenKind, SessionId};
 use crate::extract::activity::Activity;
@@ -47,10 +47,10 @@ pub fn report(
     part::link(&mut parts);
     let members: Vec<&Member> = parts.iter().map(|part| &part.member).collect();
     let repository = project.location.as_ref().and_then(|location| Repository::open(location).ok());
-    let mut files: FxHashMap<usize, Vec<String>> = FxHashMap::default();
-    let mut files_of = |place: usize| {
-        let read = || repository.as_ref()?.files(&git.commits[place].commit.hash).ok();
-        files.entry(place).or_insert_with(|| read().unwrap_or_default()).clone()
+    let mut files: FxHashMap<String, Vec<String>> = FxHashMap::default();
+    let mut files_of = |hash: &str| {
+        let read = || repository.as_ref()?.files(hash).ok();
+        files.entry(hash.to_owned()).or_insert_with(|| read().unwrap_or_default()).clone()
     };
     let pieces = pieces::group(&members, &git.commits, &git.routes, &git.own_merged_routes, &mut files_of);
 
@@ -69,6 +69,10 @@ pub fn report(
     open_items.extend(unpushed(context, &git));
     open_items.order_by_key(|item| item.kind);
 
+    let mut work = work::answers(context, &members, &pieces, &standings, &git);
+    let done = work.iter().take_while(|piece| piece.is_own() && piece.commit_count > 0).count();
+    work.splice(done..done, abroad::pieces(context, &parts, &git));
+
     let mut activity = Activity::default();
     let mut spend = Spend::default();
     for part in &parts {
@@ -81,7 +85,7 @@ pub fn report(
         active_minutes: activity.minutes(),
         tokens: spend.tokens,
         cost: Cost::from(&spend),
-        work: work::answers(context, &members, &pieces, &standings, &git),
+        work,
         partial,
         files: Changes::of(steps, |path| path).by_kind(),
         commits: git.commits.iter().map(|authored| commit(context, authored)).collect(),

@@ -6,12 +6,15 @@ use super::repository::GitFacts;
 use super::standing::{Standing, Standings};
 use crate::answer::Cost;
 use crate::answer::work::{self, Lines, PieceState, PullRequest};
-use crate::extract::prose::{plain, shortened, subject};
+use crate::extract::prose::subject::{self, Kind};
+use crate::extract::prose::{plain, shortened};
 use crate::query::Context;
 use crate::query::pieces::{Member, Piece};
 use crate::sentences::{Automated, ChangedFiles};
 
-const MAX_HIGHLIGHTS: usize = 4;
+const MAX_HIGHLIGHTS: usize = 6;
+/// Two subjects with this many words in common are on one topic.
+const SAME_TOPIC_WORDS: usize = 2;
 const MAX_HIGHLIGHT_CHARS: usize = 90;
 /// Changes that nothing names are worth a line in a note from this long on.
 const MIN_UNNAMED_MINUTES: u64 = 15;
@@ -55,14 +58,14 @@ fn significance(piece: &Piece, answer: &work::Piece) -> f64 {
     };
     let lines = answer.lines.as_ref().map_or(0.0, |lines| f64::from(lines.added) + f64::from(lines.removed));
     let kind = match subject::kind(&answer.title) {
-        subject::Kind::Feature => 3.0,
-        subject::Kind::Other => 0.0,
-        subject::Kind::Upkeep | subject::Kind::FollowUp => -3.0,
+        Kind::Feature => 3.0,
+        Kind::Other => 0.0,
+        Kind::Upkeep | Kind::FollowUp => -3.0,
     };
     let by_sessions = (answer.active_minutes as f64).ln_1p() / 2.0 + (subjects as f64).ln_1p() + lines.ln_1p() / 3.0;
-    // Of a squash, the sessions may have seen little or nothing.
-    let by_squash = (piece.squashed_files as f64).ln_1p() * 2.0;
-    rank + kind + by_sessions.max(by_squash)
+    // Of a squash or a commit by hand, the sessions may have seen little or nothing.
+    let by_git = (piece.commit_sizes.iter().copied().max().unwrap_or(0) as f64).ln_1p() * 2.0;
+    rank + kind + by_sessions.max(by_git)
 }
 
 struct Describer<'a> {
@@ -92,6 +95,7 @@ impl Describer<'_> {
             && !piece.has_changes()
             && piece.pull_request.is_none();
         let is_routine = piece.is_automated && !self.are_reviews(piece);
+        let only_follows_up = piece.pull_request.is_none() && named.as_deref().is_some_and(subject::follows_up);
         let files = piece.file_names();
         let title = match named {
             Some(title) => title,
@@ -104,6 +108,7 @@ impl Describer<'_> {
         let spend = piece.spend();
         work::Piece {
             state: standing.state(piece),
+            repository: None,
             branch: piece.branch.map(str::to_owned),
             pull_request: piece.pull_request.map(|number| PullRequest {
                 number,
@@ -118,7 +123,7 @@ impl Describer<'_> {
             spend,
             lines: lines(piece),
             outcome: if piece.is_automated { None } else { piece.outcome(self.members, is_whole) },
-            highlights: highlights(piece, &title),
+            highlights: highlights(piece.subjects(), &title),
             next: standing.next(piece),
             blocker: standing.blocker(piece).map(|blocker| context.say(&blocker)),
             session_count: session_ids.len(),
@@ -129,7 +134,7 @@ impl Describer<'_> {
                 .iter()
                 .map(|authored| authored.commit.hash.chars().take(SHORT_HASH_CHARS).collect())
                 .collect(),
-            minor: is_minor || is_unclear || is_routine || self.is_leftover(piece, standing),
+            minor: is_minor || is_unclear || is_routine || only_follows_up || self.is_leftover(piece, standing),
             automated: piece.is_automated,
             by_others: self.is_by_others(piece),
             spans: spans.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
@@ -148,8 +153,14 @@ impl Describer<'_> {
             .and_then(|route| route.last_commit.as_ref().zip(route.merged))
             .is_some_and(|(last, merged)| last.committed != merged);
         let is_opened = piece.told_pull_request().is_some_and(|told| told.is_opened);
+        // One quick commit with no code, on a branch that has gone nowhere.
+        let is_a_trial = piece.branch.is_some()
+            && piece.pull_request.is_none()
+            && piece.commit_sizes == [0]
+            && piece.activity(self.members).minutes() < MIN_SIDE_MINUTES;
         match standing.state(piece) {
             PieceState::InProgress => is_on_the_side && is_little,
+            PieceState::Committed if is_a_trial => true,
             PieceState::Committed => is_on_the_side && piece.commits.is_empty() && is_merged_whole && !is_opened,
             _ => false,
         }
@@ -159,7 +170,7 @@ impl Describer<'_> {
     fn session_ids(&self, piece: &Piece) -> Vec<String> {
         let mut ids: Vec<String> =
             piece.members().into_iter().map(|member| self.members[member].session.id.clone()).collect();
-        for author in piece.commits.iter().filter_map(|authored| authored.author.as_ref()) {
+        for author in piece.commits.iter().filter_map(|authored| authored.writer()) {
             if !ids.contains(&author.session.id) {
                 ids.push(author.session.id.clone());
             }
@@ -194,11 +205,25 @@ fn lines(piece: &Piece) -> Option<Lines> {
     (lines.added > 0 || lines.removed > 0).then_some(lines)
 }
 
-fn highlights(piece: &Piece, title: &str) -> Vec<String> {
-    let subjects = subject::ranked(piece.subjects());
-    let subjects = subjects.into_iter().filter(|subject| !subject::follows_up(subject));
-    let others = subjects
-        .map(|subject| plain(subject::without_scope(subject)))
-        .filter(|subject| !subject::repeats(subject, title) && !subject::restates(subject, title));
-    others.take(MAX_HIGHLIGHTS).map(|subject| shortened(subject.trim_end_matches('.'), MAX_HIGHLIGHT_CHARS)).collect()
+/// The subjects that add most to a title. Of many, those on different topics come first.
+pub fn highlights(subjects: Vec<&str>, title: &str) -> Vec<String> {
+    let mut subjects = subject::ranked(subjects);
+    subjects.retain(|subject| !subject::follows_up(subject));
+    // Documents go without saying beside the work that they are for.
+    if !subjects.iter().all(|subject| subject::is_about_documents(subject)) {
+        subjects.retain(|subject| !subject::is_about_documents(subject));
+    }
+    let told = subjects.into_iter().map(|subject| plain(subject::without_scope(subject)));
+    let others: Vec<String> =
+        told.filter(|subject| !subject::repeats(subject, title) && !subject::restates(subject, title)).collect();
+    let mut spare = others.len().saturating_sub(MAX_HIGHLIGHTS);
+    let mut chosen: Vec<String> = Vec::new();
+    for subject in others {
+        if spare > 0 && chosen.iter().any(|earlier| subject::things_in_common(earlier, &subject) >= SAME_TOPIC_WORDS) {
+            spare -= 1;
+        } else if chosen.len() < MAX_HIGHLIGHTS {
+            chosen.push(shortened(subject.trim_end_matches('.'), MAX_HIGHLIGHT_CHARS));
+        }
+    }
+    chosen
 }

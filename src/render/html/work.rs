@@ -13,6 +13,7 @@ use crate::render::spending::estimate;
 use crate::render::words::{Words, counted};
 
 /// How many pieces of each group are shown before its fold.
+const MAX_HIGHLIGHTS: usize = 4;
 const DONE_ROWS: usize = 20;
 const OPEN_ROWS: usize = 8;
 const EXPLORED_ROWS: usize = 3;
@@ -107,7 +108,7 @@ impl<'r> Rows<'r> {
         if also.is_empty() { counted(self.words.n_more, others.len()) } else { also }
     }
 
-    /// In the note's order: a day's with what was merged first, and a longer period's by date.
+    /// A day's with what was merged first, and a longer period's by date.
     fn rows(&self, mut pieces: Vec<&'r Piece>) -> Vec<Row<'r>> {
         if self.span == Span::Day {
             pieces.order_by_key(|piece| piece.state != PieceState::Merged);
@@ -128,7 +129,7 @@ impl<'r> Rows<'r> {
             [] => None,
             // A pull request's title was written to say it all.
             _ if piece.pull_request.is_some() && piece.state == PieceState::Merged => None,
-            highlights => Some(Prose::new(&joined(highlights, words.semicolon))),
+            highlights => Some(Prose::new(&joined(highlights.iter().take(MAX_HIGHLIGHTS), words.semicolon))),
         };
         let has_next = !piece.next.is_empty() && (self.span == Span::Day || date(&piece.last_at) == self.last_date);
         Row {
@@ -150,10 +151,9 @@ impl<'r> Rows<'r> {
     }
 
     fn state(&self, piece: &Piece) -> &'static str {
-        let is_opened = piece.pull_request.as_ref().is_some_and(|pull_request| pull_request.opened);
         match piece.state {
             _ if piece.automated => self.words.automated,
-            PieceState::Committed if is_opened => self.words.opened,
+            PieceState::Committed if pieces::is_opened(piece) => self.words.opened,
             state => self.words.term(state),
         }
     }

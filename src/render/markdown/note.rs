@@ -9,11 +9,12 @@ use super::escape::inline;
 use crate::answer::OpenKind;
 use crate::answer::report::{ProjectReport, Report};
 use crate::answer::work::{Piece, PieceState};
-use crate::extract::prose::{capitalized, subject};
+use crate::extract::prose::capitalized;
+use crate::extract::prose::subject::{self, Kind};
 use crate::render::figures::{dotted, joined, wall_clock};
 use crate::render::partial;
 use crate::render::pieces::{self, Span};
-use crate::render::words::{Words, fill};
+use crate::render::words::{Words, counted, fill};
 
 /// For one project. Each of several gets less, so that the note grows with the square root of their number.
 const DAY_ROOM: Room = Room { lines: 18, characters: 1_850 };
@@ -21,9 +22,14 @@ const PERIOD_ROOM: Room = Room { lines: 36, characters: 3_000 };
 /// No one reads a longer list, whatever room there is.
 const MAX_DAY_PIECES: usize = 8;
 const MAX_PERIOD_PIECES: usize = 12;
+/// So few more than that are named rather than counted.
+const MAX_EXTRA_PIECES: usize = 3;
+/// A day's pieces share these.
+const DAY_HIGHLIGHTS: usize = 8;
+const MAX_HIGHLIGHTS: usize = 6;
 /// Work without a pull request that has rested for longer may have been given up.
 const MAX_REST_DAYS: i32 = 2;
-const MAX_SO_FAR: usize = 3;
+const MAX_SO_FAR: usize = 2;
 const MANY_COMMITS: usize = 3;
 const MIN_OPEN_MINUTES: u64 = 15;
 /// A shorter look around is not worth its title.
@@ -93,11 +99,9 @@ impl<'r> Note<'r> {
             own.partition(|piece| piece.state == PieceState::Explored);
         // A session that started here may have done its work in another repository.
         let elsewhere = report.projects.iter().filter(|other| other.project != project.project);
-        let committed: Vec<&String> = elsewhere
-            .flat_map(|other| &other.work)
-            .filter(|piece| piece.commit_count > 0)
-            .flat_map(|piece| &piece.session_ids)
-            .collect();
+        let elsewhere = elsewhere.flat_map(|other| &other.work).filter(|piece| piece.commit_count > 0);
+        let abroad = project.work.iter().filter(|piece| piece.repository.is_some());
+        let committed: Vec<&String> = elsewhere.chain(abroad).flat_map(|piece| &piece.session_ids).collect();
         explored.retain(|piece| !piece.session_ids.iter().any(|id| committed.contains(&id)));
         Self { project, span: Span::of(report), words, work, explored }
     }
@@ -111,10 +115,14 @@ impl<'r> Note<'r> {
     /// With as much detail as fits. Highlights give way before pieces do.
     fn within(&self, room: Room) -> String {
         let most = if self.span == Span::Day { MAX_DAY_PIECES } else { MAX_PERIOD_PIECES };
-        let with_all = [2, 1].map(|highlights| Detail { pieces: most, highlights });
-        let with_fewer = (1..=most).rev().map(|pieces| Detail { pieces, highlights: 0 });
+        let notable =
+            self.work.iter().filter(|piece| !piece.minor && subject::kind(&piece.title) <= Kind::Other).count();
+        let all = if notable <= most + MAX_EXTRA_PIECES { notable.max(most) } else { most };
+        let shared = DAY_HIGHLIGHTS / self.work.iter().filter(|piece| !piece.minor).count().max(1);
+        let with_all = (1..=shared.min(MAX_HIGHLIGHTS)).rev().map(|highlights| Detail { pieces: all, highlights });
+        let with_fewer = (1..=all).rev().map(|pieces| Detail { pieces, highlights: 0 });
         let mut text = String::new();
-        for detail in with_all.into_iter().chain(with_fewer) {
+        for detail in with_all.chain(with_fewer) {
             text = self.written(detail);
             if text.len() <= room.characters && text.lines().filter(|line| !line.is_empty()).count() <= room.lines {
                 break;
@@ -127,19 +135,22 @@ impl<'r> Note<'r> {
         let words = self.words;
         let few = detail.pieces.div_ceil(3).max(2);
         let (done, open): (Vec<&Piece>, Vec<&Piece>) =
-            self.work.iter().partition(|piece| self.span.counts_as_done(piece));
+            self.work.iter().partition(|piece| self.span.counts_as_done(piece) || self.was_set_aside(piece));
         let open: Vec<&Piece> = open.into_iter().filter(|piece| self.is_under_way(piece)).collect();
         let blocked = self
             .work
             .iter()
             .filter_map(|piece| Some(words.labelled(&pieces::name(piece, words), piece.blocker.as_ref()?)));
-        let looked_into: Vec<String> =
-            self.told_explorations().take(few.min(3)).map(|piece| inline(&piece.title)).collect();
+        let topic = |piece: &&Piece| match piece.pull_request {
+            Some(_) => inline(&pieces::name(piece, words)),
+            None => inline(&piece.title),
+        };
+        let looked_into: Vec<String> = self.told_explorations().take(few.min(3)).map(topic).collect();
         let asked_for = partial::longest(self.project, few);
         let asked_for = asked_for.into_iter().map(|session| inline(&partial::line(session, words)));
         let sections = [
             section(self.span.done(words), self.lines(&done, detail)),
-            section(self.span.open(words), self.lines(&open, Detail { pieces: few + 2, ..detail })),
+            section(self.span.open(words), self.lines(&open, Detail { pieces: few + 1, ..detail })),
             section(words.looked_into, looked_into),
             section(words.asked_for, asked_for.collect()),
             section(words.note_next, self.next(few.min(4))),
@@ -147,7 +158,9 @@ impl<'r> Note<'r> {
         ];
         let own_work = joined(sections, "\n\n");
         let own_work = if own_work.is_empty() { words.nothing_to_report } else { &own_work };
-        joined([own_work, &inline(&pieces::also(self.project, words))], "\n\n")
+        // Beside work of one's own, reviews and others' merges are what a person would delete first.
+        let also = if self.work.is_empty() { pieces::also(self.project, words) } else { String::new() };
+        joined([own_work, &inline(&also)], "\n\n")
     }
 
     /// A few minutes' changes that were never committed are no news beside other work. What is blocked and has nothing
@@ -160,12 +173,18 @@ impl<'r> Note<'r> {
             Span::Day => !(is_small && (pieces::is_called_after_its_branch(piece) || self.is_left_behind(piece))),
             _ => {
                 piece.pull_request.is_some()
-                    || piece.commit_count >= MANY_COMMITS
+                    || piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS
                     || (rest <= MAX_REST_DAYS && !is_small)
             }
         };
         let is_told = (is_live && !piece.minor) || self.work.len() == 1;
         is_told && (piece.state != PieceState::Blocked || piece.commit_count > 0)
+    }
+
+    /// It took a part of the day, and nothing shows that it is still going on.
+    fn was_set_aside(&self, piece: &Piece) -> bool {
+        let is_long = piece.state == PieceState::InProgress && piece.active_minutes >= MIN_OPEN_MINUTES;
+        self.span == Span::Day && is_long && piece.commit_count == 0 && self.is_left_behind(piece)
     }
 
     /// Other work was committed after it, and git shows nothing left over.
@@ -193,27 +212,35 @@ impl<'r> Note<'r> {
             let is_told_elsewhere = piece.commit_count == 0 && (piece.minor || piece.pull_request.is_none());
             piece.state != PieceState::Committed || !is_told_elsewhere
         });
-        if self.span == Span::Day {
-            shown.order_by_key(|piece| {
-                (piece.state != PieceState::Merged, !piece.pull_request.as_ref().is_some_and(|own| own.opened))
-            });
+        // A count of small changes alone tells the reader nothing.
+        if rest.iter().all(|piece| piece.minor && piece.pull_request.is_none()) {
+            rest.clear();
         }
         let line = |piece: &&Piece| {
             let line = pieces::line(piece, self.span, words);
+            let line = if self.was_set_aside(piece) { fill(words.set_aside, &[&line]) } else { line };
             let details = pieces::details(piece, self.span, detail.highlights).iter().map(|detail| capitalized(detail));
             // Below open work, a list would read as what is left to do.
             if details.len() > 0 && !self.span.counts_as_done(piece) {
                 return inline(&fill(words.so_far, &[&line, &joined(details.take(MAX_SO_FAR), words.semicolon)]));
             }
             // On the main branch, only a session ties the commits together.
-            let (below, beside): (Vec<String>, Vec<String>) =
-                details.partition(|detail| piece.branch.is_some() || subject::overlap(&piece.title, detail));
-            let list = below.iter().fold(inline(&line), |list, detail| format!("{list}\n  - {}", inline(detail)));
-            beside.iter().fold(list, |list, detail| format!("{list}\n- {}", inline(detail)))
+            let margin = if pieces::is_on_the_main_branch(piece) { "" } else { "  " };
+            // The list below it is then seen to be a part.
+            let is_in_part = !margin.is_empty() && details.len() > 0 && piece.commit_count > 2 * details.len();
+            let line = if is_in_part {
+                fill(words.aside, &[&line, &counted(words.n_commits, piece.commit_count)])
+            } else {
+                line
+            };
+            details.fold(inline(&line), |list, detail| format!("{list}\n{margin}- {}", inline(&detail)))
         };
-        let long_runs = shown.iter().filter(|piece| pieces::is_a_long_run(piece) && self.span.counts_as_done(piece));
-        let untold =
-            long_runs.map(|piece| piece.commit_count - 1 - pieces::details(piece, self.span, detail.highlights).len());
+        // Where commits are counted anyway, all those that have no line are.
+        let is_counted = |piece: &&&Piece| {
+            pieces::is_on_the_main_branch(piece) && (pieces::is_a_long_run(piece) || !rest.is_empty())
+        };
+        let named = |piece: &Piece| 1 + pieces::details(piece, self.span, detail.highlights).len();
+        let untold = shown.iter().filter(is_counted).map(|piece| piece.commit_count.saturating_sub(named(piece)));
         shown.iter().map(line).chain(pieces::and_more(&rest, untold.sum(), words).map(|more| inline(&more))).collect()
     }
 
@@ -224,7 +251,12 @@ impl<'r> Note<'r> {
         latest.order_by_key(|piece| std::cmp::Reverse(&piece.last_at));
         let last_day = latest.first().and_then(|piece| day_of(piece));
         let is_only_work = latest.len() == 1;
-        latest.retain(|piece| !piece.next.is_empty() && (self.span == Span::Day || day_of(piece) == last_day));
+        // Talk on a branch that was merged is about something else, which has no name yet.
+        let is_named = |piece: &Piece| {
+            !piece.minor && (piece.state != PieceState::Merged || piece.next.iter().all(|step| step.contains('#')))
+        };
+        latest.retain(|piece| !piece.next.is_empty() && is_named(piece));
+        latest.retain(|piece| self.span == Span::Day || day_of(piece) == last_day);
         let line = |piece: &&Piece| {
             let name = match &piece.pull_request {
                 _ if is_only_work => String::new(),

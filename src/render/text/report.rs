@@ -98,6 +98,7 @@ fn asked_for(screen: &mut Screen, project: &ProjectReport, clock: Clock) {
 
 fn piece(screen: &mut Screen, piece: &Piece, clock: Clock) {
     const MAX_FIGURE_COLUMNS: usize = 35;
+    const MAX_HIGHLIGHTS: usize = 4;
     let words = screen.words;
     let (mark, ink) = match piece.state {
         PieceState::Merged | PieceState::Committed if !piece.by_others => (mark(Standing::Done), BOLD),
@@ -122,7 +123,7 @@ fn piece(screen: &mut Screen, piece: &Piece, clock: Clock) {
         screen.optional_field("", &piece.outcome);
     }
     if screen.is_full || piece.state != PieceState::Merged {
-        screen.text_field("", joined(&piece.highlights, words.semicolon));
+        screen.text_field("", joined(piece.highlights.iter().take(MAX_HIGHLIGHTS), words.semicolon));
     }
     screen.field("", Wrap, piece.blocker.iter().map(|blocker| vec![span(RED, blocker)]));
     screen.text_field(
