@@ -17,7 +17,7 @@ pub struct Handoff {
     pub description: Option<String>,
     /// A commit followed its last edit, and none of its files is uncommitted now.
     pub committed: bool,
-    /// It is committed, and the session came to an end with nothing left to do and no test failing.
+    /// It is committed or merged, and the session came to an end with nothing left to do and no test failing.
     pub finished: bool,
     pub goal: String,
     pub last_request: String,
@@ -40,10 +40,16 @@ pub struct Handoff {
     pub outcome: Option<String>,
     pub left_off: String,
     pub next_steps: Vec<String>,
+    /// What the agent listed as deferred or still open, after its last change.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub left_for_later: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<String>,
     pub decisions: Vec<String>,
     pub dead_ends: Vec<String>,
+    /// For a document: those of both that were noted, or were the person's choice, and not picked from the agent's talk.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub deliberate: Vec<String>,
     pub preferences: Vec<String>,
     pub open_errors: Vec<Error>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -129,4 +135,7 @@ pub enum ChangeState {
 pub struct Commit {
     pub hash: String,
     pub message: String,
+    /// For one of the session's own, the pull request that merged it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pull_request: Option<u32>,
 }

@@ -1,5 +1,6 @@
 //! The evidence that a command made a commit.
 
+use super::steps::Run;
 use crate::shell::Script;
 
 #[derive(Clone)]
@@ -22,6 +23,19 @@ pub fn claims(script: &Script, output: &str, has_failed: bool) -> Vec<Claim> {
         }
     }
     claims
+}
+
+/// What some commands committed, in order, without the commits that an amend replaced.
+pub fn standing_subjects<'r>(runs: impl Iterator<Item = &'r Run>) -> Vec<&'r str> {
+    let mut subjects = Vec::new();
+    for run in runs {
+        let mut made = run.commits.iter().filter_map(|claim| claim.subject.as_deref()).peekable();
+        if made.peek().is_some() && run.command.contains(" --amend") {
+            subjects.pop();
+        }
+        subjects.extend(made);
+    }
+    subjects
 }
 
 /// `[main 1a2b3c4] subject`, or with `(root-commit)` or `detached HEAD` before the hash.

@@ -23,7 +23,10 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
     let is_test = |step: &&Step| {
         step.run().is_some_and(|run| {
             run.hook_passed_tests
-                || (run.stage == Some(Stage::Test) && !matches!(run.verdict, Verdict::Unknown) && !stage::is_slip(run))
+                || (run.stage == Some(Stage::Test)
+                    && !matches!(run.verdict, Verdict::Unknown)
+                    && !stage::is_slip(run)
+                    && !only_prepares(&run.command))
         })
     };
     let place = steps.iter().rposition(is_test)?;
@@ -39,6 +42,12 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
         at: steps[place].at,
         edited_since,
     })
+}
+
+/// It builds or lists the tests, and runs none.
+fn only_prepares(command: &str) -> bool {
+    let has = |flags| command.split_whitespace().any(|word| is_among(word, flags));
+    has("--no-run --collect-only --listTests") || (command.starts_with("go test ") && has("-c -list"))
 }
 
 pub fn is_source(path: &str) -> bool {

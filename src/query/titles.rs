@@ -7,10 +7,10 @@ use jiff::SignedDuration;
 use providers::{Action, Focus, Kind, Needle, Starter, Wanted, Window, paths};
 
 use super::Context;
-use crate::extract::Work;
 use crate::extract::ending::Ending;
 use crate::extract::prose::request::{self, MAX_TITLE_CHARS};
 use crate::extract::prose::{outcome, plain, shortened, subject};
+use crate::extract::{Work, commits};
 use crate::history::{Facts, Filter, InlineSubagents, ProjectFilter, Session};
 use crate::sentences::Outcome;
 use crate::shell::Script;
@@ -106,8 +106,8 @@ pub fn is_automated(session: &Session, facts: &Facts) -> bool {
     session.starter() != Starter::Person || facts.opening.as_deref().is_some_and(request::is_template)
 }
 
-/// The pull requests that a session opened, else what it committed.
-pub fn delivered(work: &Work) -> Option<Outcome> {
+/// The pull requests that a session opened, else at most `most` of its commits.
+pub fn delivered(work: &Work, most: usize) -> Option<Outcome> {
     let opened = work.landmarks.pull_requests.iter().filter(|pull_request| pull_request.is_opened);
     let opened = opened.filter_map(|opened| {
         let repository = opened.repository().filter(|_| opened.is_elsewhere).unwrap_or("");
@@ -119,14 +119,16 @@ pub fn delivered(work: &Work) -> Option<Outcome> {
     }
     // A commit in a scratch folder has no stage.
     let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere || run.stage.is_some());
-    let claims = runs.flat_map(|run| &run.commits);
-    let subjects = subject::ranked(claims.filter_map(|claim| claim.subject.as_deref()));
-    (!subjects.is_empty()).then(|| Outcome::Committed(subjects.into_iter().take(MAX_LISTED).map(plain).collect()))
+    let mut subjects = commits::standing_subjects(runs);
+    subjects.retain(|subject| subject::is_telling(subject));
+    let listed: Vec<String> =
+        subject::selection(&subjects, most).into_iter().map(|place| plain(subjects[place])).collect();
+    (!listed.is_empty()).then_some(Outcome::Committed(listed))
 }
 
 /// What a session delivered, else its own account of what it did.
 pub fn outcome(work: &Work) -> Option<Outcome> {
-    if let Some(delivered) = delivered(work) {
+    if let Some(delivered) = delivered(work, MAX_LISTED) {
         return Some(delivered);
     }
     if let Some(findings) = work.closings.last().and_then(|last| outcome::findings(&last.text)) {

@@ -154,7 +154,12 @@ impl Words {
     pub fn delivery(&self, handoff: &Handoff) -> String {
         let title = handoff.pull_request_title.as_deref().filter(|title| *title != handoff.title).unwrap_or("");
         let number = handoff.pull_request.map(|number| joined([&format!("#{number}"), title], " "));
-        let merged = handoff.merged_at.as_ref().map(|at| fill(self.merged_on, &[&moment(at)]));
+        let is_of_one = handoff.commits.iter().all(|commit| commit.pull_request.is_none());
+        let merged = handoff
+            .merged_at
+            .as_ref()
+            .filter(|_| number.is_some() || is_of_one)
+            .map(|at| fill(self.merged_on, &[&moment(at)]));
         dotted([number, merged].map(Option::unwrap_or_default))
     }
 

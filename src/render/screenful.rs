@@ -2,32 +2,31 @@
 
 use providers::{Order, paths};
 
+use super::foreign::one_line;
+use crate::answer::TestResult;
 use crate::answer::handoff::{ChangeState, Handoff};
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, request, shortened, subject};
+use crate::extract::prose::{self, description, request, shortened, subject};
 use crate::extract::test_status::is_test_file;
 use crate::shell::{Category, Script};
 
-const MAX_GOAL_CHARS: usize = 320;
+const MAX_GOAL_CHARS: usize = 420;
 const MAX_LEFT_OFF_CHARS: usize = 800;
 const MAX_ITEM_CHARS: usize = 200;
 const MAX_COMMAND_CHARS: usize = 140;
+const REQUEST_OPENING_CHARS: usize = 60;
 const MAX_STEPS: usize = 5;
 const MAX_REMEMBERED: usize = 2;
 const MAX_FILES: usize = 4;
-const MAX_COMMITS: usize = 5;
+const MAX_COMMITS: usize = 10;
 
 pub fn shorten(handoff: &mut Handoff) {
     handoff.is_short = true;
     shorten_requests(handoff);
     handoff.session.info.title.clone_from(&handoff.title);
     shorten_commits(handoff);
-    // A hook that ran the tests is told by the commit.
-    handoff.tests.take_if(|tests| tests.command == "git commit" && tests.edited_since.is_empty());
-    if let Some(tests) = &mut handoff.tests {
-        tests.edited_since.retain(|path| !paths::is_absolute(path));
-        tests.command = shortened(test_step(&tests.command), MAX_COMMAND_CHARS);
-    }
+    shorten_tests(handoff);
+    tell_pull_requests_apart(handoff);
     shorten_replies(handoff);
     handoff.plan = None;
     // The next steps name them.
@@ -40,23 +39,24 @@ pub fn shorten(handoff: &mut Handoff) {
         // They went into the plan.
         handoff.decisions.clear();
     }
-    // A turn of the conversation, or a commentary on the work under way, needs what was around it.
-    let is_aside =
-        |said: &str| said.starts_with(char::is_lowercase) || said.starts_with("I'm ") || said.starts_with("I’m ");
-    handoff.decisions.retain(|decision| !(is_aside(decision) && prose::is_talk(decision)));
+    // What the agent said in the course of the work needs what was around it.
+    handoff.decisions.retain(|decision| handoff.deliberate.contains(decision));
+    handoff.dead_ends.retain(|dead_end| !handoff.finished || handoff.deliberate.contains(dead_end));
     for list in [&mut handoff.decisions, &mut handoff.dead_ends] {
         list.drain(..list.len().saturating_sub(MAX_REMEMBERED));
         for item in list {
             *item = shortened(&prose::plain(item), MAX_ITEM_CHARS);
         }
     }
-    handoff.files.retain(|file| !file.left_out);
+    // What git ignores is in no commit.
+    let has_repository = handoff.files.iter().any(|file| file.state.is_some());
+    handoff.files.retain(|file| !(file.left_out || handoff.finished && has_repository && file.state.is_none()));
     let count = handoff.files.len();
     handoff.files.order_by_key(|file| {
         (
             file.state != Some(ChangeState::Uncommitted),
-            file.state.is_none() || paths::is_absolute(&file.path),
-            is_test_file(&file.path),
+            file.state != Some(ChangeState::Committed) || paths::is_absolute(&file.path),
+            file.path.starts_with('.') || is_test_file(&file.path),
         )
     });
     handoff.files.truncate(MAX_FILES);
@@ -77,6 +77,11 @@ fn shorten_requests(handoff: &mut Handoff) {
     let is_told = has_moved_on
         && request::has_content(&handoff.last_request)
         && (is_unanswered || (is_a_task && !handoff.committed));
+    if is_told {
+        // The step that says to finish it would only repeat it.
+        let opening: String = one_line(&handoff.last_request).chars().take(REQUEST_OPENING_CHARS).collect();
+        handoff.next_steps.retain(|step| !step.contains(&opening));
+    }
     handoff.last_request = if is_told { brief(&handoff.last_request) } else { String::new() };
 
     // Of a long goal, much was pasted, so its first sentence has to name the work.
@@ -88,8 +93,8 @@ fn shorten_requests(handoff: &mut Handoff) {
         && (handoff.committed || !handoff.commits.is_empty())
         && (is_chat || !done.any(|done| subject::overlap(&goal, done)));
     // A request is often changed on the way, and the commits tell what came of it.
-    let is_told_better =
-        is_told_by_its_commits(handoff) && (handoff.description.is_some() || handoff.commits.len() > 2);
+    let is_told_better = is_told_by_its_commits(handoff)
+        && (handoff.description.is_some() || handoff.commits.len() > 2 || request::task_title(&goal).is_none());
     let adds_nothing =
         is_told_better || subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
     handoff.goal = if is_left_behind || adds_nothing { String::new() } else { goal };
@@ -100,20 +105,20 @@ fn shorten_replies(handoff: &mut Handoff) {
     let folder = format!("{}/", handoff.session.info.project);
     let is_automated = handoff.session.info.automated;
     handoff.outcome = None;
-    // After its opening, an automated session answers its template.
-    if let Some(description) = handoff.description.as_mut().filter(|_| is_automated) {
-        let opening_end = description.find('\n').filter(|end| !description[..*end].ends_with(':'));
-        description.truncate(opening_end.unwrap_or(description.len()));
-    }
     if is_told_by_its_commits(handoff) {
         handoff.left_off.clear();
         // What is left of a closing offer, or of a record that ends at its commit, is no news.
         handoff.session.status = Status::Completed;
         return;
     }
-    let reply = handoff.left_off.replace(&folder, "");
-    let first = reply.split("\n\n").next().filter(|_| is_automated && !reply.contains(":\n"));
-    let excerpt = prose::excerpt(first.unwrap_or(&reply), MAX_LEFT_OFF_CHARS);
+    let mut reply = handoff.left_off.replace(&folder, "");
+    if handoff.session.status == Status::Waiting && handoff.committed && handoff.next_steps.is_empty() {
+        // The commit has answered its question.
+        reply = prose::without_closing_question(&reply).to_owned();
+        handoff.session.status = Status::Completed;
+    }
+    let opening = description::of_automated_reply(&reply).filter(|_| is_automated);
+    let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, MAX_LEFT_OFF_CHARS));
     handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, MAX_LEFT_OFF_CHARS) } else { excerpt };
     handoff
         .description
@@ -143,24 +148,49 @@ fn shorten_commits(handoff: &mut Handoff) {
     let count = own.len();
     // Some tools commit with the person's request for a subject.
     if handoff.delivered.is_some() || own.iter().any(|commit| subject::is_telling(&commit.message)) {
-        own.retain(|commit| !prose::is_talk(&commit.message));
+        own.retain(|commit| !prose::is_talk(&commit.message) && !subject::is_generated(&commit.message));
     }
-    // A line that counts one commit could as well name it.
-    if own.len() > MAX_COMMITS + 1 {
-        let telling = subject::ranked(own.iter().map(|commit| commit.message.as_str()));
-        let mut kept: Vec<String> = telling.into_iter().take(MAX_COMMITS - 1).map(str::to_owned).collect();
-        kept.extend(own.last().map(|last| last.message.clone()));
-        own.retain(|commit| {
-            kept.iter().position(|subject| *subject == commit.message).map(|place| kept.remove(place)).is_some()
-        });
+    if own.len() > MAX_COMMITS {
+        let subjects: Vec<&str> = own.iter().map(|commit| commit.message.as_str()).collect();
+        let kept = subject::selection(&subjects, MAX_COMMITS - 2);
+        let mut places = 0..;
+        own.retain(|_| places.next().is_some_and(|place| kept.contains(&place)));
     }
     handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
 }
 
-/// The step of a command line that ran the tests, without the redirects and filters after it.
+/// Where its commits went into several, each names its own, and none stands for the whole.
+fn tell_pull_requests_apart(handoff: &mut Handoff) {
+    if handoff.commits.iter().all(|commit| commit.pull_request.is_none() || commit.pull_request == handoff.pull_request)
+    {
+        return;
+    }
+    for commit in &mut handoff.commits {
+        let mark = commit.pull_request.map(|number| format!(" (#{number})"));
+        commit.message.extend(mark.filter(|mark| !commit.message.ends_with(mark)));
+    }
+    handoff.pull_request_title = None;
+    handoff.pull_request.take_if(|_| handoff.merged_at.is_some());
+}
+
+fn shorten_tests(handoff: &mut Handoff) {
+    // A hook that ran the tests is told by the commit, and a merge has overtaken any run before it.
+    let is_merged = handoff.finished && handoff.merged_at.is_some();
+    handoff.tests.take_if(|tests| is_merged || (tests.command == "git commit" && tests.edited_since.is_empty()));
+    let Some(tests) = &mut handoff.tests else { return };
+    tests.edited_since.retain(|path| !paths::is_absolute(path));
+    // In a line that failed, the tests may not have been reached.
+    let command = if tests.result == TestResult::Failed { &tests.command } else { test_step(&tests.command) };
+    tests.command = shortened(without_plumbing(command), MAX_COMMAND_CHARS);
+}
+
 fn test_step(command: &str) -> &str {
     let mut steps = command.split(['\n', ';']).flat_map(|part| part.split("&&"));
-    let step = steps.find(|step| Script::parse(step).category() == Category::Test).unwrap_or(command);
+    steps.find(|step| Script::parse(step).category() == Category::Test).unwrap_or(command)
+}
+
+/// Without the redirects and filters at its end.
+fn without_plumbing(step: &str) -> &str {
     let plumbing = [" 2>&1", " | "].iter().filter_map(|mark| step.find(mark)).min();
     step[..plumbing.unwrap_or(step.len())].trim()
 }

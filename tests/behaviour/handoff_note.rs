@@ -244,3 +244,93 @@ fn of_commits_that_a_squash_took_the_one_that_named_the_pull_request_names_the_w
     repository.commit("Accept coupon codes (#7)", at("10:00"));
     assert_eq!(home.json(&["handoff", "s"])["title"], "Accept coupon codes");
 }
+
+#[test]
+fn what_the_agent_listed_as_still_open_is_handed_over() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
+    coupons.say(
+        "Added coupons.\n\n**Still open:**\n- Expired coupons are accepted. It is rare.\n- Run the tests\n\nThanks!",
+    );
+    assert_eq!(home.json(&["handoff", "s"])["leftForLater"], json!(["Expired coupons are accepted."]));
+    assert_mentions(short(&home), &["## Left for later\n\n- Expired coupons are accepted.\n"]);
+    commit(coupons.ask("Refuse them"), &repository, "expiry.py", "Refuse expired coupons");
+    assert_eq!(home.json(&["handoff", "s"])["leftForLater"], json!(null));
+}
+
+#[test]
+fn commits_that_went_into_several_pull_requests_each_name_their_own() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut both = session(&home, &repository, "s", "main", "09:00");
+    both.ask("Go");
+    for (branch, subject) in [("tax", "Charge tax"), ("coupons", "Accept coupons")] {
+        repository.git(&["checkout", "-q", "-b", branch, "main"]);
+        commit(&mut both, &repository, &format!("{branch}.py"), subject);
+    }
+    merge(&repository, "tax", 1, "Tax", at("10:00"));
+    merge(&repository, "coupons", 2, "Coupons", at("11:00"));
+    assert_mentions(short(&home), &["` Charge tax (#1)\n", "` Accept coupons (#2)\n"]);
+    assert_lacks(short(&home), &["#2 Coupons"]);
+}
+
+#[test]
+fn a_commit_of_another_session_only_swept_the_edits_up() {
+    let home = Home::new();
+    let repository = shop(&home);
+    write(session(&home, &repository, "s", "main", "09:00").ask("Add coupons"), &repository, "coupon.py");
+    let mut other = session(&home, &repository, "other", "main", "10:00");
+    let printed = repository.commit("Show a holiday banner", other.clock.0 + jiff::SignedDuration::from_secs(30));
+    other.ask("Commit my banner").run("git commit -am 'Show a holiday banner'", &printed, 0);
+    let wanted = json!({"title": "Add coupons", "commits": [], "committedIn": {"message": "Show a holiday banner"}});
+    assert_like(&home.json(&["handoff", "s"]), wanted);
+}
+
+#[test]
+fn a_subject_that_was_amended_away_is_not_delivered() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    coupons.ask("Go").run("git commit -am 'Drop coupons'", "", 0).run("git commit --amend -m 'Repair coupons'", "", 0);
+    assert_eq!(home.json(&["handoff", "s"])["delivered"], "Repair coupons");
+}
+
+#[test]
+fn a_summary_starts_at_the_change_and_keeps_routes_and_sentences_whole() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
+    coupons.say("The import resolves on my side.\n\nAdded DELETE /api/coupons/:id for shop owners.");
+    assert_eq!(home.json(&["handoff", "s"])["description"], "Added DELETE /api/coupons/:id for shop owners.");
+}
+
+#[test]
+fn the_short_form_keeps_no_decision_that_was_picked_from_the_agents_talk() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("Add coupons"), &repository, "coupon.py");
+    coupons.say("I decided to store coupons in a table instead of a file, because several servers share them.");
+    assert_lacks(short(&home), &["## Decisions"]);
+    assert_mentions(home.run(&["handoff", "s", "--format", "markdown", "--full"]).text(), &["## Decisions"]);
+}
+
+#[test]
+fn tests_that_were_only_built_have_not_passed() {
+    let home = Home::new();
+    let repository = shop(&home);
+    session(&home, &repository, "s", "main", "09:00").ask("Go").run("cargo test --no-run", "Finished", 0);
+    assert_eq!(home.json(&["handoff", "s"])["tests"], json!(null));
+}
+
+#[test]
+fn a_line_that_failed_before_its_tests_is_shown_whole() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    coupons.ask("Go").run("ruff check . && pytest 2>&1 | tail", ASSERTION, 1).say("It fails.");
+    assert_mentions(short(&home), &["`ruff check . && pytest` failed"]);
+}

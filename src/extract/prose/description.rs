@@ -1,6 +1,12 @@
 //! What a change is, from a text that was written about it: a pull request's, a commit's or a reply.
 
-use super::{excerpt, next, outcome, plain, sentences, without_openings};
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::{excerpt, next, outcome, pattern, plain, sentences, without_openings, words};
+use crate::shell::is_among;
+use crate::text::is_ideograph;
 
 const MAX_CHARS: usize = 640;
 /// A paragraph that opens so signs a message.
@@ -8,6 +14,10 @@ const SIGNATURES: &[&str] = &["🤖", "Generated with", "Made with", "(cherry pi
 const PROBLEM_HEADINGS: &str =
     "the problem|problem|the bug|bug|issue|symptom|root cause|background|context|motivation|why";
 const CHANGE_HEADINGS: &str = "the fix|fix|solution|the change|change|changes|what changed|what this does|summary";
+const CHANGE_WORDS: &str = "added addressed adds built changed changes converted created deleted documented dropped extracted fix fixed \
+    implemented made merged moved new now refactored removed renamed replaced rewrote simplified split switched updated wrote";
+const MAX_PARAGRAPHS_BEFORE_CHANGE: usize = 2;
+const CHECKS: &[&str] = &["Verification:", "I verified ", "I also verified "];
 /// A reply tells how git stood then.
 const PASSING_STATES: &[&str] = &["git status", "untracked", "uncommitted", "unstaged", "not committed"];
 
@@ -17,7 +27,8 @@ pub fn of_message(body: &str) -> Option<String> {
     let section = if body.starts_with('#') { section_on_the_change(body)? } else { body.split("\n#").next()? };
     let paragraphs = section.split("\n\n").filter(|paragraph| !is_signature(paragraph.trim()));
     // Agents escape backticks for the shell even where it takes the text as it is.
-    let text = paragraphs.map(unwrapped).collect::<Vec<_>>().join("\n\n").replace("\\`", "`");
+    let text = paragraphs.map(unwrapped).collect::<Vec<_>>().join("\n\n");
+    let text = text.split('`').map(|part| part.trim_end_matches('\\')).collect::<Vec<_>>().join("`");
     Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
 }
 
@@ -36,8 +47,8 @@ fn section_on_the_change(body: &str) -> Option<&str> {
 /// A reply without what was only meant for the one who asked: how the checks went, and what else could be done.
 pub fn of_reply(reply: &str) -> Option<String> {
     let is_for_the_asker = |sentence: &&str| {
-        let is_passing =
-            sentence.starts_with("Verification:") || PASSING_STATES.iter().any(|state| sentence.contains(state));
+        let is_passing = CHECKS.iter().any(|start| sentence.starts_with(start))
+            || PASSING_STATES.iter().any(|state| sentence.contains(state));
         is_passing || outcome::is_status(sentence) || next::is_offer(sentence)
     };
     let told = |line: &str| {
@@ -50,8 +61,29 @@ pub fn of_reply(reply: &str) -> Option<String> {
         kept.retain(|sentence| !is_for_the_asker(sentence));
         kept.join(" ")
     };
-    let text = outcome::account(reply).lines().map(told).collect::<Vec<_>>().join("\n");
-    Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
+    let lines: Vec<String> = outcome::account(reply).lines().map(told).collect();
+    let text = lines.join("\n");
+    // The paragraphs before the first word of a change are the agent's thinking aloud.
+    let mut paragraphs: Vec<&str> = text.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty()).collect();
+    let first =
+        paragraphs.iter().take(MAX_PARAGRAPHS_BEFORE_CHANGE).position(|paragraph| tells_of_a_change(paragraph))?;
+    paragraphs.drain(..first);
+    Some(excerpt(&paragraphs.join("\n\n"), MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
+}
+
+/// In Chinese it cannot tell, and assumes so.
+fn tells_of_a_change(paragraph: &str) -> bool {
+    let opens_in_the_past = words(paragraph).next().is_some_and(|first| first.ends_with("ed"));
+    opens_in_the_past || paragraph.contains(is_ideograph) || words(paragraph).any(|word| is_among(&word, CHANGE_WORDS))
+}
+
+/// An automated session opens its reply with what it did, and then goes through its template's checklist.
+pub fn of_automated_reply(reply: &str) -> Option<String> {
+    // As in "…, with 0 files skipped."
+    static COUNTS_NOTHING: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:,? with|[;,]) (?:[a-z]+ )?0 [a-z ]+\.$"));
+    let line = plain(reply.lines().next()?);
+    let opening = COUNTS_NOTHING.replace(sentences(&line).first()?, ".").into_owned();
+    Some(opening).filter(|opening| !opening.ends_with([':', '：']) && outcome::tells_of_work(opening))
 }
 
 /// Trailers, such as `Reviewed-by: …`, or a tool's mark.

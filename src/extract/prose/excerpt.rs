@@ -1,13 +1,12 @@
 //! An agent's long reply cut to its opening, with its lists still lists and its sentences whole.
 
 use super::digest::is_filler;
-use super::{content_words, next, plain, sentences, shortened};
+use super::{next, plain, sentences, shortened};
 
 const MAX_LINES_READ: usize = 200;
 const MAX_LINES: usize = 10;
 const MAX_EXTRA_ITEMS: usize = 4;
 const MAX_ITEM_BYTES: usize = 240;
-const MIN_ITEM_WORDS: usize = 3;
 /// A block of code that is this short, and one line, is a part of the sentence before it.
 const MAX_INLINE_CODE_CHARS: usize = 100;
 
@@ -42,7 +41,7 @@ pub fn excerpt(message: &str, max: usize) -> String {
         Some(next) if next.kind == Kind::Item => {
             let rest: Vec<Line> = lines.take_while(|line| line.kind == Kind::Item).collect();
             if rest.len() <= MAX_EXTRA_ITEMS {
-                kept.extend(rest.into_iter().map(|line| Line { text: opening(&line.text, max / 4), ..line }));
+                kept.extend(rest.into_iter().map(|line| Line { text: item_opening(&line.text, max), ..line }));
             } else if kept[..kept.len() - listed].iter().any(|line| !leads_in(line)) {
                 kept.truncate(kept.len() - listed);
             } else {
@@ -109,7 +108,7 @@ fn table_row(line: &str) -> Option<Line> {
     (!text.is_empty()).then_some(Line { kind: Kind::Item, text })
 }
 
-/// An item takes in the list below it, without the explanations, if all of it fits. Else a bare label takes the first.
+/// An item takes in the list below it, without the explanations. One that leads into a long list takes what fits.
 fn with_details(item: &str, details: &[String]) -> String {
     let label = item.trim_end_matches([':', '：', '.']);
     let brief = |detail: &String| {
@@ -118,13 +117,12 @@ fn with_details(item: &str, details: &[String]) -> String {
     };
     let details: Vec<String> = details.iter().map(brief).filter(|detail| !detail.is_empty()).collect();
     let whole = format!("{label}: {}", details.join("; "));
-    match details.first() {
-        Some(_) if whole.len() < MAX_ITEM_BYTES => whole,
-        Some(first) if item.ends_with([':', '：']) && content_words(label, "") < MIN_ITEM_WORDS => {
-            format!("{label}: {first}")
-        }
-        _ => label.to_owned(),
+    if details.is_empty() || (whole.len() >= MAX_ITEM_BYTES && !item.ends_with([':', '：'])) {
+        return label.to_owned();
     }
+    let fits = |count: &usize| label.len() + details[..*count].join("; ").len() < MAX_ITEM_BYTES;
+    let count = (1..=details.len()).take_while(fits).last().unwrap_or(1);
+    format!("{label}: {}{}", details[..count].join("; "), if count < details.len() { "; …" } else { "" })
 }
 
 /// Whether a line goes on with the sentence before it.
@@ -172,6 +170,12 @@ fn drop_lead_in(lines: &mut Vec<Line>) {
         _ => String::new(),
     };
     lines.extend(Some(last).filter(|last| !last.text.is_empty()));
+}
+
+/// An item that is cut at a clause may lose its verb, so its first sentence gets more room than the others.
+fn item_opening(item: &str, max: usize) -> String {
+    let first = sentences(item).first().map_or(0, |first| first.chars().count() + 1);
+    opening(item, first.clamp(max / 4, max / 2))
 }
 
 /// Whole sentences, unless the first is too long.

@@ -5,6 +5,7 @@
 pub mod description;
 mod digest;
 mod excerpt;
+pub mod left_open;
 pub mod next;
 pub mod outcome;
 pub mod request;
@@ -49,6 +50,7 @@ pub fn plain(line: &str) -> String {
         line = LINK.replace_all(&line, "$1").into_owned();
         line = NUMBERED_PAGE.replace_all(&line, "#$1").into_owned();
         let name = |found: &Captures| match found.extract().1 {
+            _ if is_a_route(&found[0]) => found[0].to_owned(),
             // A placeholder says nothing without its folder.
             [before, folder, name] if name.starts_with(['<', '{', '*']) => format!("{before}{folder}/{name}"),
             [before, _, name] => format!("{before}{name}"),
@@ -56,6 +58,11 @@ pub fn plain(line: &str) -> String {
         line = FULL_PATH.replace_all(&line, name).into_owned();
     }
     line.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A server's, such as `/api/carts/:id`, and not a file's.
+fn is_a_route(path: &str) -> bool {
+    path.contains("/:") || path.split('/').nth(1) == Some("api")
 }
 
 /// Without the mark of a heading, a quotation or a list item.
@@ -94,6 +101,17 @@ fn sentences(line: &str) -> Vec<&str> {
     }
     found.extend(Some(line[start..].trim()).filter(|rest| !rest.is_empty()));
     found
+}
+
+/// "Let me look at the tests."
+pub fn only_announces(text: &str) -> bool {
+    text.lines().flat_map(sentences).all(digest::is_filler)
+}
+
+pub fn without_closing_question(text: &str) -> &str {
+    let last = text.lines().next_back().and_then(|line| sentences(line).pop());
+    let question = last.filter(|last| last.ends_with(['?', '？']));
+    question.and_then(|question| text.trim_end().strip_suffix(question)).unwrap_or(text).trim_end()
 }
 
 /// In lower case. A path or an identifier is one word.

@@ -15,7 +15,7 @@ const STATUS_WORDS: &str = "add added addressed applied apply branch build build
     clean cleanly code commit commits committed complete completed confirmed correct created deletions detection done \
     errors failures file files final fix fixed fixes fmt format formatted formatting full good green hook hooks implementation \
     implemented including insertions integration issue issues lint linted linter linting made main merge merged origin overview \
-    pass passed passes passing plan pr pre-commit properly push pushed race ready refactoring remote requested right state status steps \
+    pass passed passes passing plan pr pre-commit properly push pushed race ready refactoring remote requested resolved right state status steps \
     succeeded succeeds successfully suite summary task tasks test tests tree typecheck unit update updated verified vet \
     work working";
 /// A sentence that opens so is about the conversation, or leans on the one before it.

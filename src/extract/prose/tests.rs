@@ -85,12 +85,12 @@ fn an_excerpt_has_a_list_whole_or_not_at_all() {
 }
 
 #[test]
-fn an_item_takes_in_the_list_below_it_only_if_all_of_it_fits() {
+fn an_item_takes_in_what_fits_of_the_list_that_it_leads_into() {
     let with = |details: usize| {
         excerpt(&format!("- Charge tax on each cart line:\n{}", "  - one more rate\n".repeat(details)), 400)
     };
     assert_eq!(with(2), "- Charge tax on each cart line: one more rate; one more rate");
-    assert_eq!(with(30), "- Charge tax on each cart line");
+    assert_eq!(with(30), format!("- Charge tax on each cart line: {}…", "one more rate; ".repeat(14)));
 }
 
 #[test]

@@ -3,13 +3,14 @@
 use super::aftermath::Aftermath;
 use crate::answer::{OpenKind, Tests};
 use crate::extract::ending::Status;
-use crate::extract::prose::{outcome, request};
-use crate::extract::steps::{Step, Verdict};
+use crate::extract::prose::{self, left_open, outcome, request};
+use crate::extract::steps::{Run, Step, Verdict};
 use crate::extract::{Said, Work};
 use crate::history::Session;
 use crate::query::Context;
 use crate::query::open_items::{LooseEnd, Proposal};
 use crate::sentences::{LeftOff, NextStep, Stop, Underway};
+use crate::shell::Category;
 use crate::text::one_line;
 
 const MAX_COMMAND_CHARS: usize = 80;
@@ -55,7 +56,6 @@ pub fn outcome(work: &Work) -> Option<String> {
 /// Whether it ended on a reply or on a commit, and not in the middle of something that is still to be merged.
 pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> bool {
     let last_run = work.steps.last().and_then(Step::run).filter(|_| work.ending.unfinished_call.is_none());
-    let is_merged_since = aftermath.merged > work.activity.bounds().map(|(_, ended)| ended);
     let is_a_chore = |last: &Said| {
         !request::has_content(&last.text) && !work.steps.iter().any(|step| step.touch().is_some() && step.at > last.at)
     };
@@ -63,11 +63,24 @@ pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> boo
     match status {
         Status::Completed | Status::Waiting => true,
         Status::Interrupted => {
-            let has_delivered = is_merged_since || last_run.is_some_and(|run| !run.commits.is_empty());
-            is_only_a_chore_left || (has_delivered && !ends_on_a_request(work))
+            let has_delivered = aftermath.is_merged_after(work) || last_run.is_some_and(|run| !run.commits.is_empty());
+            is_only_a_chore_left || (has_delivered && has_acted_on_the_last_request(work))
         }
         Status::Active | Status::Failed => false,
     }
+}
+
+/// An edit or a commit followed it.
+fn has_acted_on_the_last_request(work: &Work) -> bool {
+    let acts = |step: &&Step| step.touch().is_some() || step.run().is_some_and(|run| run.changes_git);
+    work.requests.last().is_none_or(|last| work.steps.iter().filter(acts).any(|step| step.at >= last.at))
+}
+
+/// What the agent listed as left for later, in a reply that no change followed.
+pub fn left_for_later(work: &Work) -> Vec<String> {
+    let Some(changed) = work.steps.iter().rfind(|step| step.touch().is_some()) else { return Vec::new() };
+    let replies = work.closings.iter().rev().take_while(|reply| reply.at >= changed.at);
+    replies.map(|reply| left_open::items(&reply.text)).find(|items| !items.is_empty()).unwrap_or_default()
 }
 
 /// Nothing followed its last request.
@@ -82,8 +95,12 @@ pub fn left_off(
     aftermath: &Aftermath,
     successor: Option<&Session>,
 ) -> String {
-    let last_run = work.steps.iter().rev().find_map(|step| step.run());
+    // Which file it was reading says nothing of the work.
+    let is_telling = |run: &&Run| !matches!(run.category, Category::Explore | Category::Other);
+    let last_run = work.steps.iter().rev().find_map(Step::run).filter(is_telling);
     let underway = match (&work.ending.unfinished_call, last_run) {
+        // A tool's bare name, such as `Task`.
+        (Some(call), _) if call.starts_with(char::is_uppercase) && !call.contains(' ') => Underway::Unknown,
         (Some(call), _) => Underway::UnfinishedCall(one_line(call, MAX_COMMAND_CHARS)),
         (None, Some(run)) => Underway::LastCommand(one_line(&run.command, MAX_COMMAND_CHARS)),
         (None, None) => Underway::Unknown,
@@ -100,7 +117,7 @@ pub fn left_off(
     };
     let passed = || {
         let step = work.steps.last().filter(|step| work.requests.last().is_none_or(|last| last.at <= step.at))?;
-        let run = step.run().filter(|run| matches!(run.verdict, Verdict::Passed))?;
+        let run = step.run().filter(is_telling).filter(|run| matches!(run.verdict, Verdict::Passed))?;
         let command = one_line(&run.command, MAX_COMMAND_CHARS);
         work.ending.unfinished_call.is_none().then_some(Stop::Passed { command })
     };
@@ -130,7 +147,7 @@ pub fn left_off(
             || work.closings.last().zip(work.requests.last()).is_some_and(|(closing, request)| {
                 closing.at < request.at && Some(&closing.text) == last_words.as_ref()
             });
-    context.say(&LeftOff { stop, last_words: last_words.filter(|_| !is_stale) })
+    context.say(&LeftOff { stop, last_words: last_words.filter(|words| !is_stale && !prose::only_announces(words)) })
 }
 
 /// `tests` are given only while the changes after them are not committed.

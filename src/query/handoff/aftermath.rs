@@ -1,7 +1,9 @@
 //! What git shows to have happened since a session ended.
 
 use jiff::{SignedDuration, Timestamp};
+use rustc_hash::FxHashMap;
 
+use super::delivery::Delivery;
 use crate::answer::handoff;
 use crate::extract::Work;
 use crate::extract::stage::Stage;
@@ -27,6 +29,8 @@ pub struct Aftermath {
     pub merged_branch: Option<String>,
     pub pull_request: Option<u32>,
     pub pull_request_title: Option<String>,
+    /// By hash, the pull request that brought each of the session's own commits.
+    own_pull_requests: FxHashMap<String, u32>,
     /// The last commit that the session's commands made, or that the person made meanwhile.
     last_commit_during: Option<Timestamp>,
     /// A remote has every local commit.
@@ -34,9 +38,8 @@ pub struct Aftermath {
 }
 
 impl Aftermath {
-    /// `last_commit` holds the session's last edits.
-    pub fn of(context: &Context, project: &Project, work: &Work, last_commit: Option<&Commit>) -> Self {
-        let read = |repository: &Repository| Self::read(repository, project, work, last_commit);
+    pub fn of(context: &Context, project: &Project, work: &Work, delivery: &Delivery) -> Self {
+        let read = |repository: &Repository| Self::read(repository, project, work, delivery);
         let mut aftermath = context.ask_git(project, read).unwrap_or_default();
         aftermath.last_commit_during = aftermath.last_commit_during.max(open_items::last_own_commit(work));
         aftermath
@@ -47,9 +50,17 @@ impl Aftermath {
         Sequel { last_commit, moved_on: self.merged }
     }
 
+    pub fn is_merged_after(&self, work: &Work) -> bool {
+        self.merged > work.activity.bounds().map(|(_, ended)| ended)
+    }
+
     /// Whether a step is a push that has been made since.
     pub fn has_pushed(&self, step: &Step) -> bool {
         self.is_all_pushed && is_push(step)
+    }
+
+    pub fn own_line(&self, commit: &Commit) -> handoff::Commit {
+        handoff::Commit { pull_request: self.own_pull_requests.get(&commit.hash).copied(), ..line(commit) }
     }
 
     /// Newest first.
@@ -57,12 +68,7 @@ impl Aftermath {
         self.commits.iter().rev().map(line).collect()
     }
 
-    fn read(
-        repository: &Repository,
-        project: &Project,
-        work: &Work,
-        last_commit: Option<&Commit>,
-    ) -> Result<Self, String> {
+    fn read(repository: &Repository, project: &Project, work: &Work, delivery: &Delivery) -> Result<Self, String> {
         let Some((_, ended)) = work.activity.bounds() else { return Ok(Self::default()) };
         let touched: Vec<(Timestamp, &str)> =
             work.steps.iter().filter_map(|step| Some((step.at, project.in_repository(&step.touch()?.path)))).collect();
@@ -80,18 +86,19 @@ impl Aftermath {
         let commits =
             after.iter().take(MAX_COMMITS_OPENED).filter(is_related).take(MAX_LISTED_COMMITS).cloned().collect();
 
-        let routes = repository.routes(Some(since))?;
+        let routes =
+            repository.routes(Some(delivery.commits.first().map_or(since, |first| since.min(first.authored))))?;
         let branch = work.landmarks.branch_at(ended).filter(|branch| !routes.is_trunk(branch));
         let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
         let by_branch = || {
-            routes
-                .all
-                .iter()
-                .find(|route| route.merged.is_some() && branch.is_some() && route.branch.as_deref() == branch)
+            // What was edited after the merge is not in it.
+            let last_edit = touched.last().map(|(at, _)| *at);
+            let mut merged = routes.all.iter().filter(|route| route.merged > last_edit);
+            merged.find(|route| branch.is_some() && route.branch.as_deref() == branch)
         };
         // The session may have gone to another branch after its work was done.
-        let by_commit = last_commit.and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
+        let by_commit = delivery.last_commit().and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
         let by_commit = by_commit.filter(|route| route.merged.is_some() && route.pull_request.is_some());
         let by_squash = || {
             let (at, claim) = work.steps.iter().rev().find_map(|step| Some((step.at, step.run()?.commits.last()?)))?;
@@ -101,7 +108,9 @@ impl Aftermath {
         let route =
             number.and_then(|number| routes.numbered(number)).or(by_commit).or_else(by_branch).or_else(by_squash);
         let tried_to_push = work.steps.iter().any(is_push);
+        let brought_by = |commit: &Commit| Some((commit.hash.clone(), routes.all[routes.of(commit)?].pull_request?));
         Ok(Self {
+            own_pull_requests: delivery.commits.iter().filter_map(brought_by).collect(),
             is_all_pushed: routes.has_remote && tried_to_push && repository.unpushed()?.is_empty(),
             commit_count: after.len(),
             commits,
@@ -120,7 +129,7 @@ impl Aftermath {
 }
 
 pub fn line(commit: &Commit) -> handoff::Commit {
-    handoff::Commit { hash: commit.hash.clone(), message: commit.subject.clone() }
+    handoff::Commit { hash: commit.hash.clone(), message: commit.subject.clone(), pull_request: None }
 }
 
 fn is_push(step: &Step) -> bool {

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 
 use jiff::{SignedDuration, Timestamp};
+use providers::Window;
 use rustc_hash::FxHashSet;
 
 use crate::extract::Work;
@@ -10,7 +11,7 @@ use crate::extract::prose::subject;
 use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::{Commit, Repository};
 use crate::history::{Project, Session};
-use crate::query::commits::Witnesses;
+use crate::query::commits::{Authored, Witnesses};
 use crate::query::edit_evidence::{Edits, MAX_WAIT, Unclaimed};
 use crate::query::{Context, open_items};
 
@@ -29,7 +30,7 @@ pub struct Delivery {
     pub main: Option<MainCommit>,
     /// What those commits changed.
     pub files: FxHashSet<String>,
-    /// The last commit by hand that took its edits in with other work.
+    /// The last commit that took its edits in with other work.
     pub swept_into: Option<Commit>,
     /// A commit followed the last edit.
     pub is_complete: bool,
@@ -40,10 +41,32 @@ pub struct MainCommit {
     pub body: String,
 }
 
+/// A commit that the session made, or that has its edits.
+struct Holder {
+    commit: Commit,
+    files: Vec<String>,
+}
+
+struct Search<'s> {
+    context: &'s Context<'s>,
+    session: &'s Session,
+    project: &'s Project,
+    work: &'s Work,
+    edits: &'s Edits,
+    /// The files that the session changed, as the repository names them.
+    touched: FxHashSet<&'s str>,
+    /// Its requests, replies and plan.
+    said: String,
+}
+
 impl Delivery {
     pub fn of(context: &Context, session: &Session, project: &Project, work: &Work, edits: &Edits) -> Self {
-        let read = |repository: &Repository| Self::read(context, session, project, repository, work, edits);
-        let mut delivery = context.ask_git(project, read).unwrap_or_default();
+        let touches = work.steps.iter().filter_map(|step| step.touch());
+        let touched = touches.map(|touch| project.in_repository(&touch.path)).collect();
+        let said = work.requests.iter().chain(&work.closings).map(|said| said.text.as_str());
+        let said = said.chain(work.plan.as_deref()).collect::<Vec<_>>().join("\n");
+        let search = Search { context, session, project, work, edits, touched, said };
+        let mut delivery = context.ask_git(project, |repository| search.in_repository(repository)).unwrap_or_default();
         // A squash or a rebase may have taken the commit out of the repository.
         delivery.is_complete |= closing_commit(work).is_some();
         delivery
@@ -53,66 +76,74 @@ impl Delivery {
     pub fn last_commit(&self) -> Option<&Commit> {
         self.commits.last().filter(|_| self.is_complete)
     }
+}
 
-    fn read(
-        context: &Context,
-        session: &Session,
-        project: &Project,
-        repository: &Repository,
-        work: &Work,
-        edits: &Edits,
-    ) -> Result<Self, String> {
-        let Some((began, ended)) = work.activity.bounds() else { return Ok(Self::default()) };
+impl Search<'_> {
+    fn in_repository(&self, repository: &Repository) -> Result<Delivery, String> {
+        let Self { context, project, work, .. } = *self;
         let first_edit = work.steps.iter().find(|step| step.touch().is_some()).map(|step| step.at);
-        let last_edit = last_edit(work);
-        let closing_commit = closing_commit(work);
-        let said = work.requests.iter().chain(&work.closings).map(|said| said.text.as_str());
-        let said = said.chain(work.plan.as_deref()).collect::<Vec<_>>().join("\n");
-        let mut all = repository.commits(began.checked_sub(ONE_SITTING).ok(), ended.checked_add(MAX_WAIT).ok())?;
-        all.retain(|commit| !commit.is_merge());
-        all.reverse();
-        let touches = work.steps.iter().filter_map(|step| step.touch());
-        let touched: FxHashSet<&str> = touches.map(|touch| project.in_repository(&touch.path)).collect();
+        let (last_edit, closing_commit) = (last_edit(work), closing_commit(work));
         let identity = repository.identity();
-        let mut commits = Vec::new();
+        let candidates = self.candidates(repository)?;
+        let committer = candidates.iter().find(|made| made.author.is_some()).map(|made| made.commit.author.clone());
+        let mut own: Vec<Holder> = Vec::new();
         let mut swept_into = None;
-        let mut not_yet_committed = touched.clone();
+        let mut not_yet_committed = self.touched.clone();
         let mut all_committed: Option<Timestamp> = None;
-        let all = Witnesses::of(context, session, &work.steps).attribute(all, &project.root);
-        let committer = all.iter().find(|made| made.author.is_some()).map(|made| made.commit.author.clone());
-        for (place, made) in all.into_iter().enumerate() {
-            let commit = made.commit;
+        for (place, Authored { commit, author }) in candidates.into_iter().enumerate() {
+            let is_by_its_command = author.is_some();
             let is_too_late = all_committed.is_some_and(|at| commit.authored.duration_since(at) > ONE_SITTING);
             let is_in_reach = place < MAX_COMMITS_OPENED
                 && committer.as_ref().is_none_or(|name| *name == commit.author)
                 && first_edit.is_some_and(|at| commit.authored >= at)
                 && closing_commit.is_none_or(|at| commit.authored.duration_since(at) <= ONE_COMMAND)
-                && !(is_too_late && (not_yet_committed.is_empty() || !commits.is_empty()));
-            let files =
-                if made.author.is_none() && is_in_reach { repository.files(&commit.hash) } else { Ok(Vec::new()) };
-            let unclaimed =
-                Unclaimed { commit: &commit, files: files.unwrap_or_default(), is_users: identity.owns(&commit) };
-            if made.author.is_none() && edits.authors(context, project, &[&unclaimed]).iter().all(Option::is_none) {
+                && !(is_too_late && (not_yet_committed.is_empty() || !own.is_empty()));
+            if !is_by_its_command && !is_in_reach {
                 continue;
             }
-            all_committed = all_committed.or(Some(commit.authored).filter(|at| Some(*at) >= last_edit));
-            not_yet_committed.retain(|path| !unclaimed.files.iter().any(|file| file == path));
-            // A commit by hand may only have swept the edits up with other work.
-            let own_files = unclaimed.files.iter().filter(|file| touched.contains(file.as_str())).count();
-            if own_files * 2 > unclaimed.files.len()
-                || made.author.is_some()
-                || subject::repeats(&commit.subject, &said)
-            {
-                commits.push(commit);
+            let files = repository.files(&commit.hash).unwrap_or_default();
+            let opened = Unclaimed { commit: &commit, files, is_users: identity.owns(&commit) };
+            if !is_by_its_command && self.edits.authors(context, project, &[&opened]).iter().all(Option::is_none) {
+                continue;
+            }
+            let holder = Holder { files: opened.files, commit };
+            all_committed = all_committed.or(Some(holder.commit.authored).filter(|at| Some(*at) >= last_edit));
+            not_yet_committed.retain(|path| !holder.files.iter().any(|file| file == path));
+            if is_by_its_command || self.is_about_its_work(&holder) {
+                own.push(holder);
             } else if !is_too_late {
-                swept_into = Some(commit);
+                swept_into = Some(holder.commit);
             }
         }
         // What it committed before its first edit was left over from earlier work.
-        let leftovers = commits.partition_point(|commit| first_edit.is_some_and(|at| commit.authored < at));
-        let main = main_commit(repository, &commits[leftovers..]).or_else(|| main_commit(repository, &commits));
-        let files = commits.iter().flat_map(|commit| repository.files(&commit.hash).unwrap_or_default()).collect();
-        Ok(Self { main, files, is_complete: all_committed.is_some(), commits, swept_into })
+        let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
+        let main = main_commit(repository, &own[leftovers..]).or_else(|| main_commit(repository, &own));
+        let files = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
+        let commits = own.into_iter().map(|holder| holder.commit).collect();
+        Ok(Delivery { commits, main, files, swept_into, is_complete: all_committed.is_some() })
+    }
+
+    /// Oldest first. Those that the session's commands made have an author.
+    fn candidates(&self, repository: &Repository) -> Result<Vec<Authored>, String> {
+        let Some((began, ended)) = self.work.activity.bounds() else { return Ok(Vec::new()) };
+        let mut all = repository.commits(began.checked_sub(ONE_SITTING).ok(), ended.checked_add(MAX_WAIT).ok())?;
+        all.retain(|commit| !commit.is_merge());
+        all.reverse();
+        Ok(Witnesses::of(self.context, self.session, &self.work.steps).attribute(all, &self.project.root))
+    }
+
+    /// A commit by hand or by another session may only have swept the edits up with other work.
+    fn is_about_its_work(&self, Holder { commit, files }: &Holder) -> bool {
+        let own_files = files.iter().filter(|file| self.touched.contains(file.as_str())).count();
+        let is_by_another_session = || {
+            let moment = Window { since: Some(commit.authored), until: Some(commit.authored) };
+            Witnesses::find(self.context, moment).attribute(vec![commit.clone()], &self.project.root)[0]
+                .author
+                .is_some()
+        };
+        let (has_its_words, has_its_files) =
+            (subject::repeats(&commit.subject, &self.said), own_files * 2 > files.len());
+        (has_its_words && has_its_files) || ((has_its_words || has_its_files) && !is_by_another_session())
     }
 }
 
@@ -125,12 +156,9 @@ fn last_edit(work: &Work) -> Option<Timestamp> {
     work.steps.iter().rfind(|step| step.touch().is_some()).map(|step| step.at)
 }
 
-fn main_commit(repository: &Repository, commits: &[Commit]) -> Option<MainCommit> {
-    let size = |commit: &Commit| {
-        let files = repository.files(&commit.hash).unwrap_or_default();
-        files.iter().filter(|file| is_source(file) && !is_test_file(file)).count()
-    };
-    let telling = commits.iter().filter(|commit| subject::names_work(&commit.subject)).take(MAX_COMMITS_OPENED);
-    let main = telling.min_by_key(|commit| (subject::kind(&commit.subject), Reverse(size(commit))))?;
+fn main_commit(repository: &Repository, holders: &[Holder]) -> Option<MainCommit> {
+    let size = |holder: &Holder| holder.files.iter().filter(|file| is_source(file) && !is_test_file(file)).count();
+    let telling = holders.iter().filter(|holder| subject::names_work(&holder.commit.subject));
+    let main = &telling.min_by_key(|holder| (subject::kind(&holder.commit.subject), Reverse(size(holder))))?.commit;
     Some(MainCommit { subject: main.subject.clone(), body: repository.body(&main.hash).unwrap_or_default() })
 }

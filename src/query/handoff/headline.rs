@@ -3,13 +3,15 @@
 use super::delivery::Delivery;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
-use crate::extract::{Work, changes};
+use crate::extract::{Work, changes, commits};
 use crate::sentences::ChangedFiles;
 
 const MAX_TITLE_CHARS: usize = 110;
 const EARLY_REQUESTS: usize = 3;
 /// Of more commits than this, the message of one does not tell of the whole.
 const MAX_COMMITS_TOLD_BY_ONE: usize = 2;
+/// A reply may have become untrue, once later turns have made more than one part in this many of the changes.
+const SHARE_OF_LATER_TURNS: u64 = 4;
 /// With this many commits, a session did enough of a pull request to be called after it.
 const MANY_COMMITS: usize = 3;
 
@@ -58,14 +60,16 @@ pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>,
     candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_TITLE_CHARS))
 }
 
-/// For a session whose name is only a turn in a conversation.
+/// For a session whose name is only a turn in a conversation, or that of its template.
 pub fn changed_files(work: &Work, name: &str) -> Option<ChangedFiles> {
     let names = changes::file_names(work.steps.iter().filter_map(|step| Some(step.touch()?.path.as_str())));
-    (is_talk(name) && !names.is_empty()).then(|| ChangedFiles(names.into_iter().map(str::to_owned).collect()))
+    let is_fed = work.requests.first().is_some_and(|opening| request::is_template(&opening.text));
+    ((is_talk(name) || name.ends_with('…') || is_fed) && !names.is_empty())
+        .then(|| ChangedFiles(names.into_iter().map(str::to_owned).collect()))
 }
 
 /// Pull requests and commits are written for those who were not there, so their words come before a reply's.
-pub fn description(work: &Work, delivery: &Delivery, title: &str) -> Option<String> {
+pub fn description(work: &Work, delivery: &Delivery, title: &str, is_automated: bool) -> Option<String> {
     // Of two tasks, it would be taken for the wrong one's.
     if has_moved_on(work) || opened(work).count() > 1 {
         return None;
@@ -78,11 +82,11 @@ pub fn description(work: &Work, delivery: &Delivery, title: &str) -> Option<Stri
     };
     let of_reply = || {
         let changed = work.changed_lines_by_turn();
-        // An earlier reply may since have become untrue.
-        let turn = changed.iter().rposition(|lines| *lines > 0)?;
-        let did_most = changed[turn] * 2 > changed.iter().sum();
-        let reply = work.closings.get(turn).filter(|_| did_most && has_few_commits)?;
-        description::of_reply(&reply.text)
+        let turn = (0..changed.len()).max_by_key(|turn| changed[*turn])?;
+        let (total, later): (u64, u64) = (changed.iter().sum(), changed[turn + 1..].iter().sum());
+        let is_still_true = changed[turn] * 2 > total && later * SHARE_OF_LATER_TURNS <= total;
+        let reply = &work.closings.get(turn).filter(|_| is_still_true && has_few_commits)?.text;
+        if is_automated { description::of_automated_reply(reply) } else { description::of_reply(reply) }
     };
     of_pull_request().or_else(of_commit).or_else(of_reply)
 }
@@ -103,7 +107,7 @@ fn subjects<'w>(work: &'w Work, delivery: &'w Delivery) -> Vec<&'w str> {
     let mut subjects: Vec<&str> = delivery.commits.iter().map(|commit| commit.subject.as_str()).collect();
     if subjects.is_empty() {
         let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere);
-        subjects.extend(runs.flat_map(|run| &run.commits).filter_map(|claim| claim.subject.as_deref()));
+        subjects = commits::standing_subjects(runs);
     }
     subject::ranked(subjects.into_iter().filter(|subject| subject::names_work(subject)))
 }

@@ -36,6 +36,7 @@ const EARLIER_SESSIONS: usize = 3;
 /// Of an earlier session, only its last day is read.
 const LAST_STRETCH: SignedDuration = SignedDuration::from_hours(24);
 const MAX_STEP_CHARS: usize = 240;
+const MAX_DELIVERED: usize = 10;
 
 pub fn answer(context: &Context) -> Result<Draft, String> {
     if context.arguments.has(&keys::SESSION_ID) {
@@ -63,12 +64,12 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let name = fixes::namer(|path| project.in_folder(path));
     let status = context.status(session, &work.ending, Window::default());
     let successor = context.successor(session, &work.ending);
-    let aftermath = Aftermath::of(context, &project, &work, delivery.last_commit());
+    let aftermath = Aftermath::of(context, &project, &work, &delivery);
     let (ends, failures) = if successor.is_some() { Default::default() } else { still_open(&work, status, &aftermath) };
     let tests = context.tests(&steps, &name);
     let files = repository::files(context, &project, &work, &delivery);
-    let is_all_committed =
-        project.location.is_some() && files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
+    let is_clean = files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
+    let is_all_committed = project.location.is_some() && is_clean;
     let proposal = Proposal::left_by(&work, Some(status)).filter(|proposal| proposal.is_open(aftermath.sequel()));
 
     let mut next_steps: Vec<NextStep> = remembered.noted_steps().into_iter().map(NextStep::Written).collect();
@@ -94,28 +95,33 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         .or_else(|| headline::changed_files(&work, &info.title).map(|files| context.say(&files)))
         .unwrap_or_else(|| info.title.clone());
     let left_off = account::left_off(context, &work, status, &aftermath, successor.as_ref());
-    let committed = delivery.is_complete && files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
+    let committed = delivery.is_complete && is_clean;
+    // A last edit that no commit holds was given up, if the branch was merged without it.
+    let is_delivered = committed || (is_clean && !delivery.commits.is_empty() && aftermath.is_merged_after(&work));
     let has_failed_tests = tests.as_ref().is_some_and(|tests| tests.result == TestResult::Failed);
-    let is_all_done = next_steps.is_empty() && !has_failed_tests && successor.is_none();
+    let is_accepted = !has_failed_tests || aftermath.is_merged_after(&work);
+    let is_all_done = next_steps.is_empty() && is_accepted && successor.is_none();
     Ok(Handoff {
-        description: headline::description(&work, &delivery, &title),
+        description: headline::description(&work, &delivery, &title, info.automated),
         title,
         committed,
-        finished: committed && is_all_done && account::came_to_an_end(&work, status, &aftermath),
-        commits: delivery.commits.iter().map(aftermath::line).collect(),
+        finished: is_delivered && is_all_done && account::came_to_an_end(&work, status, &aftermath),
+        commits: delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect(),
         more_commits: 0,
         committed_in: delivery.swept_into.as_ref().filter(|_| delivery.commits.is_empty()).map(aftermath::line),
         pushed_since: open_items::failing(&work, None).iter().any(|step| aftermath.has_pushed(step)),
         is_short: false,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
         goal,
-        delivered: titles::delivered(&work).map(|delivered| context.say(&delivered)),
+        delivered: titles::delivered(&work, MAX_DELIVERED).map(|delivered| context.say(&delivered)),
         outcome: account::outcome(&work).filter(|outcome| !left_off.contains(outcome)),
         left_off,
         next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
+        left_for_later: account::left_for_later(&work),
         plan: work.plan.clone(),
         decisions: remembered.decisions(context),
         dead_ends: remembered.dead_ends(context),
+        deliberate: if context.wants_document() { remembered.deliberate(context) } else { Vec::new() },
         preferences: remembered.preferences(context),
         open_errors: open_errors.iter().map(|error| context.error(error, &steps, &name)).collect(),
         tests,
@@ -159,8 +165,11 @@ fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
         let status = context.status(other, &work.ending, window);
         let mut open_items = Vec::new();
         if context.successor(other, &work.ending).is_none() {
-            let (ends, failures) =
-                still_open(&work, status, &Aftermath::of(context, &context.history().project_of(other), &work, None));
+            let (ends, failures) = still_open(
+                &work,
+                status,
+                &Aftermath::of(context, &context.history().project_of(other), &work, &Delivery::default()),
+            );
             open_items.extend(ends.iter().map(|end| end.item(None)));
             open_items.extend(failures.iter().rev().filter_map(|step| OpenItem::error(step, None)));
         }

@@ -3,7 +3,7 @@
 use providers::{Focus, Needle, Order, Wanted, Window};
 
 use crate::extract::notes::LessonKind;
-use crate::extract::prose::request;
+use crate::extract::prose::{is_talk, request};
 use crate::extract::requests::distinct;
 use crate::extract::steps::Diffs;
 use crate::extract::{Work, own};
@@ -89,6 +89,17 @@ impl Remembered {
 
     pub fn dead_ends(&self, context: &Context) -> Vec<String> {
         self.points(LessonKind::DeadEnd).iter().map(|point| line(context, point)).collect()
+    }
+
+    pub fn deliberate(&self, context: &Context) -> Vec<String> {
+        let is_deliberate = |point: &Point| match point {
+            Point::Written(_) => true,
+            // "Yes, I have it" answers a question of fact.
+            Point::Decision(Decision::Answered { answer, .. }) => !is_talk(answer),
+            _ => false,
+        };
+        let points = [LessonKind::Decision, LessonKind::DeadEnd].into_iter().flat_map(|kind| self.points(kind));
+        points.filter(is_deliberate).map(|point| line(context, &point)).collect()
     }
 
     /// Newest first.

@@ -37,6 +37,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.left_off, message(&handoff.left_off));
     page.section(words.standing, inline(&words.standing(handoff)));
     page.section(words.next_steps, list(&handoff.next_steps));
+    page.section(words.left_for_later, list(&handoff.left_for_later));
     page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));
     page.section(words.decisions, list(&handoff.decisions));
     page.section(words.dead_ends, list(&handoff.dead_ends));

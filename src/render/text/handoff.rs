@@ -26,6 +26,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.text_field(words.left_off, &handoff.left_off);
     screen.text_field(words.standing, words.standing(handoff));
     screen.list_field(words.next_steps, &handoff.next_steps);
+    screen.list_field(words.left_for_later, &handoff.left_for_later);
     screen.gap();
     screen.optional_field(words.plan, &handoff.plan);
     screen.gap();
