@@ -26,7 +26,7 @@ use library::Library;
 pub use locate::{Location, locate};
 use program::Program;
 use refs::{Tip, TipKind};
-pub use routes::{Route, Routes};
+pub use routes::{BRANCH_LIFETIME, Route, Routes};
 use working_copy::Comparison;
 
 /// History is not ordered by time when a clock was wrong. A walk back to `since` therefore goes this much further,

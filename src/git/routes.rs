@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use providers::Order;
 use regex::Regex;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -10,6 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Commit;
 use super::refs::{Tip, TipKind};
 
+/// How long before a merge its branch's commits are looked for.
+pub const BRANCH_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// Branches that work is merged into, besides the remote's default one.
 const TRUNKS: &[&str] = &["main", "master", "trunk", "develop", "development", "dev", "HEAD"];
 
@@ -23,6 +25,8 @@ pub struct Route {
     pub merged: Option<Timestamp>,
     /// Before its merge. For a squash, that is the squash itself.
     pub last_commit: Option<Commit>,
+    /// Of those that were made on the branch itself, where a merge tells.
+    pub commit_count: usize,
     /// One by the person who made most of its commits. `None` for a squash, which does not tell.
     pub main_commit: Option<Commit>,
 }
@@ -126,6 +130,7 @@ impl<'c> Walk<'c> {
         while let Some((merge, place)) = merges.pop() {
             let Some(tip) = merge.parents.get(1) else { continue };
             let own = self.unseen_first_parents(tip);
+            self.routes.all[place].commit_count = own.iter().filter(|commit| !commit.is_merge()).count();
             self.routes.all[place].main_commit = by_main_author(&own).cloned();
             for commit in own {
                 // A pull request that was merged into this one is work of its own.

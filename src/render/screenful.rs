@@ -18,7 +18,7 @@ const REQUEST_OPENING_CHARS: usize = 60;
 const MAX_STEPS: usize = 5;
 const MAX_REMEMBERED: usize = 2;
 const MAX_FILES: usize = 4;
-const MAX_COMMITS: usize = 10;
+const MAX_COMMITS: usize = 12;
 
 pub fn shorten(handoff: &mut Handoff) {
     handoff.is_short = true;
@@ -179,14 +179,21 @@ fn shorten_tests(handoff: &mut Handoff) {
     handoff.tests.take_if(|tests| is_merged || (tests.command == "git commit" && tests.edited_since.is_empty()));
     let Some(tests) = &mut handoff.tests else { return };
     tests.edited_since.retain(|path| !paths::is_absolute(path));
+    // The next steps name an error that is still open.
+    tests.error = tests
+        .error
+        .take()
+        .filter(|_| handoff.next_steps.is_empty())
+        .map(|error| shortened(&prose::plain(&error), MAX_ITEM_CHARS));
     // In a line that failed, the tests may not have been reached.
     let command = if tests.result == TestResult::Failed { &tests.command } else { test_step(&tests.command) };
     tests.command = shortened(without_plumbing(command), MAX_COMMAND_CHARS);
 }
 
+/// The last, as a here-document before it may have lines that look like one.
 fn test_step(command: &str) -> &str {
-    let mut steps = command.split(['\n', ';']).flat_map(|part| part.split("&&"));
-    steps.find(|step| Script::parse(step).category() == Category::Test).unwrap_or(command)
+    let steps: Vec<&str> = command.split(['\n', ';']).flat_map(|part| part.split("&&")).collect();
+    steps.into_iter().rfind(|step| Script::parse(step).category() == Category::Test).unwrap_or(command)
 }
 
 /// Without the redirects and filters at its end.

@@ -334,3 +334,39 @@ fn a_line_that_failed_before_its_tests_is_shown_whole() {
     coupons.ask("Go").run("ruff check . && pytest 2>&1 | tail", ASSERTION, 1).say("It fails.");
     assert_mentions(short(&home), &["`ruff check . && pytest` failed"]);
 }
+
+#[test]
+fn work_in_several_turns_is_told_in_a_sentence_for_each() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("Add coupons"), &repository, "coupon.py");
+    coupons.say("Done. Added coupons with a fixed discount.\n\nIf you like, I can do more.");
+    write(coupons.ask("They should expire"), &repository, "expiry.py");
+    coupons.say("Now each coupon expires after thirty days.");
+    let list = "- Added coupons with a fixed discount.\n- Now each coupon expires after thirty days.";
+    assert_eq!(home.json(&["handoff", "s"])["description"], list);
+}
+
+#[test]
+fn a_failed_test_that_was_committed_anyway_is_told_with_its_error() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    coupons.ask("Add coupons").run("pytest", ASSERTION, 1);
+    commit(&mut coupons, &repository, "coupon.py", "Add coupons");
+    let error = home.json(&["handoff", "s"])["tests"]["error"].take();
+    assert_mentions(&error, &["assert 3 == 4"]);
+    assert_mentions(short(&home), &["`pytest` failed", "assert 3 == 4"]);
+}
+
+#[test]
+fn an_automated_session_is_told_by_the_opening_of_its_reply() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut worker = session(&home, &repository, "s", "main", "09:00");
+    worker.ask(&format!("You are a worker.\n{}", "Follow the checklist to the letter. ".repeat(20)));
+    commit(&mut worker, &repository, "coupon.py", "Add coupons");
+    worker.say("Added coupons to the cart page, with 0 files skipped. I will exit now.\n- Checklist: done");
+    assert_eq!(home.json(&["handoff", "s"])["description"], "Added coupons to the cart page.");
+}

@@ -211,7 +211,7 @@ fn a_day_in_the_middle_of_a_pull_request_is_told_by_its_commits() {
         commit(&mut tax, &repository, &format!("part{place}.py"), subject);
     }
     merge(&repository, "tax", 12, "Charge tax", Clock::at("2026-03-11T09:00:00Z").0);
-    let list = "Done\n- Worked on #12 Charge tax (5 commits)\n  - Add the rates\n  - Round each line\n";
+    let list = "Done\n- Worked on #12 Charge tax\n  - Add the rates\n  - Round each line\n";
     assert_eq!(note(&home, &[DAY]), format!("**Tue 10 Mar · shop**\n\n{list}"));
 }
 
@@ -252,4 +252,21 @@ fn work_in_a_repository_that_is_gone_is_told_from_the_commands() {
     assert_mentions(note(&home, &[DAY]), &["Done\n- Opened money#8 Fix rounding\n"]);
     assert_like(&work(&home)[0], serde_json::json!({"repository": "money", "pullRequest": {"number": 8}}));
     assert_lacks(note(&home, &[DAY, "--exclude", "/srv/code/money"]), &["money"]);
+}
+
+#[test]
+fn changes_that_other_commits_have_left_behind_were_worked_on_and_are_not_in_progress() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut trial = session(&home, &repository, "s", "main", "09:00");
+    trial.ask("Add coupons").create("coupon.py", "discount = 5\n");
+    for minute in ["04", "08", "12", "16"] {
+        trial.at(&format!("{DAY}T09:{minute}:00Z")).run("ls", "coupon.py", 0);
+    }
+    trial.say("That did not work out.");
+    for (file, time) in [("banner", "10:00"), ("receipt", "11:00"), ("refund", "12:00")] {
+        repository.write(&format!("{file}.py"), "on = True\n").commit(&format!("Add a {file}"), at(time));
+    }
+    assert_mentions(note(&home, &[DAY]), &["- Worked on “Add coupons”\n"]);
+    assert_lacks(note(&home, &[DAY]), &["In progress"]);
 }

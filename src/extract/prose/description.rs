@@ -8,7 +8,7 @@ use super::{excerpt, next, outcome, pattern, plain, sentences, without_openings,
 use crate::shell::is_among;
 use crate::text::is_ideograph;
 
-const MAX_CHARS: usize = 640;
+const MAX_CHARS: usize = 860;
 /// A paragraph that opens so signs a message.
 const SIGNATURES: &[&str] = &["🤖", "Generated with", "Made with", "(cherry picked"];
 const PROBLEM_HEADINGS: &str =
@@ -16,8 +16,11 @@ const PROBLEM_HEADINGS: &str =
 const CHANGE_HEADINGS: &str = "the fix|fix|solution|the change|change|changes|what changed|what this does|summary";
 const CHANGE_WORDS: &str = "added addressed adds built changed changes converted created deleted documented dropped extracted fix fixed \
     implemented made merged moved new now refactored removed renamed replaced rewrote simplified split switched updated wrote";
+const STATEMENT_OPENINGS: &str = "built completely made now rewrote split the wrote";
+const ADVICE_OPENINGS: &str = "if you|you can|you could|you may|to test|to verify|to try";
+const GIT_WORDS: &str = "committed pushed rebase rebased";
 const MAX_PARAGRAPHS_BEFORE_CHANGE: usize = 2;
-const CHECKS: &[&str] = &["Verification:", "I verified ", "I also verified "];
+const CHECKS: &[&str] = &["Verification:", "I verified ", "I also verified ", "Let me know "];
 /// A reply tells how git stood then.
 const PASSING_STATES: &[&str] = &["git status", "untracked", "uncommitted", "unstaged", "not committed"];
 
@@ -68,6 +71,8 @@ pub fn of_reply(reply: &str) -> Option<String> {
     let first =
         paragraphs.iter().take(MAX_PARAGRAPHS_BEFORE_CHANGE).position(|paragraph| tells_of_a_change(paragraph))?;
     paragraphs.drain(..first);
+    let is_advice = |paragraph: &&str| without_openings(paragraph, ADVICE_OPENINGS).len() < paragraph.trim().len();
+    paragraphs.truncate(paragraphs.iter().position(is_advice).unwrap_or(usize::MAX));
     Some(excerpt(&paragraphs.join("\n\n"), MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
 }
 
@@ -75,6 +80,16 @@ pub fn of_reply(reply: &str) -> Option<String> {
 fn tells_of_a_change(paragraph: &str) -> bool {
     let opens_in_the_past = words(paragraph).next().is_some_and(|first| first.ends_with("ed"));
     opens_in_the_past || paragraph.contains(is_ideograph) || words(paragraph).any(|word| is_among(&word, CHANGE_WORDS))
+}
+
+/// The sentence of a reply that says what was changed, if it opens with one.
+pub fn in_a_sentence(reply: &str) -> Option<String> {
+    let told = outcome::of_reply(reply)?;
+    let is_a_statement =
+        words(&told).next().is_some_and(|first| first.ends_with("ed") || is_among(&first, STATEMENT_OPENINGS));
+    let is_about_git = words(&told).any(|word| is_among(&word, GIT_WORDS));
+    let is_told = told.starts_with(is_ideograph) || (is_a_statement && tells_of_a_change(&told));
+    (is_told && !is_about_git).then_some(told)
 }
 
 /// An automated session opens its reply with what it did, and then goes through its template's checklist.

@@ -165,7 +165,11 @@ fn leads_in(line: &Line) -> bool {
 fn drop_lead_in(lines: &mut Vec<Line>) {
     let Some(mut last) = lines.pop_if(|last| leads_in(last)) else { return };
     last.text = match (last.kind, sentences(&last.text).split_last()) {
-        (Kind::Item, _) => last.text.trim_end_matches([':', '：']).to_owned(),
+        // Its last clause is what led in.
+        (Kind::Item, _) => match last.text.rsplit_once(", ") {
+            Some((before, clause)) if !clause.contains(' ') => before.to_owned(),
+            _ => last.text.trim_end_matches([':', '：']).to_owned(),
+        },
         (Kind::Paragraph, Some((_, before))) => joined(before),
         _ => String::new(),
     };

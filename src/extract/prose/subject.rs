@@ -113,10 +113,11 @@ pub fn repeats(subject: &str, title: &str) -> bool {
     content_words(&new.join(" "), UPKEEP_WORDS) * 2 <= content_words(subject, UPKEEP_WORDS)
 }
 
-/// Whether a subject has all that a title of several words names.
+/// Whether a subject has nearly all that a title of several words names.
 pub fn restates(subject: &str, title: &str) -> bool {
-    let known: Vec<String> = words(subject).collect();
-    content_words(title, UPKEEP_WORDS) >= 3 && words(title).all(|word| known.contains(&word))
+    let title = without_label(title);
+    let named = content_words(title, UPKEEP_WORDS);
+    named >= 3 && things_in_common(subject, title) * 4 >= named * 3
 }
 
 /// Whether two texts name any one thing in common.

@@ -8,7 +8,7 @@ use crate::answer::handoff;
 use crate::extract::Work;
 use crate::extract::stage::Stage;
 use crate::extract::steps::Step;
-use crate::git::{Commit, Repository};
+use crate::git::{BRANCH_LIFETIME, Commit, Repository};
 use crate::history::Project;
 use crate::query::Context;
 use crate::query::open_items::{self, Sequel};
@@ -29,6 +29,7 @@ pub struct Aftermath {
     pub merged_branch: Option<String>,
     pub pull_request: Option<u32>,
     pub pull_request_title: Option<String>,
+    pub made_most_of_the_pull_request: bool,
     /// By hash, the pull request that brought each of the session's own commits.
     own_pull_requests: FxHashMap<String, u32>,
     /// The last commit that the session's commands made, or that the person made meanwhile.
@@ -86,8 +87,8 @@ impl Aftermath {
         let commits =
             after.iter().take(MAX_COMMITS_OPENED).filter(is_related).take(MAX_LISTED_COMMITS).cloned().collect();
 
-        let routes =
-            repository.routes(Some(delivery.commits.first().map_or(since, |first| since.min(first.authored))))?;
+        let first_commit = delivery.commits.first().and_then(|first| first.authored.checked_sub(BRANCH_LIFETIME).ok());
+        let routes = repository.routes(Some(first_commit.map_or(since, |first| first.min(since))))?;
         let branch = work.landmarks.branch_at(ended).filter(|branch| !routes.is_trunk(branch));
         let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
@@ -109,7 +110,13 @@ impl Aftermath {
             number.and_then(|number| routes.numbered(number)).or(by_commit).or_else(by_branch).or_else(by_squash);
         let tried_to_push = work.steps.iter().any(is_push);
         let brought_by = |commit: &Commit| Some((commit.hash.clone(), routes.all[routes.of(commit)?].pull_request?));
+        let is_on_its_route = |commit: &&Commit| {
+            route.zip(routes.of(commit)).is_some_and(|(own, place)| std::ptr::eq(own, &routes.all[place]))
+        };
+        let own_count = delivery.commits.iter().filter(is_on_its_route).count();
         Ok(Self {
+            made_most_of_the_pull_request: route
+                .is_some_and(|route| route.commit_count > 0 && own_count * 2 > route.commit_count),
             own_pull_requests: delivery.commits.iter().filter_map(brought_by).collect(),
             is_all_pushed: routes.has_remote && tried_to_push && repository.unpushed()?.is_empty(),
             commit_count: after.len(),

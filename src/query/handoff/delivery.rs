@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use crate::extract::Work;
 use crate::extract::prose::subject;
+use crate::extract::steps::Step;
 use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::{Commit, Repository};
 use crate::history::{Project, Session};
@@ -91,7 +92,7 @@ impl Search<'_> {
         let mut not_yet_committed = self.touched.clone();
         let mut all_committed: Option<Timestamp> = None;
         for (place, Authored { commit, author }) in candidates.into_iter().enumerate() {
-            let is_by_its_command = author.is_some();
+            let is_by_its_command = author.is_some() || ends_on_its_command(work, &commit);
             let is_too_late = all_committed.is_some_and(|at| commit.authored.duration_since(at) > ONE_SITTING);
             let is_in_reach = place < MAX_COMMITS_OPENED
                 && committer.as_ref().is_none_or(|name| *name == commit.author)
@@ -145,6 +146,12 @@ impl Search<'_> {
             (subject::repeats(&commit.subject, &self.said), own_files * 2 > files.len());
         (has_its_words && has_its_files) || ((has_its_words || has_its_files) && !is_by_another_session())
     }
+}
+
+/// A command that waited long for the person's consent is too far from its commit to be a witness of it.
+fn ends_on_its_command(work: &Work, commit: &Commit) -> bool {
+    let last = work.steps.last().filter(|step| step.at <= commit.authored && work.ending.unfinished_call.is_some());
+    last.and_then(Step::run).is_some_and(|run| run.command.contains("commit") && run.command.contains(&commit.subject))
 }
 
 /// When the session itself committed its last edits.

@@ -1,22 +1,20 @@
-//! What a session's work is called, and what it is.
+//! What a session's work is called.
 
+use super::aftermath::Aftermath;
 use super::delivery::Delivery;
 use crate::extract::landmarks::PullRequest;
-use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
+use crate::extract::prose::{is_talk, plain, request, shortened, subject};
 use crate::extract::{Work, changes, commits};
 use crate::sentences::ChangedFiles;
 
 const MAX_TITLE_CHARS: usize = 110;
 const EARLY_REQUESTS: usize = 3;
-/// Of more commits than this, the message of one does not tell of the whole.
-const MAX_COMMITS_TOLD_BY_ONE: usize = 2;
-/// A reply may have become untrue, once later turns have made more than one part in this many of the changes.
-const SHARE_OF_LATER_TURNS: u64 = 4;
 /// With this many commits, a session did enough of a pull request to be called after it.
 const MANY_COMMITS: usize = 3;
 
 /// A session is called after how it began, which is often a chore. `None` if nothing says more than that name.
-pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>, name: &str) -> Option<String> {
+pub fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str) -> Option<String> {
+    let pull_request_title = aftermath.pull_request_title.as_deref();
     let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.as_str());
     let branch_title = last_branch.and_then(request::branch_title);
     let mut tasks: Vec<&str> = opened(work).filter_map(|opened| opened.title.as_deref()).collect();
@@ -41,15 +39,18 @@ pub fn title(work: &Work, delivery: &Delivery, pull_request_title: Option<&str>,
     let has_changes = work.steps.iter().any(|step| step.touch().is_some());
     let is_misnamed = branch_title.as_deref() == Some(name) && !is_asked_for(name);
     let is_vague = has_changes && request::topic_title(name).is_none();
+    let names_its_commits = |title: &&str| {
+        let is_related = aftermath.made_most_of_the_pull_request || names_main_commit(title) || is_asked_for(title);
+        // Without a space, it is the name of a branch.
+        delivery.commits.len() >= MANY_COMMITS && is_related && (title.contains(' ') || !title.contains('/'))
+    };
     let candidates = [
         tasks.first().map(|title| (*title).to_owned()),
         only_subject.map(str::to_owned),
         // A squash took its commits, and one of them named the pull request.
         pull_request_title.filter(|title| delivery.commits.is_empty() && subjects.contains(title)).map(str::to_owned),
         plan,
-        pull_request_title
-            .filter(|title| delivery.commits.len() >= MANY_COMMITS && (names_main_commit(title) || is_asked_for(title)))
-            .map(str::to_owned),
+        pull_request_title.filter(names_its_commits).map(str::to_owned),
         request::task_title(name).filter(|name| names_main_commit(name)),
         main_subject.map(str::to_owned),
         opening.filter(|_| name.ends_with('…') || is_misnamed).and_then(request::first_sentence).filter(|sentence| {
@@ -68,42 +69,19 @@ pub fn changed_files(work: &Work, name: &str) -> Option<ChangedFiles> {
         .then(|| ChangedFiles(names.into_iter().map(str::to_owned).collect()))
 }
 
-/// Pull requests and commits are written for those who were not there, so their words come before a reply's.
-pub fn description(work: &Work, delivery: &Delivery, title: &str, is_automated: bool) -> Option<String> {
-    // Of two tasks, it would be taken for the wrong one's.
-    if has_moved_on(work) || opened(work).count() > 1 {
-        return None;
-    }
-    let has_few_commits = subjects(work, delivery).len() <= MAX_COMMITS_TOLD_BY_ONE;
-    let of_pull_request = || opened(work).next()?.description.clone();
-    let of_commit = || {
-        let main = delivery.main.as_ref()?;
-        description::of_message(&main.body).filter(|_| has_few_commits || main.subject == title)
-    };
-    let of_reply = || {
-        let changed = work.changed_lines_by_turn();
-        let turn = (0..changed.len()).max_by_key(|turn| changed[*turn])?;
-        let (total, later): (u64, u64) = (changed.iter().sum(), changed[turn + 1..].iter().sum());
-        let is_still_true = changed[turn] * 2 > total && later * SHARE_OF_LATER_TURNS <= total;
-        let reply = &work.closings.get(turn).filter(|_| is_still_true && has_few_commits)?.text;
-        if is_automated { description::of_automated_reply(reply) } else { description::of_reply(reply) }
-    };
-    of_pull_request().or_else(of_commit).or_else(of_reply)
-}
-
-fn opened(work: &Work) -> impl DoubleEndedIterator<Item = &PullRequest> {
+pub fn opened(work: &Work) -> impl DoubleEndedIterator<Item = &PullRequest> {
     work.landmarks.own_pull_requests().filter(|told| told.is_opened)
 }
 
 /// Whether it opened a pull request, and then went on to another task's branch.
-fn has_moved_on(work: &Work) -> bool {
+pub fn has_moved_on(work: &Work) -> bool {
     let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.as_str());
     let is_a_task = last_branch.and_then(request::branch_title).is_some();
     is_a_task && opened(work).next_back().is_some_and(|told| work.landmarks.branch_at(told.at) != last_branch)
 }
 
 /// Those that name work, the most notable first. Where git no longer has the commits, the commands tell.
-fn subjects<'w>(work: &'w Work, delivery: &'w Delivery) -> Vec<&'w str> {
+pub fn subjects<'w>(work: &'w Work, delivery: &'w Delivery) -> Vec<&'w str> {
     let mut subjects: Vec<&str> = delivery.commits.iter().map(|commit| commit.subject.as_str()).collect();
     if subjects.is_empty() {
         let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere);

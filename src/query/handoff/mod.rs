@@ -7,6 +7,7 @@ mod delivery;
 mod headline;
 mod remembered;
 mod repository;
+mod summary;
 
 use jiff::SignedDuration;
 use providers::{Focus, Order, Window};
@@ -91,7 +92,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         .or(info.branch)
         .filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
-    let title = headline::title(&work, &delivery, aftermath.pull_request_title.as_deref(), &info.title)
+    let title = headline::title(&work, &delivery, &aftermath, &info.title)
         .or_else(|| headline::changed_files(&work, &info.title).map(|files| context.say(&files)))
         .unwrap_or_else(|| info.title.clone());
     let left_off = account::left_off(context, &work, status, &aftermath, successor.as_ref());
@@ -101,11 +102,12 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let has_failed_tests = tests.as_ref().is_some_and(|tests| tests.result == TestResult::Failed);
     let is_accepted = !has_failed_tests || aftermath.is_merged_after(&work);
     let is_all_done = next_steps.is_empty() && is_accepted && successor.is_none();
+    let finished = is_delivered && is_all_done && account::came_to_an_end(&work, status, &aftermath);
     Ok(Handoff {
-        description: headline::description(&work, &delivery, &title, info.automated),
+        description: summary::of(&work, &delivery, &title, info.automated),
         title,
         committed,
-        finished: is_delivered && is_all_done && account::came_to_an_end(&work, status, &aftermath),
+        finished,
         commits: delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect(),
         more_commits: 0,
         committed_in: delivery.swept_into.as_ref().filter(|_| delivery.commits.is_empty()).map(aftermath::line),
@@ -121,7 +123,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         plan: work.plan.clone(),
         decisions: remembered.decisions(context),
         dead_ends: remembered.dead_ends(context),
-        deliberate: if context.wants_document() { remembered.deliberate(context) } else { Vec::new() },
+        deliberate: if context.wants_document() { remembered.deliberate(context, finished) } else { Vec::new() },
         preferences: remembered.preferences(context),
         open_errors: open_errors.iter().map(|error| context.error(error, &steps, &name)).collect(),
         tests,

@@ -91,11 +91,12 @@ impl Remembered {
         self.points(LessonKind::DeadEnd).iter().map(|point| line(context, point)).collect()
     }
 
-    pub fn deliberate(&self, context: &Context) -> Vec<String> {
+    /// The person's answers steer the work only until it is finished.
+    pub fn deliberate(&self, context: &Context, is_finished: bool) -> Vec<String> {
         let is_deliberate = |point: &Point| match point {
             Point::Written(_) => true,
             // "Yes, I have it" answers a question of fact.
-            Point::Decision(Decision::Answered { answer, .. }) => !is_talk(answer),
+            Point::Decision(Decision::Answered { answer, .. }) => !is_finished && !is_talk(answer),
             _ => false,
         };
         let points = [LessonKind::Decision, LessonKind::DeadEnd].into_iter().flat_map(|kind| self.points(kind));

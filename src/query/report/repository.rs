@@ -2,19 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use jiff::SignedDuration;
 use providers::{Window, paths};
 
 use super::part::Part;
 use super::project::Evidence;
 use crate::extract::steps::Step;
-use crate::git::{Commit, FileState, Repository, Routes};
+use crate::git::{BRANCH_LIFETIME, Commit, FileState, Repository, Routes};
 use crate::history::Project;
 use crate::query::commits::{self, Authored};
 use crate::query::{Context, keys};
-
-/// A branch that is merged in the window may have had its last commit this long before.
-const BRANCH_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 
 #[derive(Default)]
 pub struct GitFacts {

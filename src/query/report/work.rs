@@ -209,9 +209,12 @@ fn lines(piece: &Piece) -> Option<Lines> {
 pub fn highlights(subjects: Vec<&str>, title: &str) -> Vec<String> {
     let mut subjects = subject::ranked(subjects);
     subjects.retain(|subject| !subject::follows_up(subject));
-    // Documents go without saying beside the work that they are for.
-    if !subjects.iter().all(|subject| subject::is_about_documents(subject)) {
-        subjects.retain(|subject| !subject::is_about_documents(subject));
+    // Documents go without saying beside the work that they are for, and so do tests unless there was much work.
+    let is_much = subjects.len() > MAX_HIGHLIGHTS;
+    let is_beside =
+        |subject: &&str| subject::is_about_documents(subject) || (!is_much && subject::kind(subject) == Kind::Upkeep);
+    if !subjects.iter().all(is_beside) {
+        subjects.retain(|subject| !is_beside(subject));
     }
     let told = subjects.into_iter().map(|subject| plain(subject::without_scope(subject)));
     let others: Vec<String> =

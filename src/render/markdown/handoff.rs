@@ -45,7 +45,13 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.open_errors, bullets(handoff.open_errors.iter().map(error)));
     if let Some(tests) = &handoff.tests {
         let status = inline(&words.test_status(tests, moment));
-        page.section(words.tests, joined([code(&one_line(&tests.command)), status], " "));
+        page.section(
+            words.tests,
+            dotted([
+                joined([code(&one_line(&tests.command)), status], " "),
+                inline(tests.error.as_deref().unwrap_or("")),
+            ]),
+        );
     }
     let listed = || {
         joined([bullets(handoff.files.iter().map(|changed| file(changed, words))), words.more_files(handoff)], "\n\n")

@@ -189,9 +189,9 @@ impl<'r> Note<'r> {
 
     /// Other work was committed after it, and git shows nothing left over.
     fn is_left_behind(&self, piece: &Piece) -> bool {
-        let later = self.work.iter().filter(|other| other.first_at > piece.last_at).map(|other| other.commit_count);
+        let later = self.project.commits.iter().filter(|commit| commit.date > piece.last_at).count();
         let has_uncommitted = self.project.open_items.iter().any(|item| item.kind == OpenKind::Uncommitted);
-        piece.pull_request.is_none() && !has_uncommitted && later.sum::<usize>() >= MANY_COMMITS
+        piece.pull_request.is_none() && !has_uncommitted && later >= MANY_COMMITS
     }
 
     /// The most significant pieces, and a count of the others.
@@ -227,7 +227,7 @@ impl<'r> Note<'r> {
             // On the main branch, only a session ties the commits together.
             let margin = if pieces::is_on_the_main_branch(piece) { "" } else { "  " };
             // The list below it is then seen to be a part.
-            let is_in_part = !margin.is_empty() && details.len() > 0 && piece.commit_count > 2 * details.len();
+            let is_in_part = !margin.is_empty() && details.len() > 0 && piece.commit_count > MAX_HIGHLIGHTS;
             let line = if is_in_part {
                 fill(words.aside, &[&line, &counted(words.n_commits, piece.commit_count)])
             } else {

@@ -37,6 +37,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.field(words.open_errors, Wrap, handoff.open_errors.iter().flat_map(|error| parts::error_rows(words, error)));
     if let Some(tests) = &handoff.tests {
         parts::tests(screen, tests, moment);
+        screen.optional_field("", &tests.error);
     }
     let file = |file: &File| {
         let now = file.state.map_or(span(PLAIN, ""), |now| state(words, now));

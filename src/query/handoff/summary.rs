@@ -1,0 +1,63 @@
+//! What a session's work is, in words that were written about it.
+
+use std::cmp::Reverse;
+
+use providers::Order;
+
+use super::delivery::Delivery;
+use super::headline::{has_moved_on, opened, subjects};
+use crate::extract::Work;
+use crate::extract::prose::{description, subject};
+
+/// Of more commits than this, the subjects tell more than the replies.
+const MAX_COMMITS_TOLD_BY_REPLIES: usize = 2;
+/// A reply tells only of its own turn, so the others may have made no more than one part in this many of the changes.
+const SHARE_OF_OTHER_TURNS: u64 = 3;
+const MAX_TURNS_LISTED: usize = 5;
+
+/// Pull requests and commits are written for those who were not there, so their words come before a reply's.
+pub fn of(work: &Work, delivery: &Delivery, title: &str, is_automated: bool) -> Option<String> {
+    // Of two tasks, it would be taken for the wrong one's.
+    if has_moved_on(work) || opened(work).count() > 1 {
+        return None;
+    }
+    let subjects = subjects(work, delivery);
+    let of_pull_request = || opened(work).next()?.description.clone();
+    let of_commit = || {
+        let main = delivery.main.as_ref()?;
+        let only_serves_it = |other: &&str| *other == main.subject || subject::kind(other) >= subject::Kind::Upkeep;
+        description::of_message(&main.body).filter(|_| main.subject == title || subjects.iter().all(only_serves_it))
+    };
+    let of_replies = || {
+        if is_automated {
+            return description::of_automated_reply(main_reply(work)?);
+        }
+        turn_by_turn(work).or_else(|| description::of_reply(main_reply(work)?))
+    };
+    of_pull_request()
+        .or_else(of_commit)
+        .or_else(|| of_replies().filter(|_| subjects.len() <= MAX_COMMITS_TOLD_BY_REPLIES))
+}
+
+/// The reply to the turn that made nearly all of the changes.
+fn main_reply(work: &Work) -> Option<&str> {
+    let changed = work.changed_lines_by_turn();
+    let turn = (0..changed.len()).max_by_key(|turn| changed[*turn]).filter(|turn| changed[*turn] > 0)?;
+    let total: u64 = changed.iter().sum();
+    let reply = work.closings.get(turn).filter(|_| (total - changed[turn]) * SHARE_OF_OTHER_TURNS <= total)?;
+    Some(&reply.text)
+}
+
+/// A sentence for each of the largest turns, in order, so that a later one is seen to correct an earlier.
+fn turn_by_turn(work: &Work) -> Option<String> {
+    let changed = work.changed_lines_by_turn();
+    let turns = work.closings.iter().enumerate().filter(|(turn, _)| changed[*turn] > 0);
+    let mut told: Vec<(usize, String)> =
+        turns.filter_map(|(turn, reply)| Some((turn, description::in_a_sentence(&reply.text)?))).collect();
+    told.order_by_key(|(turn, _)| Reverse(changed[*turn]));
+    told.truncate(MAX_TURNS_LISTED);
+    told.order_by_key(|(turn, _)| *turn);
+    let lines_told: u64 = told.iter().map(|(turn, _)| changed[*turn]).sum();
+    let lines: Vec<String> = told.into_iter().map(|(_, sentence)| format!("- {sentence}")).collect();
+    (lines.len() > 1 && lines_told * 2 > changed.iter().sum()).then(|| lines.join("\n"))
+}
