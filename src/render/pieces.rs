@@ -140,7 +140,9 @@ pub fn replaces(later: &Piece, earlier: &Piece) -> bool {
         suffix.trim_start_matches(['-', '_', 'v']).parse::<u8>().is_ok() && suffix.starts_with(['-', '_'])
     });
     let number = |piece: &Piece| piece.pull_request.as_ref().map(|pull_request| pull_request.number);
-    let is_opened_again = later.title == earlier.title && number(later) > number(earlier);
+    // Work that goes on after a pull request was merged may have its title.
+    let is_later = earlier.pull_request.is_some() || later.last_at >= earlier.last_at;
+    let is_opened_again = later.title == earlier.title && number(later) > number(earlier) && is_later;
     earlier.state != PieceState::Merged && (is_opened_again || (is_next_version && later.last_at > earlier.last_at))
 }
 

@@ -78,7 +78,7 @@ words! {
     issue: "issue {}", "问题 {}";
     merged_it: "Merged {}", "合并 {}";
     worked_on: "Worked on {}", "推进 {}";
-    set_aside: "Worked on “{}”", "推进“{}”";
+    set_aside: "Also worked on", "其他投入";
     opened_it: "Opened {}", "发起 {}";
     merged_for_others: "merged {} for others", "合并了他人的 {}";
     n_small_changes: "and 1 small change|and {} small changes", "另有 {} 项小改动";

@@ -267,6 +267,21 @@ fn changes_that_other_commits_have_left_behind_were_worked_on_and_are_not_in_pro
     for (file, time) in [("banner", "10:00"), ("receipt", "11:00"), ("refund", "12:00")] {
         repository.write(&format!("{file}.py"), "on = True\n").commit(&format!("Add a {file}"), at(time));
     }
-    assert_mentions(note(&home, &[DAY]), &["- Worked on “Add coupons”\n"]);
+    assert_mentions(note(&home, &[DAY]), &["Also worked on\n- Add coupons\n"]);
     assert_lacks(note(&home, &[DAY]), &["In progress"]);
+}
+
+#[test]
+fn a_busy_day_names_all_of_its_fixes_and_counts_its_upkeep() {
+    let home = Home::new();
+    let repository = shop(&home);
+    session(&home, &repository, "s", "main", "08:00").ask("Hello").say("Hello.");
+    for number in 1..=14 {
+        let label = if number <= 11 { "fix" } else { "docs" };
+        let subject = format!("{label}: the prices of aisle {number} (#{number})");
+        repository.git_at(at(&format!("09:{number:02}")), &["commit", "--allow-empty", "-m", &subject]);
+    }
+    let note = note(&home, &[DAY]);
+    assert_eq!(note.matches("- Merged #").count(), 11, "{note}");
+    assert_mentions(&note, &["- and 3 more: #12–#14"]);
 }

@@ -17,13 +17,13 @@ use crate::render::pieces::{self, Span};
 use crate::render::words::{Words, counted, fill};
 
 /// For one project. Each of several gets less, so that the note grows with the square root of their number.
-const DAY_ROOM: Room = Room { lines: 18, characters: 1_850 };
+const DAY_ROOM: Room = Room { lines: 20, characters: 1_850 };
 const PERIOD_ROOM: Room = Room { lines: 36, characters: 3_000 };
-/// No one reads a longer list, whatever room there is.
+/// A longer list is not read, so upkeep beyond these is only counted.
 const MAX_DAY_PIECES: usize = 8;
 const MAX_PERIOD_PIECES: usize = 12;
-/// So few more than that are named rather than counted.
-const MAX_EXTRA_PIECES: usize = 3;
+/// A list may grow by this many, if it then names all other work.
+const SPARE_LINES: usize = 8;
 /// A day's pieces share these.
 const DAY_HIGHLIGHTS: usize = 8;
 const MAX_HIGHLIGHTS: usize = 6;
@@ -47,6 +47,7 @@ struct Detail {
     /// Of the first section. The others get a third of this.
     pieces: usize,
     highlights: usize,
+    spare_lines: usize,
 }
 
 pub fn note(report: &Report, words: &Words) -> Page {
@@ -115,12 +116,13 @@ impl<'r> Note<'r> {
     /// With as much detail as fits. Highlights give way before pieces do.
     fn within(&self, room: Room) -> String {
         let most = if self.span == Span::Day { MAX_DAY_PIECES } else { MAX_PERIOD_PIECES };
-        let notable =
-            self.work.iter().filter(|piece| !piece.minor && subject::kind(&piece.title) <= Kind::Other).count();
-        let all = if notable <= most + MAX_EXTRA_PIECES { notable.max(most) } else { most };
         let shared = DAY_HIGHLIGHTS / self.work.iter().filter(|piece| !piece.minor).count().max(1);
-        let with_all = (1..=shared.min(MAX_HIGHLIGHTS)).rev().map(|highlights| Detail { pieces: all, highlights });
-        let with_fewer = (1..=all).rev().map(|pieces| Detail { pieces, highlights: 0 });
+        let with_all = (0..=shared.min(MAX_HIGHLIGHTS)).rev().map(|highlights| Detail {
+            pieces: most,
+            highlights,
+            spare_lines: SPARE_LINES,
+        });
+        let with_fewer = (1..=most).rev().map(|pieces| Detail { pieces, highlights: 0, spare_lines: 0 });
         let mut text = String::new();
         for detail in with_all.chain(with_fewer) {
             text = self.written(detail);
@@ -135,7 +137,9 @@ impl<'r> Note<'r> {
         let words = self.words;
         let few = detail.pieces.div_ceil(3).max(2);
         let (done, open): (Vec<&Piece>, Vec<&Piece>) =
-            self.work.iter().partition(|piece| self.span.counts_as_done(piece) || self.was_set_aside(piece));
+            self.work.iter().partition(|piece| self.span.counts_as_done(piece));
+        let (set_aside, open): (Vec<&Piece>, Vec<&Piece>) =
+            open.into_iter().partition(|piece| self.was_set_aside(piece));
         let open: Vec<&Piece> = open.into_iter().filter(|piece| self.is_under_way(piece)).collect();
         let blocked = self
             .work
@@ -151,6 +155,7 @@ impl<'r> Note<'r> {
         let sections = [
             section(self.span.done(words), self.lines(&done, detail)),
             section(self.span.open(words), self.lines(&open, Detail { pieces: few + 1, ..detail })),
+            section(words.set_aside, self.lines(&set_aside, Detail { pieces: few, ..detail })),
             section(words.looked_into, looked_into),
             section(words.asked_for, asked_for.collect()),
             section(words.note_next, self.next(few.min(4))),
@@ -166,25 +171,31 @@ impl<'r> Note<'r> {
     /// A few minutes' changes that were never committed are no news beside other work. What is blocked and has nothing
     /// to show stands only under that heading.
     fn is_under_way(&self, piece: &Piece) -> bool {
-        let last_day = self.work.iter().filter_map(|piece| day_of(piece)).max();
-        let rest = last_day.zip(day_of(piece)).map_or(0, |(last, own)| (last - own).get_days());
         let is_small = piece.commit_count == 0 && piece.active_minutes < MIN_OPEN_MINUTES;
         let is_live = match self.span {
             Span::Day => !(is_small && (pieces::is_called_after_its_branch(piece) || self.is_left_behind(piece))),
-            _ => {
-                piece.pull_request.is_some()
-                    || piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS
-                    || (rest <= MAX_REST_DAYS && !is_small)
-            }
+            _ => piece.pull_request.is_some() || !(self.has_rested(piece) || (is_small && piece.highlights.is_empty())),
         };
         let is_told = (is_live && !piece.minor) || self.work.len() == 1;
         is_told && (piece.state != PieceState::Blocked || piece.commit_count > 0)
     }
 
-    /// It took a part of the day, and nothing shows that it is still going on.
+    /// It took a good part of the time, and nothing shows that it is still going on.
     fn was_set_aside(&self, piece: &Piece) -> bool {
-        let is_long = piece.state == PieceState::InProgress && piece.active_minutes >= MIN_OPEN_MINUTES;
-        self.span == Span::Day && is_long && piece.commit_count == 0 && self.is_left_behind(piece)
+        if piece.minor || piece.pull_request.is_some() || piece.state == PieceState::Blocked {
+            return false;
+        }
+        match self.span {
+            Span::Day => {
+                piece.active_minutes >= MIN_OPEN_MINUTES && piece.commit_count == 0 && self.is_left_behind(piece)
+            }
+            _ => piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS && self.has_rested(piece),
+        }
+    }
+
+    fn has_rested(&self, piece: &Piece) -> bool {
+        let last_day = self.work.iter().filter_map(|piece| day_of(piece)).max();
+        last_day.zip(day_of(piece)).is_some_and(|(last, own)| (last - own).get_days() > MAX_REST_DAYS)
     }
 
     /// Other work was committed after it, and git shows nothing left over.
@@ -203,9 +214,11 @@ impl<'r> Note<'r> {
         }
         let mut seen = FxHashSet::default();
         shown.retain(|piece| seen.insert(pieces::name(piece, words)));
+        let notable = shown.iter().rposition(|piece| subject::kind(&piece.title) < Kind::Upkeep).map(|last| last + 1);
+        let most = notable.filter(|count| *count <= detail.pieces + detail.spare_lines).unwrap_or(0).max(detail.pieces);
         // A line that counts one piece could as well name it.
-        if shown.len() > detail.pieces + usize::from(rest.is_empty()) {
-            rest.extend(shown.split_off(detail.pieces));
+        if shown.len() > most + usize::from(rest.is_empty()) {
+            rest.extend(shown.split_off(most));
         }
         // What went into another piece's commit is told there.
         rest.retain(|piece| {
@@ -218,7 +231,6 @@ impl<'r> Note<'r> {
         }
         let line = |piece: &&Piece| {
             let line = pieces::line(piece, self.span, words);
-            let line = if self.was_set_aside(piece) { fill(words.set_aside, &[&line]) } else { line };
             let details = pieces::details(piece, self.span, detail.highlights).iter().map(|detail| capitalized(detail));
             // Below open work, a list would read as what is left to do.
             if details.len() > 0 && !self.span.counts_as_done(piece) {
@@ -261,7 +273,7 @@ impl<'r> Note<'r> {
             let name = match &piece.pull_request {
                 _ if is_only_work => String::new(),
                 Some(pull_request) => format!("#{}", pull_request.number),
-                None if piece.commit_count > 0 && piece.branch.is_some() => pieces::branch(piece),
+                None if piece.state == PieceState::Committed && piece.branch.is_some() => pieces::branch(piece),
                 None => pieces::name(piece, words),
             };
             inline(&words.labelled(&name, &joined(&piece.next, words.semicolon)))
