@@ -138,4 +138,7 @@ pub struct Commit {
     /// For one of the session's own, the pull request that merged it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pull_request: Option<u32>,
+    /// For a document: the opening of its message, where the session made several.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub description: Option<String>,
 }

@@ -102,9 +102,6 @@ pub struct Tests {
     pub result: TestResult,
     pub at: String,
     pub edited_since: Vec<String>,
-    /// What it failed with.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub error: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]

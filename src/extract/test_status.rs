@@ -13,7 +13,6 @@ const SOURCE_ENDINGS: &str = "astro bash c cc cjs clj cpp cs cts cu cxx dart elm
 pub struct TestStatus<'s> {
     pub command: &'s str,
     pub has_passed: bool,
-    pub error: Option<&'s str>,
     pub at: Timestamp,
     /// Each source file once.
     pub edited_since: Vec<&'s str>,
@@ -40,7 +39,6 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
     Some(TestStatus {
         command: if run.hook_passed_tests && run.stage != Some(Stage::Test) { "git commit" } else { &run.command },
         has_passed: run.hook_passed_tests || matches!(run.verdict, Verdict::Passed),
-        error: steps[place].kind.diagnosis().map(|error| error.message.as_str()),
         at: steps[place].at,
         edited_since,
     })

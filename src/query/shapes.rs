@@ -67,8 +67,7 @@ impl Context<'_> {
         edited_since.sort();
         edited_since.dedup();
         let result = if status.has_passed { TestResult::Passed } else { TestResult::Failed };
-        let error = status.error.map(str::to_owned);
-        Some(Tests { command: status.command.to_owned(), result, at: self.time(status.at), edited_since, error })
+        Some(Tests { command: status.command.to_owned(), result, at: self.time(status.at), edited_since })
     }
 
     /// A subagent cannot be resumed, so its command is that of its session.

@@ -11,6 +11,7 @@ use crate::extract::test_status::is_test_file;
 use crate::shell::{Category, Script};
 
 const MAX_GOAL_CHARS: usize = 420;
+const MAX_PLAIN_CHARS: usize = 100;
 const MAX_LEFT_OFF_CHARS: usize = 800;
 const MAX_ITEM_CHARS: usize = 200;
 const MAX_COMMAND_CHARS: usize = 140;
@@ -18,6 +19,7 @@ const REQUEST_OPENING_CHARS: usize = 60;
 const MAX_STEPS: usize = 5;
 const MAX_REMEMBERED: usize = 2;
 const MAX_FILES: usize = 4;
+const MAX_DESCRIBED_COMMITS: usize = 5;
 const MAX_COMMITS: usize = 12;
 
 pub fn shorten(handoff: &mut Handoff) {
@@ -87,14 +89,13 @@ fn shorten_requests(handoff: &mut Handoff) {
     // Of a long goal, much was pasted, so its first sentence has to name the work.
     let is_long = handoff.goal.len() > MAX_GOAL_CHARS || handoff.goal.starts_with('/');
     let goal = if is_long { request::first_sentence(&handoff.goal).unwrap_or_default() } else { brief(&handoff.goal) };
+    // A request is often changed on the way, so any account of the work says more than one that is not put plainly.
+    let has_an_account = handoff.description.is_some() || !handoff.commits.is_empty() || handoff.delivered.is_some();
+    let is_plain = request::task_title(&goal).is_some() || (goal.len() <= MAX_PLAIN_CHARS && !prose::is_talk(&goal));
+    let is_chat = request::is_about_the_session(&goal) || (has_an_account && !is_plain);
     let mut done = handoff.commits.iter().map(|commit| &commit.message).chain([&handoff.title]);
-    let is_chat = request::is_about_the_session(&goal) || goal.contains('?');
-    let is_left_behind = has_moved_on
-        && (handoff.committed || !handoff.commits.is_empty())
-        && (is_chat || !done.any(|done| subject::overlap(&goal, done)));
-    // A request is often changed on the way, and the commits tell what came of it.
-    let is_told_better = is_told_by_its_commits(handoff)
-        && (handoff.description.is_some() || handoff.commits.len() > 2 || request::task_title(&goal).is_none());
+    let is_left_behind = has_moved_on && has_an_account && !done.any(|done| subject::overlap(&goal, done));
+    let is_told_better = is_chat || is_told_by_its_commits(handoff);
     let adds_nothing =
         is_told_better || subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
     handoff.goal = if is_left_behind || adds_nothing { String::new() } else { goal };
@@ -111,12 +112,7 @@ fn shorten_replies(handoff: &mut Handoff) {
         handoff.session.status = Status::Completed;
         return;
     }
-    let mut reply = handoff.left_off.replace(&folder, "");
-    if handoff.session.status == Status::Waiting && handoff.committed && handoff.next_steps.is_empty() {
-        // The commit has answered its question.
-        reply = prose::without_closing_question(&reply).to_owned();
-        handoff.session.status = Status::Completed;
-    }
+    let reply = handoff.left_off.replace(&folder, "");
     let opening = description::of_automated_reply(&reply).filter(|_| is_automated);
     let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, MAX_LEFT_OFF_CHARS));
     handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, MAX_LEFT_OFF_CHARS) } else { excerpt };
@@ -127,7 +123,14 @@ fn shorten_replies(handoff: &mut Handoff) {
 
 fn is_told_by_its_commits(handoff: &Handoff) -> bool {
     let says_something = handoff.commits.iter().any(|commit| subject::is_telling(&commit.message));
-    handoff.finished && (says_something || handoff.description.is_some() || handoff.delivered.is_some())
+    is_settled(handoff) && (says_something || handoff.description.is_some() || handoff.delivered.is_some())
+}
+
+/// Its work is committed, and nothing is known to be open. A test that failed before the commit is not.
+fn is_settled(handoff: &Handoff) -> bool {
+    let has_ended = matches!(handoff.session.status, Status::Completed | Status::Waiting);
+    handoff.finished
+        || (handoff.committed && has_ended && handoff.next_steps.is_empty() && handoff.continued_in.is_none())
 }
 
 fn shorten_commits(handoff: &mut Handoff) {
@@ -137,9 +140,13 @@ fn shorten_commits(handoff: &mut Handoff) {
         let is_its_squash = squash_mark.as_ref().is_some_and(|mark| later.message.ends_with(mark));
         !is_its_squash && !own.iter().chain(&handoff.committed_in).any(|commit| commit.hash == later.hash)
     });
-    handoff
-        .delivered
-        .take_if(|delivered| own.iter().any(|commit| delivered.starts_with(&prose::plain(&commit.message))));
+    // Git may have lost some of what its commands committed, to a rebase.
+    if let Some(delivered) = handoff.delivered.take() {
+        let is_listed = |told: &&str| own.iter().any(|commit| prose::plain(&commit.message).contains(told));
+        let separator = if delivered.contains('；') { "；" } else { "; " };
+        let lost: Vec<&str> = delivered.split(separator).filter(|told| !is_listed(told)).collect();
+        handoff.delivered = Some(lost.join(separator)).filter(|lost| !lost.is_empty());
+    }
     let is_told_squash = |subject: &str| {
         let title = subject.rsplit_once(" (#").map(|(title, _)| title);
         title.zip(handoff.delivered.as_ref()).is_some_and(|(title, delivered)| delivered.contains(title))
@@ -155,6 +162,10 @@ fn shorten_commits(handoff: &mut Handoff) {
         let kept = subject::selection(&subjects, MAX_COMMITS - 2);
         let mut places = 0..;
         own.retain(|_| places.next().is_some_and(|place| kept.contains(&place)));
+    }
+    // The summary or the many subjects say enough.
+    if handoff.description.is_some() || own.len() > MAX_DESCRIBED_COMMITS {
+        own.iter_mut().for_each(|commit| commit.description = None);
     }
     handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
 }
@@ -174,17 +185,15 @@ fn tell_pull_requests_apart(handoff: &mut Handoff) {
 }
 
 fn shorten_tests(handoff: &mut Handoff) {
-    // A hook that ran the tests is told by the commit, and a merge has overtaken any run before it.
     let is_merged = handoff.finished && handoff.merged_at.is_some();
-    handoff.tests.take_if(|tests| is_merged || (tests.command == "git commit" && tests.edited_since.is_empty()));
+    let is_settled = is_settled(handoff);
+    // A hook that ran the tests is told by the commit. A merge overtakes any run, and a commit overtakes a failure.
+    handoff.tests.take_if(|tests| {
+        let is_a_hook = tests.command == "git commit" && (is_settled || tests.edited_since.is_empty());
+        is_merged || is_a_hook || (is_settled && tests.result == TestResult::Failed)
+    });
     let Some(tests) = &mut handoff.tests else { return };
     tests.edited_since.retain(|path| !paths::is_absolute(path));
-    // The next steps name an error that is still open.
-    tests.error = tests
-        .error
-        .take()
-        .filter(|_| handoff.next_steps.is_empty())
-        .map(|error| shortened(&prose::plain(&error), MAX_ITEM_CHARS));
     // In a line that failed, the tests may not have been reached.
     let command = if tests.result == TestResult::Failed { &tests.command } else { test_step(&tests.command) };
     tests.command = shortened(without_plumbing(command), MAX_COMMAND_CHARS);

@@ -349,18 +349,6 @@ fn work_in_several_turns_is_told_in_a_sentence_for_each() {
 }
 
 #[test]
-fn a_failed_test_that_was_committed_anyway_is_told_with_its_error() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut coupons = session(&home, &repository, "s", "main", "09:00");
-    coupons.ask("Add coupons").run("pytest", ASSERTION, 1);
-    commit(&mut coupons, &repository, "coupon.py", "Add coupons");
-    let error = home.json(&["handoff", "s"])["tests"]["error"].take();
-    assert_mentions(&error, &["assert 3 == 4"]);
-    assert_mentions(short(&home), &["`pytest` failed", "assert 3 == 4"]);
-}
-
-#[test]
 fn an_automated_session_is_told_by_the_opening_of_its_reply() {
     let home = Home::new();
     let repository = shop(&home);
@@ -369,4 +357,19 @@ fn an_automated_session_is_told_by_the_opening_of_its_reply() {
     commit(&mut worker, &repository, "coupon.py", "Add coupons");
     worker.say("Added coupons to the cart page, with 0 files skipped. I will exit now.\n- Checklist: done");
     assert_eq!(home.json(&["handoff", "s"])["description"], "Added coupons to the cart page.");
+}
+
+#[test]
+fn each_of_several_commits_is_told_by_the_opening_of_its_own_message() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut both = session(&home, &repository, "s", "main", "09:00");
+    both.ask("Go");
+    commit(&mut both, &repository, "tax.py", "Charge tax\n\nEach line gets the rate of its country.\n\nMore follows.");
+    commit(&mut both, &repository, "coupon.py", "Accept coupons\n\nA coupon lowers the total before shipping.");
+    assert_mentions(
+        short(&home),
+        &["` Charge tax\n  - Each line gets the rate of its country.\n", "  - A coupon lowers"],
+    );
+    assert_lacks(short(&home), &["## Summary", "More follows"]);
 }

@@ -9,6 +9,7 @@ use crate::shell::is_among;
 use crate::text::is_ideograph;
 
 const MAX_CHARS: usize = 860;
+const MAX_BRIEF_CHARS: usize = 300;
 /// A paragraph that opens so signs a message.
 const SIGNATURES: &[&str] = &["🤖", "Generated with", "Made with", "(cherry picked"];
 const PROBLEM_HEADINGS: &str =
@@ -33,6 +34,19 @@ pub fn of_message(body: &str) -> Option<String> {
     let text = paragraphs.map(unwrapped).collect::<Vec<_>>().join("\n\n");
     let text = text.split('`').map(|part| part.trim_end_matches('\\')).collect::<Vec<_>>().join("`");
     Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
+}
+
+/// The first paragraph of a commit's body, or as many of its sentences as make a few lines. A list is left out.
+pub fn in_brief(body: &str) -> Option<String> {
+    let told = of_message(body)?;
+    let first = told.lines().next().filter(|first| !outcome::is_list_item(first))?;
+    let mut length = 0;
+    let fits = |sentence: &&str| {
+        length += sentence.chars().count();
+        length <= MAX_BRIEF_CHARS && !sentence.ends_with([':', '：', '…'])
+    };
+    let whole: Vec<&str> = sentences(first).into_iter().take_while(fits).collect();
+    (!whole.is_empty()).then(|| whole.join(" "))
 }
 
 /// The first, unless that only states the problem.

@@ -1,12 +1,14 @@
 //! An agent's long reply cut to its opening, with its lists still lists and its sentences whole.
 
 use super::digest::is_filler;
-use super::{next, plain, sentences, shortened};
+use super::{content_words, next, plain, sentences, shortened};
 
 const MAX_LINES_READ: usize = 200;
 const MAX_LINES: usize = 10;
 const MAX_EXTRA_ITEMS: usize = 4;
 const MAX_ITEM_BYTES: usize = 240;
+const MIN_ITEM_WORDS: usize = 3;
+const MIN_PARTS: usize = 3;
 /// A block of code that is this short, and one line, is a part of the sentence before it.
 const MAX_INLINE_CODE_CHARS: usize = 100;
 
@@ -28,6 +30,9 @@ pub fn excerpt(message: &str, max: usize) -> String {
     let question = lines.pop_if(|last| last.kind == Kind::Paragraph && last.text.ends_with(['?', '？']));
     let question = question.map(|line| shortened(&line.text, max / 2));
     let mut room = max.saturating_sub(question.as_ref().map_or(0, |question| question.chars().count()));
+    if lines.iter().map(|line| line.text.chars().count()).sum::<usize>() > room {
+        outline(&mut lines);
+    }
     let mut kept: Vec<Line> = Vec::new();
     let mut lines = lines.into_iter().peekable();
     while let Some(line) = lines.next_if(|line| kept.len() < MAX_LINES && line.text.chars().count() < room) {
@@ -53,6 +58,17 @@ pub fn excerpt(message: &str, max: usize) -> String {
     while kept.len() > 1 && kept.pop_if(|last| leads_in(last)).is_some() {}
     kept.extend(question.map(|text| Line { kind: Kind::Paragraph, text }));
     written(&kept)
+}
+
+/// A long text in many parts is told by all of their headings, and not by the first two parts.
+fn outline(lines: &mut Vec<Line>) {
+    let names_a_part = |line: &Line| line.kind == Kind::Heading && content_words(&line.text, "") >= MIN_ITEM_WORDS;
+    if lines.iter().filter(|line| names_a_part(line)).count() < MIN_PARTS {
+        return;
+    }
+    let opening = lines.iter().take_while(|line| line.kind == Kind::Paragraph).count().min(1);
+    let parts = lines.split_off(opening).into_iter().filter(names_a_part);
+    lines.extend(parts.map(|line| Line { kind: Kind::Item, text: line.text.trim_end_matches([':', '：']).to_owned() }));
 }
 
 fn lines_of(message: &str) -> Vec<Line> {
@@ -108,7 +124,8 @@ fn table_row(line: &str) -> Option<Line> {
     (!text.is_empty()).then_some(Line { kind: Kind::Item, text })
 }
 
-/// An item takes in the list below it, without the explanations. One that leads into a long list takes what fits.
+/// An item takes in the list below it, without the explanations, if all of it fits. Else one that cannot stand alone takes
+/// the first.
 fn with_details(item: &str, details: &[String]) -> String {
     let label = item.trim_end_matches([':', '：', '.']);
     let brief = |detail: &String| {
@@ -117,12 +134,12 @@ fn with_details(item: &str, details: &[String]) -> String {
     };
     let details: Vec<String> = details.iter().map(brief).filter(|detail| !detail.is_empty()).collect();
     let whole = format!("{label}: {}", details.join("; "));
-    if details.is_empty() || (whole.len() >= MAX_ITEM_BYTES && !item.ends_with([':', '：'])) {
-        return label.to_owned();
+    let dangles = label.rsplit(' ').next().is_some_and(|last| content_words(last, "") == 0);
+    match details.first() {
+        Some(_) if whole.len() < MAX_ITEM_BYTES => whole,
+        Some(first) if dangles || content_words(label, "") < MIN_ITEM_WORDS => format!("{label}: {first}"),
+        _ => label.to_owned(),
     }
-    let fits = |count: &usize| label.len() + details[..*count].join("; ").len() < MAX_ITEM_BYTES;
-    let count = (1..=details.len()).take_while(fits).last().unwrap_or(1);
-    format!("{label}: {}{}", details[..count].join("; "), if count < details.len() { "; …" } else { "" })
 }
 
 /// Whether a line goes on with the sentence before it.

@@ -108,12 +108,6 @@ pub fn only_announces(text: &str) -> bool {
     text.lines().flat_map(sentences).all(digest::is_filler)
 }
 
-pub fn without_closing_question(text: &str) -> &str {
-    let last = text.lines().next_back().and_then(|line| sentences(line).pop());
-    let question = last.filter(|last| last.ends_with(['?', '？']));
-    question.and_then(|question| text.trim_end().strip_suffix(question)).unwrap_or(text).trim_end()
-}
-
 /// In lower case. A path or an identifier is one word.
 fn words(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| !c.is_alphanumeric() && !"'’._/-#".contains(c));
@@ -195,7 +189,7 @@ pub fn shortened(text: &str, max: usize) -> String {
     let clause_ends =
         [" — ", "; ", ", ", " (", " so ", " because ", "，"].into_iter().filter_map(|mark| head.rfind(mark));
     if let Some(end) = clause_ends.filter(|end| *end > limit / 2).filter(is_closed).max() {
-        return head[..end].trim_end_matches(',').to_owned();
+        return head[..end].trim_end_matches([',', ' ', '-']).to_owned();
     }
     match head.rmatch_indices(' ').map(|(end, _)| end).take_while(|end| *end > limit / 2).find(is_closed) {
         Some(end) => format!("{}…", &head[..end]),

@@ -85,12 +85,12 @@ fn an_excerpt_has_a_list_whole_or_not_at_all() {
 }
 
 #[test]
-fn an_item_takes_in_what_fits_of_the_list_that_it_leads_into() {
+fn an_item_takes_in_the_list_below_it_only_if_all_of_it_fits() {
     let with = |details: usize| {
         excerpt(&format!("- Charge tax on each cart line:\n{}", "  - one more rate\n".repeat(details)), 400)
     };
     assert_eq!(with(2), "- Charge tax on each cart line: one more rate; one more rate");
-    assert_eq!(with(30), format!("- Charge tax on each cart line: {}…", "one more rate; ".repeat(14)));
+    assert_eq!(with(30), "- Charge tax on each cart line");
 }
 
 #[test]
@@ -102,4 +102,11 @@ fn a_full_path_becomes_its_name_and_a_placeholder_keeps_its_folder() {
 fn a_release_is_as_notable_as_a_feature() {
     let subjects = ["Release the lock early", "Release v1.4.0"];
     assert_eq!(subject::ranked(subjects), ["Release v1.4.0", "Release the lock early"]);
+}
+
+#[test]
+fn a_long_reply_in_many_parts_is_told_by_their_headings() {
+    let headings = ["Charged tax on each cart line", "Rounded totals to whole cents", "Printed rates on receipts"];
+    let parts = headings.map(|heading| format!("### {heading}\n\n{}", "The cart holds a rate. ".repeat(9)));
+    assert_eq!(excerpt(&parts.join("\n\n"), 300), headings.map(|heading| format!("- {heading}")).join("\n"));
 }

@@ -136,7 +136,12 @@ impl Aftermath {
 }
 
 pub fn line(commit: &Commit) -> handoff::Commit {
-    handoff::Commit { hash: commit.hash.clone(), message: commit.subject.clone(), pull_request: None }
+    handoff::Commit {
+        hash: commit.hash.clone(),
+        message: commit.subject.clone(),
+        pull_request: None,
+        description: None,
+    }
 }
 
 fn is_push(step: &Step) -> bool {

@@ -18,6 +18,7 @@ use crate::query::{Context, open_items};
 
 /// How many commits are opened to look for the session's edits.
 const MAX_COMMITS_OPENED: usize = 150;
+const MAX_BODIES_READ: usize = 8;
 /// A person may split the last edits into several commits. A later one with the same lines is a squash or a move.
 const ONE_SITTING: SignedDuration = SignedDuration::from_mins(15);
 /// What comes later than this after the session's own last commit was not made by its command.
@@ -27,19 +28,16 @@ const ONE_COMMAND: SignedDuration = SignedDuration::from_mins(1);
 pub struct Delivery {
     /// Oldest first, without merges.
     pub commits: Vec<Commit>,
-    /// The commit that did most, of those whose subjects say what they did.
-    pub main: Option<MainCommit>,
+    /// The subject of the commit that did most, of those whose subjects say what they did.
+    pub main_subject: Option<String>,
+    /// What follows each subject, where the commits are few.
+    pub bodies: Vec<String>,
     /// What those commits changed.
     pub files: FxHashSet<String>,
     /// The last commit that took its edits in with other work.
     pub swept_into: Option<Commit>,
     /// A commit followed the last edit.
     pub is_complete: bool,
-}
-
-pub struct MainCommit {
-    pub subject: String,
-    pub body: String,
 }
 
 /// A commit that the session made, or that has its edits.
@@ -118,10 +116,12 @@ impl Search<'_> {
         }
         // What it committed before its first edit was left over from earlier work.
         let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
-        let main = main_commit(repository, &own[leftovers..]).or_else(|| main_commit(repository, &own));
+        let main_subject = main_subject(&own[leftovers..]).or_else(|| main_subject(&own));
+        let few = own.iter().filter(|_| own.len() <= MAX_BODIES_READ);
+        let bodies = few.map(|holder| repository.body(&holder.commit.hash).unwrap_or_default()).collect();
         let files = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
         let commits = own.into_iter().map(|holder| holder.commit).collect();
-        Ok(Delivery { commits, main, files, swept_into, is_complete: all_committed.is_some() })
+        Ok(Delivery { commits, main_subject, bodies, files, swept_into, is_complete: all_committed.is_some() })
     }
 
     /// Oldest first. Those that the session's commands made have an author.
@@ -163,9 +163,9 @@ fn last_edit(work: &Work) -> Option<Timestamp> {
     work.steps.iter().rfind(|step| step.touch().is_some()).map(|step| step.at)
 }
 
-fn main_commit(repository: &Repository, holders: &[Holder]) -> Option<MainCommit> {
+fn main_subject(holders: &[Holder]) -> Option<String> {
     let size = |holder: &Holder| holder.files.iter().filter(|file| is_source(file) && !is_test_file(file)).count();
     let telling = holders.iter().filter(|holder| subject::names_work(&holder.commit.subject));
     let main = &telling.min_by_key(|holder| (subject::kind(&holder.commit.subject), Reverse(size(holder))))?.commit;
-    Some(MainCommit { subject: main.subject.clone(), body: repository.body(&main.hash).unwrap_or_default() })
+    Some(main.subject.clone())
 }

@@ -28,12 +28,12 @@ pub fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str
     let opening_plan = || request::title(opening.filter(|text| request::is_plan(text))?);
     let plan = work.landmarks.plans.last().map(|(_, heading)| heading.clone()).or_else(opening_plan);
     let subjects = subjects(work, delivery);
-    let main_subject = delivery.main.as_ref().map(|main| main.subject.as_str()).or(subjects.first().copied());
+    let main_subject = delivery.main_subject.as_deref().or(subjects.first().copied());
     let names_main_commit =
         |title: &str| main_subject.is_some_and(|subject| subject::overlap(subject::without_label(title), subject));
     let early = || work.requests.iter().take(EARLY_REQUESTS);
     let is_asked_for = |title: &str| early().any(|asked| subject::overlap(&asked.text, subject::without_label(title)));
-    let only_commit = delivery.commits.first().filter(|_| delivery.commits.len() == 1);
+    let only_commit = delivery.commits.first().filter(|_| delivery.commits.len() == 1 && claimed(work).len() <= 1);
     let only_subject =
         only_commit.map(|commit| commit.subject.as_str()).filter(|subject| subject::can_be_a_title(subject));
     let has_changes = work.steps.iter().any(|step| step.touch().is_some());
@@ -84,8 +84,15 @@ pub fn has_moved_on(work: &Work) -> bool {
 pub fn subjects<'w>(work: &'w Work, delivery: &'w Delivery) -> Vec<&'w str> {
     let mut subjects: Vec<&str> = delivery.commits.iter().map(|commit| commit.subject.as_str()).collect();
     if subjects.is_empty() {
-        let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere);
-        subjects = commits::standing_subjects(runs);
+        subjects = claimed(work);
     }
     subject::ranked(subjects.into_iter().filter(|subject| subject::names_work(subject)))
+}
+
+fn claimed(work: &Work) -> Vec<&str> {
+    let mut subjects =
+        commits::standing_subjects(work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere));
+    // A commit that a hook refused is tried again.
+    subjects.dedup();
+    subjects
 }

@@ -103,12 +103,16 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let is_accepted = !has_failed_tests || aftermath.is_merged_after(&work);
     let is_all_done = next_steps.is_empty() && is_accepted && successor.is_none();
     let finished = is_delivered && is_all_done && account::came_to_an_end(&work, status, &aftermath);
+    let mut commits: Vec<_> = delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect();
+    for (commit, told) in commits.iter_mut().zip(summary::of_each_commit(&delivery)) {
+        commit.description = told.filter(|_| context.wants_document());
+    }
     Ok(Handoff {
-        description: summary::of(&work, &delivery, &title, info.automated),
+        description: summary::of(&work, &delivery, info.automated),
         title,
         committed,
         finished,
-        commits: delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect(),
+        commits,
         more_commits: 0,
         committed_in: delivery.swept_into.as_ref().filter(|_| delivery.commits.is_empty()).map(aftermath::line),
         pushed_since: open_items::failing(&work, None).iter().any(|step| aftermath.has_pushed(step)),

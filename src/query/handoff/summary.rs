@@ -7,16 +7,18 @@ use providers::Order;
 use super::delivery::Delivery;
 use super::headline::{has_moved_on, opened, subjects};
 use crate::extract::Work;
-use crate::extract::prose::{description, subject};
+use crate::extract::prose::description;
 
 /// Of more commits than this, the subjects tell more than the replies.
-const MAX_COMMITS_TOLD_BY_REPLIES: usize = 2;
+const MAX_COMMITS_TOLD_BY_REPLIES: usize = 1;
 /// A reply tells only of its own turn, so the others may have made no more than one part in this many of the changes.
 const SHARE_OF_OTHER_TURNS: u64 = 3;
+/// Later turns may have made it untrue, so they are allowed less.
+const SHARE_OF_LATER_TURNS: u64 = 10;
 const MAX_TURNS_LISTED: usize = 5;
 
 /// Pull requests and commits are written for those who were not there, so their words come before a reply's.
-pub fn of(work: &Work, delivery: &Delivery, title: &str, is_automated: bool) -> Option<String> {
+pub fn of(work: &Work, delivery: &Delivery, is_automated: bool) -> Option<String> {
     // Of two tasks, it would be taken for the wrong one's.
     if has_moved_on(work) || opened(work).count() > 1 {
         return None;
@@ -24,9 +26,8 @@ pub fn of(work: &Work, delivery: &Delivery, title: &str, is_automated: bool) -> 
     let subjects = subjects(work, delivery);
     let of_pull_request = || opened(work).next()?.description.clone();
     let of_commit = || {
-        let main = delivery.main.as_ref()?;
-        let only_serves_it = |other: &&str| *other == main.subject || subject::kind(other) >= subject::Kind::Upkeep;
-        description::of_message(&main.body).filter(|_| main.subject == title || subjects.iter().all(only_serves_it))
+        let place = delivery.commits.iter().position(|commit| subjects == [commit.subject.as_str()])?;
+        description::of_message(delivery.bodies.get(place)?).filter(|_| of_each_commit(delivery).flatten().count() == 1)
     };
     let of_replies = || {
         if is_automated {
@@ -34,9 +35,14 @@ pub fn of(work: &Work, delivery: &Delivery, title: &str, is_automated: bool) -> 
         }
         turn_by_turn(work).or_else(|| description::of_reply(main_reply(work)?))
     };
-    of_pull_request()
-        .or_else(of_commit)
-        .or_else(|| of_replies().filter(|_| subjects.len() <= MAX_COMMITS_TOLD_BY_REPLIES))
+    let is_told_by_commits =
+        subjects.len() > MAX_COMMITS_TOLD_BY_REPLIES || of_each_commit(delivery).flatten().count() > 1;
+    of_pull_request().or_else(of_commit).or_else(|| of_replies().filter(|_| !is_told_by_commits))
+}
+
+/// In the order of the commits. One commit's message would be taken for an account of all, so each gets its own.
+pub fn of_each_commit(delivery: &Delivery) -> impl Iterator<Item = Option<String>> {
+    (0..delivery.commits.len()).map(|place| description::in_brief(delivery.bodies.get(place)?))
 }
 
 /// The reply to the turn that made nearly all of the changes.
@@ -44,8 +50,9 @@ fn main_reply(work: &Work) -> Option<&str> {
     let changed = work.changed_lines_by_turn();
     let turn = (0..changed.len()).max_by_key(|turn| changed[*turn]).filter(|turn| changed[*turn] > 0)?;
     let total: u64 = changed.iter().sum();
-    let reply = work.closings.get(turn).filter(|_| (total - changed[turn]) * SHARE_OF_OTHER_TURNS <= total)?;
-    Some(&reply.text)
+    let later: u64 = changed[turn + 1..].iter().sum();
+    let is_main = (total - changed[turn]) * SHARE_OF_OTHER_TURNS <= total && later * SHARE_OF_LATER_TURNS <= total;
+    Some(&work.closings.get(turn).filter(|_| is_main)?.text)
 }
 
 /// A sentence for each of the largest turns, in order, so that a later one is seen to correct an earlier.

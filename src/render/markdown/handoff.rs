@@ -30,7 +30,10 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     // Pull requests make one sentence, and the subjects of commits a list.
     let most = |told: &str| if told.contains('#') { 1 } else { usize::MAX };
     let delivered = handoff.delivered.iter().flat_map(|told| told.splitn(most(told), words.semicolon)).map(inline);
-    let own = handoff.commits.iter().map(|made| commit(&made.hash, &made.message));
+    let own = handoff.commits.iter().map(|made| {
+        let description = made.description.iter().map(|told| format!("\n  - {}", inline(&one_line(told))));
+        description.fold(commit(&made.hash, &made.message), |line, told| line + &told)
+    });
     let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());
     page.section(words.delivered, bullets(delivered.chain(own).chain(more)));
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
@@ -45,13 +48,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.open_errors, bullets(handoff.open_errors.iter().map(error)));
     if let Some(tests) = &handoff.tests {
         let status = inline(&words.test_status(tests, moment));
-        page.section(
-            words.tests,
-            dotted([
-                joined([code(&one_line(&tests.command)), status], " "),
-                inline(tests.error.as_deref().unwrap_or("")),
-            ]),
-        );
+        page.section(words.tests, joined([code(&one_line(&tests.command)), status], " "));
     }
     let listed = || {
         joined([bullets(handoff.files.iter().map(|changed| file(changed, words))), words.more_files(handoff)], "\n\n")

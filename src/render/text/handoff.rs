@@ -5,6 +5,7 @@ use super::screen::Overflow::{Cut, Wrap};
 use super::screen::{BOLD, DIM, PLAIN, Screen, YELLOW, span};
 use crate::answer::handoff::{Earlier, File, Handoff};
 use crate::render::figures::moment;
+use crate::render::foreign::one_line;
 use crate::render::words::counted;
 
 pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
@@ -20,7 +21,10 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.optional_field(words.phase, &handoff.phase);
     screen.optional_field(words.description, &handoff.description);
     screen.optional_field(words.delivered, &handoff.delivered);
-    screen.field(words.commits, Cut, handoff.commits.iter().map(|commit| commit_row(&commit.hash, &commit.message)));
+    for (place, commit) in handoff.commits.iter().enumerate() {
+        screen.field(if place == 0 { words.commits } else { "" }, Cut, [commit_row(&commit.hash, &commit.message)]);
+        screen.field("", Wrap, commit.description.iter().map(|told| vec![span(DIM, one_line(told))]));
+    }
     screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_commits))]]);
     screen.optional_field(words.outcome, &handoff.outcome);
     screen.text_field(words.left_off, &handoff.left_off);
@@ -37,7 +41,6 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.field(words.open_errors, Wrap, handoff.open_errors.iter().flat_map(|error| parts::error_rows(words, error)));
     if let Some(tests) = &handoff.tests {
         parts::tests(screen, tests, moment);
-        screen.optional_field("", &tests.error);
     }
     let file = |file: &File| {
         let now = file.state.map_or(span(PLAIN, ""), |now| state(words, now));
