@@ -70,6 +70,9 @@ pub struct Handoff {
     /// When that branch was merged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merged_at: Option<String>,
+    /// The branch that has its last commit, where the clone shows no merge of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unmerged_branch: Option<String>,
     /// The session that took over its plan.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub continued_in: Option<String>,
@@ -138,7 +141,7 @@ pub struct Commit {
     /// For one of the session's own, the pull request that merged it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pull_request: Option<u32>,
-    /// For a document: the opening of its message, where the session made several.
+    /// For a document: the opening of its message, or a line for each item of its list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
 }

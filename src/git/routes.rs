@@ -80,10 +80,14 @@ impl Routes {
 
     /// A place in [`Self::all`].
     pub fn of(&self, commit: &Commit) -> Option<usize> {
-        let of = |hash: &String| self.by_commit.get(hash).copied();
-        // A copy that was picked onto another branch is not how the commit was merged.
-        let merged_copy = commit.copies.iter().filter_map(of).find(|place| self.all[*place].merged.is_some());
-        of(&commit.hash).map(|own| if self.all[own].merged.is_some() { own } else { merged_copy.unwrap_or(own) })
+        self.by_commit.get(self.merged_copy(commit)).copied()
+    }
+
+    /// The commit's own hash, unless it was only picked onto a branch and another copy of it was merged.
+    pub fn merged_copy<'c>(&self, commit: &'c Commit) -> &'c str {
+        let is_merged = |hash: &String| self.by_commit.get(hash).map(|place| self.all[*place].merged.is_some());
+        let copy = commit.copies.iter().find(|copy| is_merged(copy) == Some(true));
+        copy.filter(|_| is_merged(&commit.hash) == Some(false)).unwrap_or(&commit.hash)
     }
 
     pub fn numbered(&self, pull_request: u32) -> Option<&Route> {

@@ -170,7 +170,10 @@ impl Words {
             (true, Some(commit)) => &fill(self.committed_with_other_work, &[&short_hash(&commit.hash)]),
             (true, None) if handoff.merged_at.is_some() => self.all_merged,
             (true, None) if handoff.pull_request.is_some() => self.not_merged,
-            (true, None) => self.all_committed,
+            (true, None) => match &handoff.unmerged_branch {
+                Some(branch) => &fill(self.committed_on, &[branch]),
+                None => self.all_committed,
+            },
             (false, _) if has_only_edits && handoff.merged_at.is_none() => self.no_commit,
             (false, _) => "",
         };

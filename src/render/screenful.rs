@@ -4,9 +4,9 @@ use providers::{Order, paths};
 
 use super::foreign::one_line;
 use crate::answer::TestResult;
-use crate::answer::handoff::{ChangeState, Handoff};
+use crate::answer::handoff::{ChangeState, Commit, Handoff};
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, description, request, shortened, subject};
+use crate::extract::prose::{self, description, outcome, request, shortened, subject};
 use crate::extract::test_status::is_test_file;
 use crate::shell::{Category, Script};
 
@@ -19,7 +19,9 @@ const REQUEST_OPENING_CHARS: usize = 60;
 const MAX_STEPS: usize = 5;
 const MAX_REMEMBERED: usize = 2;
 const MAX_FILES: usize = 4;
-const MAX_DESCRIBED_COMMITS: usize = 5;
+/// For all commits together.
+const MAX_DESCRIPTION_CHARS: usize = 1_100;
+const MAX_DESCRIPTION_LINES: usize = 9;
 const MAX_COMMITS: usize = 12;
 
 pub fn shorten(handoff: &mut Handoff) {
@@ -112,7 +114,13 @@ fn shorten_replies(handoff: &mut Handoff) {
         handoff.session.status = Status::Completed;
         return;
     }
-    let reply = handoff.left_off.replace(&folder, "");
+    let mut reply = handoff.left_off.replace(&folder, "");
+    let is_merged_since = handoff.merged_at.as_ref().is_some_and(|at| *at > handoff.session.info.ended_at);
+    if handoff.session.status == Status::Waiting && is_merged_since && handoff.next_steps.is_empty() {
+        // The merge has answered its closing offer.
+        reply = outcome::account(&reply);
+        handoff.session.status = Status::Completed;
+    }
     let opening = description::of_automated_reply(&reply).filter(|_| is_automated);
     let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, MAX_LEFT_OFF_CHARS));
     handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, MAX_LEFT_OFF_CHARS) } else { excerpt };
@@ -152,22 +160,34 @@ fn shorten_commits(handoff: &mut Handoff) {
         title.zip(handoff.delivered.as_ref()).is_some_and(|(title, delivered)| delivered.contains(title))
     };
     own.retain(|commit| !is_told_squash(&commit.message));
-    let count = own.len();
     // Some tools commit with the person's request for a subject.
     if handoff.delivered.is_some() || own.iter().any(|commit| subject::is_telling(&commit.message)) {
         own.retain(|commit| !prose::is_talk(&commit.message) && !subject::is_generated(&commit.message));
     }
+    let count = own.len();
     if own.len() > MAX_COMMITS {
         let subjects: Vec<&str> = own.iter().map(|commit| commit.message.as_str()).collect();
         let kept = subject::selection(&subjects, MAX_COMMITS - 2);
         let mut places = 0..;
         own.retain(|_| places.next().is_some_and(|place| kept.contains(&place)));
     }
-    // The summary or the many subjects say enough.
-    if handoff.description.is_some() || own.len() > MAX_DESCRIBED_COMMITS {
+    if handoff.description.is_some() {
         own.iter_mut().for_each(|commit| commit.description = None);
     }
+    shorten_descriptions(own);
     handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
+}
+
+/// The longest give way first, so that most commits keep theirs.
+fn shorten_descriptions(commits: &mut [Commit]) {
+    let is_too_long = |commits: &[Commit]| {
+        let lines = commits.iter().flat_map(|commit| &commit.description).flat_map(|told| told.lines());
+        lines.clone().count() > MAX_DESCRIPTION_LINES || lines.map(str::len).sum::<usize>() > MAX_DESCRIPTION_CHARS
+    };
+    while is_too_long(commits) {
+        let longest = commits.iter_mut().max_by_key(|commit| commit.description.as_ref().map(String::len));
+        longest.into_iter().for_each(|commit| commit.description = None);
+    }
 }
 
 /// Where its commits went into several, each names its own, and none stands for the whole.
@@ -192,17 +212,20 @@ fn shorten_tests(handoff: &mut Handoff) {
         let is_a_hook = tests.command == "git commit" && (is_settled || tests.edited_since.is_empty());
         is_merged || is_a_hook || (is_settled && tests.result == TestResult::Failed)
     });
+    // A long script is kept only in part, and its tests may not be in that part.
+    handoff.tests.take_if(|tests| tests.command.contains("<<") && test_step(&tests.command).is_none());
     let Some(tests) = &mut handoff.tests else { return };
     tests.edited_since.retain(|path| !paths::is_absolute(path));
     // In a line that failed, the tests may not have been reached.
-    let command = if tests.result == TestResult::Failed { &tests.command } else { test_step(&tests.command) };
+    let is_told_whole = tests.result == TestResult::Failed && !tests.command.contains("<<");
+    let command = test_step(&tests.command).filter(|_| !is_told_whole).unwrap_or(&tests.command);
     tests.command = shortened(without_plumbing(command), MAX_COMMAND_CHARS);
 }
 
 /// The last, as a here-document before it may have lines that look like one.
-fn test_step(command: &str) -> &str {
+fn test_step(command: &str) -> Option<&str> {
     let steps: Vec<&str> = command.split(['\n', ';']).flat_map(|part| part.split("&&")).collect();
-    steps.into_iter().rfind(|step| Script::parse(step).category() == Category::Test).unwrap_or(command)
+    steps.into_iter().rfind(|step| Script::parse(step).category() == Category::Test)
 }
 
 /// Without the redirects and filters at its end.

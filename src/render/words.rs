@@ -88,6 +88,7 @@ words! {
     nothing_to_report: "No work of my own to report.", "没有需要汇报的个人工作。";
     all_merged: "Its changes are committed and merged.", "改动已提交并合并。";
     not_merged: "Its changes are committed. This clone shows no merge of the pull request.", "改动已提交；本地仓库中未见该 PR 合并。";
+    committed_on: "Its changes are committed on `{}`. This clone shows no merge of it.", "改动已提交到 `{}`；本地仓库中未见该分支合并。";
     all_committed: "Its changes are committed.", "改动已提交。";
     committed_with_other_work: "Its changes were committed with other work, in `{}`.", "改动已随其他工作一起提交于 `{}`。";
     pushed_since: "Its own push failed; a remote has the commits now.", "会话自己的推送失败了；这些提交现已在远程仓库中。";

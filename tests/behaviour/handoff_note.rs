@@ -373,3 +373,77 @@ fn each_of_several_commits_is_told_by_the_opening_of_its_own_message() {
     );
     assert_lacks(short(&home), &["## Summary", "More follows"]);
 }
+
+#[test]
+fn a_commit_that_only_answers_a_review_is_told_by_its_list() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut both = session(&home, &repository, "s", "main", "09:00");
+    both.ask("Go");
+    commit(&mut both, &repository, "tax.py", "Charge tax\n\nEach line gets the rate of its country.");
+    commit(&mut both, &repository, "rate.py", "Address the review\n\n- Round each line\n- Refuse a negative rate");
+    assert_mentions(short(&home), &["` Address the review\n  - Round each line\n  - Refuse a negative rate\n"]);
+}
+
+#[test]
+fn the_messages_that_a_squash_lists_are_no_summary() {
+    let home = Home::new();
+    let repository = shop(&home);
+    write(session(&home, &repository, "s", "main", "09:00").ask("Add coupons"), &repository, "coupon.py");
+    repository.commit("Add coupons (#3)\n\n* Store coupons in a file\n\n* Store coupons in a table", at("10:00"));
+    assert_mentions(short(&home), &["` Add coupons (#3)"]);
+    assert_lacks(short(&home), &["Store coupons"]);
+}
+
+#[test]
+fn a_commit_is_named_with_its_branch_until_it_is_merged_and_then_by_the_merged_copy() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    assert_mentions(short(&home), &["committed on `tax`. This clone shows no merge"]);
+    let original = home.json(&["handoff", "s"])["commits"][0]["hash"].take();
+
+    repository.git(&["checkout", "-q", "-b", "experiment", "main"]);
+    repository.git_at(at("09:30"), &["cherry-pick", "tax"]);
+    merge(&repository, "tax", 1, "Tax", at("10:00"));
+    let handoff = home.json(&["handoff", "s"]);
+    assert_eq!((&handoff["commits"][0]["hash"], handoff.get("unmergedBranch")), (&original, None));
+}
+
+#[test]
+fn a_look_at_git_after_the_commit_leaves_nothing_unfinished() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Charge tax on each line"), &repository, "tax.py", "Charge tax");
+    tax.run("git rev-parse HEAD", "1a2b3c4", 0);
+    assert_eq!(home.json(&["handoff", "s"])["finished"], true);
+    assert_lacks(short(&home), &["rev-parse"]);
+}
+
+#[test]
+fn tests_at_the_end_of_a_long_script_are_not_shown_as_its_opening() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let script = format!("cat <<'EOF' > test_tax.py\n{}EOF\npytest", "rate = 1\n".repeat(900));
+    session(&home, &repository, "s", "main", "09:00")
+        .ask("Test the tax")
+        .run(&script, "1 passed in 0.1s", 0)
+        .say("Done.");
+    assert_lacks(short(&home), &["rate = 1"]);
+}
+
+#[test]
+fn a_merge_answers_a_closing_offer() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    tax.ask("Is the tax right?").say("Each line gets its country's rate.\n\nWant me to open a pull request?");
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    repository.write("tax.py", "rate = 1\n").commit("Charge tax", at("08:00"));
+    assert_mentions(short(&home), &["Want me to open"]);
+    merge(&repository, "tax", 1, "Tax", at("10:00"));
+    assert_mentions(short(&home), &["Each line gets"]);
+    assert_lacks(short(&home), &["Want me to open", "waiting"]);
+}

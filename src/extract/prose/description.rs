@@ -10,6 +10,7 @@ use crate::text::is_ideograph;
 
 const MAX_CHARS: usize = 860;
 const MAX_BRIEF_CHARS: usize = 300;
+const MAX_BRIEF_ITEMS: usize = 6;
 /// A paragraph that opens so signs a message.
 const SIGNATURES: &[&str] = &["🤖", "Generated with", "Made with", "(cherry picked"];
 const PROBLEM_HEADINGS: &str =
@@ -21,7 +22,8 @@ const STATEMENT_OPENINGS: &str = "built completely made now rewrote split the wr
 const ADVICE_OPENINGS: &str = "if you|you can|you could|you may|to test|to verify|to try";
 const GIT_WORDS: &str = "committed pushed rebase rebased";
 const MAX_PARAGRAPHS_BEFORE_CHANGE: usize = 2;
-const CHECKS: &[&str] = &["Verification:", "I verified ", "I also verified ", "Let me know "];
+const CHECKS: &[&str] =
+    &["Verification:", "I verified ", "I also verified ", "Let me know ", "Everything's green", "All green"];
 /// A reply tells how git stood then.
 const PASSING_STATES: &[&str] = &["git status", "untracked", "uncommitted", "unstaged", "not committed"];
 
@@ -36,17 +38,23 @@ pub fn of_message(body: &str) -> Option<String> {
     Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
 }
 
-/// The first paragraph of a commit's body, or as many of its sentences as make a few lines. A list is left out.
+/// The first paragraph of a commit's body, or as many of its sentences as make a few lines. Else the items of its list,
+/// one on each line, if they are few.
 pub fn in_brief(body: &str) -> Option<String> {
     let told = of_message(body)?;
-    let first = told.lines().next().filter(|first| !outcome::is_list_item(first))?;
+    let first = told.lines().next()?;
     let mut length = 0;
     let fits = |sentence: &&str| {
         length += sentence.chars().count();
-        length <= MAX_BRIEF_CHARS && !sentence.ends_with([':', '：', '…'])
+        length <= MAX_BRIEF_CHARS && sentence.ends_with(['.', '。', ')', '`'])
     };
     let whole: Vec<&str> = sentences(first).into_iter().take_while(fits).collect();
-    (!whole.is_empty()).then(|| whole.join(" "))
+    if !whole.is_empty() && !outcome::is_list_item(first) {
+        return Some(whole.join(" "));
+    }
+    let list = told.lines().skip(usize::from(!outcome::is_list_item(first))).map_while(|line| line.strip_prefix("- "));
+    let items: Vec<&str> = list.collect();
+    ((1..=MAX_BRIEF_ITEMS).contains(&items.len()) && !items.contains(&"…")).then(|| items.join("\n"))
 }
 
 /// The first, unless that only states the problem.

@@ -8,7 +8,11 @@ const MAX_LINES: usize = 10;
 const MAX_EXTRA_ITEMS: usize = 4;
 const MAX_ITEM_BYTES: usize = 240;
 const MIN_ITEM_WORDS: usize = 3;
+const MIN_HEADING_WORDS: usize = 2;
 const MIN_PARTS: usize = 3;
+/// These sort a reply's parts, and name nothing in them.
+const HEADING_WORDS: &str =
+    "applied changes created features file files fixes key made modified new summary test tests updated";
 /// A block of code that is this short, and one line, is a part of the sentence before it.
 const MAX_INLINE_CODE_CHARS: usize = 100;
 
@@ -62,7 +66,8 @@ pub fn excerpt(message: &str, max: usize) -> String {
 
 /// A long text in many parts is told by all of their headings, and not by the first two parts.
 fn outline(lines: &mut Vec<Line>) {
-    let names_a_part = |line: &Line| line.kind == Kind::Heading && content_words(&line.text, "") >= MIN_ITEM_WORDS;
+    let names_a_part =
+        |line: &Line| line.kind == Kind::Heading && content_words(&line.text, HEADING_WORDS) >= MIN_HEADING_WORDS;
     if lines.iter().filter(|line| names_a_part(line)).count() < MIN_PARTS {
         return;
     }

@@ -4,6 +4,7 @@ use super::aftermath::Aftermath;
 use crate::answer::{OpenKind, Tests};
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, left_open, outcome, request};
+use crate::extract::stage::Stage;
 use crate::extract::steps::{Run, Step, Verdict};
 use crate::extract::{Said, Work};
 use crate::history::Session;
@@ -55,7 +56,9 @@ pub fn outcome(work: &Work) -> Option<String> {
 
 /// Whether it ended on a reply or on a commit, and not in the middle of something that is still to be merged.
 pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> bool {
-    let last_run = work.steps.last().and_then(Step::run).filter(|_| work.ending.unfinished_call.is_none());
+    let only_wraps_up = |run: &Run| run.commits.is_empty() && (only_looks(run) || run.stage == Some(Stage::Push));
+    let last_step = work.steps.iter().rfind(|step| !step.run().is_some_and(only_wraps_up));
+    let last_run = last_step.and_then(Step::run).filter(|_| work.ending.unfinished_call.is_none());
     let is_a_chore = |last: &Said| {
         !request::has_content(&last.text) && !work.steps.iter().any(|step| step.touch().is_some() && step.at > last.at)
     };
@@ -68,6 +71,10 @@ pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> boo
         }
         Status::Active | Status::Failed => false,
     }
+}
+
+fn only_looks(run: &Run) -> bool {
+    run.category == Category::Explore || (run.category == Category::Git && !run.changes_git && run.stage.is_none())
 }
 
 /// An edit or a commit followed it.
@@ -96,7 +103,7 @@ pub fn left_off(
     successor: Option<&Session>,
 ) -> String {
     // Which file it was reading says nothing of the work.
-    let is_telling = |run: &&Run| !matches!(run.category, Category::Explore | Category::Other);
+    let is_telling = |run: &&Run| run.category != Category::Other && !only_looks(run);
     let last_run = work.steps.iter().rev().find_map(Step::run).filter(is_telling);
     let underway = match (&work.ending.unfinished_call, last_run) {
         // A tool's bare name, such as `Task`.

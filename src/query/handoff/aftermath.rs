@@ -32,6 +32,10 @@ pub struct Aftermath {
     pub made_most_of_the_pull_request: bool,
     /// By hash, the pull request that brought each of the session's own commits.
     own_pull_requests: FxHashMap<String, u32>,
+    /// By hash, the copy that stands for each of them.
+    merged_copies: FxHashMap<String, String>,
+    /// The branch that has its last commit, if git shows no merge of it.
+    pub unmerged_branch: Option<String>,
     /// The last commit that the session's commands made, or that the person made meanwhile.
     last_commit_during: Option<Timestamp>,
     /// A remote has every local commit.
@@ -61,12 +65,17 @@ impl Aftermath {
     }
 
     pub fn own_line(&self, commit: &Commit) -> handoff::Commit {
-        handoff::Commit { pull_request: self.own_pull_requests.get(&commit.hash).copied(), ..line(commit) }
+        handoff::Commit { pull_request: self.own_pull_requests.get(&commit.hash).copied(), ..self.line(commit) }
+    }
+
+    pub fn line(&self, commit: &Commit) -> handoff::Commit {
+        let hash = self.merged_copies.get(&commit.hash).unwrap_or(&commit.hash).clone();
+        handoff::Commit { hash, message: commit.subject.clone(), pull_request: None, description: None }
     }
 
     /// Newest first.
     pub fn listed(&self) -> Vec<handoff::Commit> {
-        self.commits.iter().rev().map(line).collect()
+        self.commits.iter().rev().map(|commit| self.line(commit)).collect()
     }
 
     fn read(repository: &Repository, project: &Project, work: &Work, delivery: &Delivery) -> Result<Self, String> {
@@ -100,6 +109,7 @@ impl Aftermath {
         };
         // The session may have gone to another branch after its work was done.
         let by_commit = delivery.last_commit().and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
+        let unmerged_branch = by_commit.filter(|route| route.merged.is_none()).and_then(|route| route.branch.clone());
         let by_commit = by_commit.filter(|route| route.merged.is_some() && route.pull_request.is_some());
         let by_squash = || {
             let (at, claim) = work.steps.iter().rev().find_map(|step| Some((step.at, step.run()?.commits.last()?)))?;
@@ -110,6 +120,7 @@ impl Aftermath {
             number.and_then(|number| routes.numbered(number)).or(by_commit).or_else(by_branch).or_else(by_squash);
         let tried_to_push = work.steps.iter().any(is_push);
         let brought_by = |commit: &Commit| Some((commit.hash.clone(), routes.all[routes.of(commit)?].pull_request?));
+        let merged_copy = |commit: &Commit| (commit.hash.clone(), routes.merged_copy(commit).to_owned());
         let is_on_its_route = |commit: &&Commit| {
             route.zip(routes.of(commit)).is_some_and(|(own, place)| std::ptr::eq(own, &routes.all[place]))
         };
@@ -118,6 +129,8 @@ impl Aftermath {
             made_most_of_the_pull_request: route
                 .is_some_and(|route| route.commit_count > 0 && own_count * 2 > route.commit_count),
             own_pull_requests: delivery.commits.iter().filter_map(brought_by).collect(),
+            merged_copies: delivery.commits.iter().map(merged_copy).collect(),
+            unmerged_branch: unmerged_branch.filter(|_| route.is_none_or(|route| route.merged.is_none())),
             is_all_pushed: routes.has_remote && tried_to_push && repository.unpushed()?.is_empty(),
             commit_count: after.len(),
             commits,
@@ -132,15 +145,6 @@ impl Aftermath {
                 .find(is_related)
                 .map(|commit| commit.authored),
         })
-    }
-}
-
-pub fn line(commit: &Commit) -> handoff::Commit {
-    handoff::Commit {
-        hash: commit.hash.clone(),
-        message: commit.subject.clone(),
-        pull_request: None,
-        description: None,
     }
 }
 

@@ -118,7 +118,7 @@ impl Search<'_> {
         let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
         let main_subject = main_subject(&own[leftovers..]).or_else(|| main_subject(&own));
         let few = own.iter().filter(|_| own.len() <= MAX_BODIES_READ);
-        let bodies = few.map(|holder| repository.body(&holder.commit.hash).unwrap_or_default()).collect();
+        let bodies = few.map(|holder| own_body(repository, &holder.commit).unwrap_or_default()).collect();
         let files = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
         let commits = own.into_iter().map(|holder| holder.commit).collect();
         Ok(Delivery { commits, main_subject, bodies, files, swept_into, is_complete: all_committed.is_some() })
@@ -161,6 +161,14 @@ fn closing_commit(work: &Work) -> Option<Timestamp> {
 
 fn last_edit(work: &Work) -> Option<Timestamp> {
     work.steps.iter().rfind(|step| step.touch().is_some()).map(|step| step.at)
+}
+
+/// A squash lists the messages of a whole branch, much of which later ones undid.
+fn own_body(repository: &Repository, commit: &Commit) -> Option<String> {
+    repository
+        .body(&commit.hash)
+        .ok()
+        .filter(|body| !(commit.subject.ends_with(')') && body.trim_start().starts_with("* ")))
 }
 
 fn main_subject(holders: &[Holder]) -> Option<String> {

@@ -114,7 +114,11 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         finished,
         commits,
         more_commits: 0,
-        committed_in: delivery.swept_into.as_ref().filter(|_| delivery.commits.is_empty()).map(aftermath::line),
+        committed_in: delivery
+            .swept_into
+            .as_ref()
+            .filter(|_| delivery.commits.is_empty())
+            .map(|commit| aftermath.line(commit)),
         pushed_since: open_items::failing(&work, None).iter().any(|step| aftermath.has_pushed(step)),
         is_short: false,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
@@ -138,6 +142,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         pull_request: aftermath.pull_request,
         pull_request_title: aftermath.pull_request_title,
         merged_at: aftermath.merged.map(|at| context.time(at)),
+        unmerged_branch: aftermath.unmerged_branch,
         continued_in: successor.map(|successor| successor.id.clone()),
         earlier: Vec::new(),
         phase: imported::phase(history, &project),

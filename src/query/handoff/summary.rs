@@ -25,19 +25,19 @@ pub fn of(work: &Work, delivery: &Delivery, is_automated: bool) -> Option<String
     }
     let subjects = subjects(work, delivery);
     let of_pull_request = || opened(work).next()?.description.clone();
+    let explained = delivery.bodies.iter().filter_map(|body| description::of_message(body)).count();
     let of_commit = || {
         let place = delivery.commits.iter().position(|commit| subjects == [commit.subject.as_str()])?;
-        description::of_message(delivery.bodies.get(place)?).filter(|_| of_each_commit(delivery).flatten().count() == 1)
+        description::of_message(delivery.bodies.get(place)?).filter(|_| explained == 1)
     };
     let of_replies = || {
         if is_automated {
             return description::of_automated_reply(main_reply(work)?);
         }
-        turn_by_turn(work).or_else(|| description::of_reply(main_reply(work)?))
+        let told = turn_by_turn(work).or_else(|| description::of_reply(main_reply(work)?));
+        told.filter(|_| subjects.len() <= MAX_COMMITS_TOLD_BY_REPLIES)
     };
-    let is_told_by_commits =
-        subjects.len() > MAX_COMMITS_TOLD_BY_REPLIES || of_each_commit(delivery).flatten().count() > 1;
-    of_pull_request().or_else(of_commit).or_else(|| of_replies().filter(|_| !is_told_by_commits))
+    of_pull_request().or_else(of_commit).or_else(|| of_replies().filter(|_| explained <= 1))
 }
 
 /// In the order of the commits. One commit's message would be taken for an account of all, so each gets its own.

@@ -31,7 +31,11 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     let most = |told: &str| if told.contains('#') { 1 } else { usize::MAX };
     let delivered = handoff.delivered.iter().flat_map(|told| told.splitn(most(told), words.semicolon)).map(inline);
     let own = handoff.commits.iter().map(|made| {
-        let description = made.description.iter().map(|told| format!("\n  - {}", inline(&one_line(told))));
+        let description = made
+            .description
+            .iter()
+            .flat_map(|told| told.lines())
+            .map(|told| format!("\n  - {}", inline(&one_line(told))));
         description.fold(commit(&made.hash, &made.message), |line, told| line + &told)
     });
     let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());

@@ -23,7 +23,8 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.optional_field(words.delivered, &handoff.delivered);
     for (place, commit) in handoff.commits.iter().enumerate() {
         screen.field(if place == 0 { words.commits } else { "" }, Cut, [commit_row(&commit.hash, &commit.message)]);
-        screen.field("", Wrap, commit.description.iter().map(|told| vec![span(DIM, one_line(told))]));
+        let lines = commit.description.iter().flat_map(|told| told.lines());
+        screen.field("", Wrap, lines.map(|told| vec![span(DIM, one_line(told))]));
     }
     screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_commits))]]);
     screen.optional_field(words.outcome, &handoff.outcome);
