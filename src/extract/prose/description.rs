@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{excerpt, next, outcome, pattern, plain, sentences, without_openings, words};
+use super::{excerpt, next, outcome, pattern, plain, sentences, subject, without_openings, words};
 use crate::shell::is_among;
 use crate::text::is_ideograph;
 
@@ -111,7 +111,7 @@ pub fn in_a_sentence(reply: &str) -> Option<String> {
         words(&told).next().is_some_and(|first| first.ends_with("ed") || is_among(&first, STATEMENT_OPENINGS));
     let is_about_git = words(&told).any(|word| is_among(&word, GIT_WORDS));
     let is_told = told.starts_with(is_ideograph) || (is_a_statement && tells_of_a_change(&told));
-    (is_told && !is_about_git).then_some(told)
+    (is_told && !is_about_git && !subject::follows_up(&told)).then_some(told)
 }
 
 /// An automated session opens its reply with what it did, and then goes through its template's checklist.

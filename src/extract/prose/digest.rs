@@ -9,7 +9,8 @@ const MAX_LINES: usize = 200;
 const MIN_PART_CHARS: usize = 100;
 /// A sentence that opens so only announces what follows, or is politeness.
 const FILLERS: &str = "here's a summary|here is a summary|here's the summary|here's what|here is what|here's a quick|let me|\
-    great question|good question|good catch|you're right|you're absolutely right|now let me|ready for your|you can test it|you can try it";
+    great question|good question|good catch|you're right|you're absolutely right|now let me|ready for your|you can test it|you can try it|\
+    i think i understand|now i understand|now i have";
 const LIST_VERBS: &str = "deleted dropped left remains removed skipped";
 /// A short line made only of these is a heading.
 const HEADING_WORDS: &str =

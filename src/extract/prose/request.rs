@@ -53,8 +53,11 @@ pub fn title(request: &str) -> Option<String> {
         return None;
     }
     let lines: Vec<String> = prose_lines(without_command(request)).take(3).map(plain).collect();
-    let mut all = lines.iter().flat_map(|line| sentences(line)).take(4);
-    all.find(|sentence| names_something(sentence)).map(as_title)
+    let all: Vec<&str> = lines.iter().flat_map(|line| sentences(line)).take(4).collect();
+    let place = all.iter().position(|sentence| names_something(sentence))?;
+    // A link only shows what the words before it are about.
+    let is_a_link = all[place].contains("://") && !all[place].contains(' ');
+    Some(as_title(all[place.saturating_sub(usize::from(is_a_link))]))
 }
 
 /// Its first sentence, whole, if that names something without the help of a link or of what was pasted after it.

@@ -20,8 +20,15 @@ const UPKEEP_WORDS: &str = "add address addressed addressing apply based better 
 const MUSINGS: &[&str] = &["broken", "how ", "what if", "why ", "thinking "];
 /// One that opens with such a word goes on from the commit before it, and says nothing alone.
 const LEANING_WORDS: &str = "actually also and another but even just more need needs none now slightly still";
-const REVIEW_PHRASES: &[&str] =
-    &["after review", "per review", "pr feedback", "review comments", "review feedback", "review follow-up"];
+const REVIEW_PHRASES: &[&str] = &[
+    "after review",
+    "per review",
+    "pr feedback",
+    "request feedback",
+    "review comments",
+    "review feedback",
+    "review follow-up",
+];
 /// Beside a version's number, these make a release.
 const RELEASE_WORDS: &str = "bump changelog chore for go main prepare release to update updates version";
 /// One that opens so saves work that is under way.

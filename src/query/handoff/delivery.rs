@@ -108,7 +108,7 @@ impl Search<'_> {
             let holder = Holder { files: opened.files, commit };
             all_committed = all_committed.or(Some(holder.commit.authored).filter(|at| Some(*at) >= last_edit));
             not_yet_committed.retain(|path| !holder.files.iter().any(|file| file == path));
-            if is_by_its_command || self.is_about_its_work(&holder) {
+            if is_by_its_command || self.is_about_its_work(&holder, own.is_empty()) {
                 own.push(holder);
             } else if !is_too_late {
                 swept_into = Some(holder.commit);
@@ -133,8 +133,9 @@ impl Search<'_> {
         Ok(Witnesses::of(self.context, self.session, &self.work.steps).attribute(all, &self.project.root))
     }
 
-    /// A commit by hand or by another session may only have swept the edits up with other work.
-    fn is_about_its_work(&self, Holder { commit, files }: &Holder) -> bool {
+    /// A commit by hand may only have swept the edits up with other work. One by another session nearly always has,
+    /// unless it is the first to hold them.
+    fn is_about_its_work(&self, Holder { commit, files }: &Holder, is_first: bool) -> bool {
         let own_files = files.iter().filter(|file| self.touched.contains(file.as_str())).count();
         let is_by_another_session = || {
             let moment = Window { since: Some(commit.authored), until: Some(commit.authored) };
@@ -144,7 +145,7 @@ impl Search<'_> {
         };
         let (has_its_words, has_its_files) =
             (subject::repeats(&commit.subject, &self.said), own_files * 2 > files.len());
-        (has_its_words && has_its_files) || ((has_its_words || has_its_files) && !is_by_another_session())
+        (is_first && has_its_words && has_its_files) || ((has_its_words || has_its_files) && !is_by_another_session())
     }
 }
 

@@ -56,7 +56,7 @@ pub fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str
         opening.filter(|_| name.ends_with('…') || is_misnamed).and_then(request::first_sentence).filter(|sentence| {
             sentence.chars().count() <= MAX_TITLE_CHARS && (!has_changes || request::stands_alone(sentence))
         }),
-        pull_request_title.map(str::to_owned).or(branch_title).filter(|_| is_vague),
+        pull_request_title.map(str::to_owned).or(branch_title).filter(|_| is_vague || (is_misnamed && has_changes)),
     ];
     candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_TITLE_CHARS))
 }

@@ -8,13 +8,12 @@ use super::delivery::Delivery;
 use super::headline::{has_moved_on, opened, subjects};
 use crate::extract::Work;
 use crate::extract::prose::description;
+use crate::git::Commit;
 
 /// Of more commits than this, the subjects tell more than the replies.
 const MAX_COMMITS_TOLD_BY_REPLIES: usize = 1;
 /// A reply tells only of its own turn, so the others may have made no more than one part in this many of the changes.
 const SHARE_OF_OTHER_TURNS: u64 = 3;
-/// Later turns may have made it untrue, so they are allowed less.
-const SHARE_OF_LATER_TURNS: u64 = 10;
 const MAX_TURNS_LISTED: usize = 5;
 
 /// Pull requests and commits are written for those who were not there, so their words come before a reply's.
@@ -27,7 +26,8 @@ pub fn of(work: &Work, delivery: &Delivery, is_automated: bool) -> Option<String
     let of_pull_request = || opened(work).next()?.description.clone();
     let explained = delivery.bodies.iter().filter_map(|body| description::of_message(body)).count();
     let of_commit = || {
-        let place = delivery.commits.iter().position(|commit| subjects == [commit.subject.as_str()])?;
+        let is_all_of_it = |commit: &Commit| delivery.commits.len() == 1 || subjects == [commit.subject.as_str()];
+        let place = delivery.commits.iter().position(is_all_of_it)?;
         description::of_message(delivery.bodies.get(place)?).filter(|_| explained == 1)
     };
     let of_replies = || {
@@ -45,13 +45,13 @@ pub fn of_each_commit(delivery: &Delivery) -> impl Iterator<Item = Option<String
     (0..delivery.commits.len()).map(|place| description::in_brief(delivery.bodies.get(place)?))
 }
 
-/// The reply to the turn that made nearly all of the changes.
+/// The reply to the turn that made most of the changes. Even one line changed after it may have made it untrue.
 fn main_reply(work: &Work) -> Option<&str> {
     let changed = work.changed_lines_by_turn();
     let turn = (0..changed.len()).max_by_key(|turn| changed[*turn]).filter(|turn| changed[*turn] > 0)?;
     let total: u64 = changed.iter().sum();
     let later: u64 = changed[turn + 1..].iter().sum();
-    let is_main = (total - changed[turn]) * SHARE_OF_OTHER_TURNS <= total && later * SHARE_OF_LATER_TURNS <= total;
+    let is_main = (total - changed[turn]) * SHARE_OF_OTHER_TURNS <= total && later == 0;
     Some(&work.closings.get(turn).filter(|_| is_main)?.text)
 }
 

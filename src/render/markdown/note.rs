@@ -19,16 +19,18 @@ use crate::render::words::{Words, counted, fill};
 /// For one project. Each of several gets less, so that the note grows with the square root of their number.
 const DAY_ROOM: Room = Room { lines: 20, characters: 1_850 };
 const PERIOD_ROOM: Room = Room { lines: 36, characters: 3_000 };
-/// A longer list is not read, so upkeep beyond these is only counted.
+/// A longer list is not read, so what comes after these is only counted.
 const MAX_DAY_PIECES: usize = 8;
 const MAX_PERIOD_PIECES: usize = 12;
-/// A list may grow by this many, if it then names all other work.
+/// A list may grow by this many, if it then names every pull request that is more than upkeep.
 const SPARE_LINES: usize = 8;
 /// A day's pieces share these.
 const DAY_HIGHLIGHTS: usize = 8;
 const MAX_HIGHLIGHTS: usize = 6;
 /// Work without a pull request that has rested for longer may have been given up.
 const MAX_REST_DAYS: i32 = 2;
+/// It is then told only if it took one part in this many of the time.
+const SHARE_OF_SET_ASIDE: u64 = 5;
 const MAX_SO_FAR: usize = 2;
 const MANY_COMMITS: usize = 3;
 const MIN_OPEN_MINUTES: u64 = 15;
@@ -174,7 +176,9 @@ impl<'r> Note<'r> {
         let is_small = piece.commit_count == 0 && piece.active_minutes < MIN_OPEN_MINUTES;
         let is_live = match self.span {
             Span::Day => !(is_small && (pieces::is_called_after_its_branch(piece) || self.is_left_behind(piece))),
-            _ => piece.pull_request.is_some() || !(self.has_rested(piece) || (is_small && piece.highlights.is_empty())),
+            _ if piece.pull_request.is_some() => true,
+            _ if piece.commit_count == 0 && self.is_left_behind(piece) => false,
+            _ => !(self.has_rested(piece) || (is_small && piece.highlights.is_empty())),
         };
         let is_told = (is_live && !piece.minor) || self.work.len() == 1;
         is_told && (piece.state != PieceState::Blocked || piece.commit_count > 0)
@@ -189,7 +193,11 @@ impl<'r> Note<'r> {
             Span::Day => {
                 piece.active_minutes >= MIN_OPEN_MINUTES && piece.commit_count == 0 && self.is_left_behind(piece)
             }
-            _ => piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS && self.has_rested(piece),
+            _ => {
+                let all_minutes: u64 = self.work.iter().map(|piece| piece.active_minutes).sum();
+                let is_large = piece.active_minutes * SHARE_OF_SET_ASIDE >= all_minutes;
+                is_large && piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS && self.has_rested(piece)
+            }
         }
     }
 
@@ -214,7 +222,8 @@ impl<'r> Note<'r> {
         }
         let mut seen = FxHashSet::default();
         shown.retain(|piece| seen.insert(pieces::name(piece, words)));
-        let notable = shown.iter().rposition(|piece| subject::kind(&piece.title) < Kind::Upkeep).map(|last| last + 1);
+        let is_notable = |piece: &&Piece| piece.pull_request.is_some() && subject::kind(&piece.title) < Kind::Upkeep;
+        let notable = shown.iter().rposition(is_notable).map(|last| last + 1);
         let most = notable.filter(|count| *count <= detail.pieces + detail.spare_lines).unwrap_or(0).max(detail.pieces);
         // A line that counts one piece could as well name it.
         if shown.len() > most + usize::from(rest.is_empty()) {
@@ -234,7 +243,13 @@ impl<'r> Note<'r> {
             let details = pieces::details(piece, self.span, detail.highlights).iter().map(|detail| capitalized(detail));
             // Below open work, a list would read as what is left to do.
             if details.len() > 0 && !self.span.counts_as_done(piece) {
-                return inline(&fill(words.so_far, &[&line, &joined(details.take(MAX_SO_FAR), words.semicolon)]));
+                let done = joined(details.take(MAX_SO_FAR), words.semicolon);
+                let goes_on = !self.was_set_aside(piece);
+                return inline(&if goes_on {
+                    fill(words.so_far, &[&line, &done])
+                } else {
+                    words.labelled(&line, &done)
+                });
             }
             // On the main branch, only a session ties the commits together.
             let margin = if pieces::is_on_the_main_branch(piece) { "" } else { "  " };
