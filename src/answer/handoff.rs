@@ -29,6 +29,9 @@ pub struct Handoff {
     /// How many a renderer has left out.
     #[serde(skip)]
     pub more_commits: usize,
+    /// What a renderer found in `delivered` and not in `commits`: a rebase reworded or dropped it.
+    #[serde(skip)]
+    pub lost_commits: Vec<String>,
     /// Where it has no commit of its own, the one that took its edits in with other work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub committed_in: Option<Commit>,
@@ -70,7 +73,7 @@ pub struct Handoff {
     /// When that branch was merged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merged_at: Option<String>,
-    /// The branch that has its last commit, where the clone shows no merge of it.
+    /// The last branch that has a commit of its own, and of which the clone shows no merge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unmerged_branch: Option<String>,
     /// The session that took over its plan.

@@ -68,11 +68,13 @@ impl Work {
     pub fn changed_lines_by_turn(&self) -> Vec<u64> {
         let mut changed = vec![0; self.closings.len() + 1];
         for step in &self.steps {
-            let (added, removed) = step.touch().and_then(|touch| touch.lines).unwrap_or_default();
-            changed[self.closings.partition_point(|closing| closing.at < step.at)] +=
-                u64::from(added) + u64::from(removed);
+            changed[self.closings.partition_point(|closing| closing.at < step.at)] += changed_lines(step);
         }
         changed
+    }
+
+    pub fn changed_lines_before(&self, time: Timestamp) -> u64 {
+        self.steps.iter().filter(|step| step.at < time).map(changed_lines).sum()
     }
 
     /// Adds a subagent's work, or that of a later session. What it says of the plan and of the ending prevails.
@@ -270,4 +272,9 @@ impl<'a> Gatherer<'a> {
         let record = if kind.diagnosis().is_some() { event.record.into() } else { Box::default() };
         self.work.steps.push(Step { at: event.at, order: event.at, index: event.index, record, kind });
     }
+}
+
+fn changed_lines(step: &Step) -> u64 {
+    let (added, removed) = step.touch().and_then(|touch| touch.lines).unwrap_or_default();
+    u64::from(added) + u64::from(removed)
 }

@@ -167,12 +167,14 @@ impl Words {
     pub fn standing(&self, handoff: &Handoff) -> String {
         let has_only_edits = !handoff.files.is_empty() && handoff.commits.is_empty() && handoff.delivered.is_none();
         let commits = match (handoff.committed, &handoff.committed_in) {
+            _ if !handoff.lost_commits.is_empty() => self.some_are_lost,
             (true, Some(commit)) => &fill(self.committed_with_other_work, &[&short_hash(&commit.hash)]),
-            (true, None) if handoff.merged_at.is_some() => self.all_merged,
-            (true, None) if handoff.pull_request.is_some() => self.not_merged,
-            (true, None) => match &handoff.unmerged_branch {
-                Some(branch) => &fill(self.committed_on, &[branch]),
-                None => self.all_committed,
+            (true, None) => match (&handoff.unmerged_branch, &handoff.merged_at, handoff.pull_request) {
+                (Some(branch), Some(_), _) => &fill(self.partly_merged, &[branch]),
+                (None, Some(_), _) => self.all_merged,
+                (_, None, Some(_)) => self.not_merged,
+                (Some(branch), None, None) => &fill(self.committed_on, &[branch]),
+                (None, None, None) => self.all_committed,
             },
             (false, _) if has_only_edits && handoff.merged_at.is_none() => self.no_commit,
             (false, _) => "",
@@ -197,6 +199,10 @@ impl Words {
     pub fn later_commits(&self, handoff: &Handoff) -> String {
         let count = handoff.commits_since_count;
         match handoff.commits_since.last() {
+            // It may have taken in what the session left.
+            Some(first) if handoff.is_short && !handoff.committed && !handoff.files.is_empty() => {
+                fill(self.next_changed_by, &[&short_hash(&first.hash), &first.message])
+            }
             Some(first) if handoff.is_short => fill(self.changed_since, &[&short_hash(&first.hash)]),
             _ if !handoff.is_short && count > handoff.commits_since.len() => counted(self.n_since, count),
             _ => String::new(),

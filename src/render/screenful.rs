@@ -108,7 +108,8 @@ fn shorten_replies(handoff: &mut Handoff) {
     let folder = format!("{}/", handoff.session.info.project);
     let is_automated = handoff.session.info.automated;
     handoff.outcome = None;
-    if is_told_by_its_commits(handoff) {
+    let is_overtaken = handoff.finished && handoff.session.status != Status::Completed;
+    if is_told_by_its_commits(handoff) || (is_overtaken && handoff.committed_in.is_some()) {
         handoff.left_off.clear();
         // What is left of a closing offer, or of a record that ends at its commit, is no news.
         handoff.session.status = Status::Completed;
@@ -153,7 +154,13 @@ fn shorten_commits(handoff: &mut Handoff) {
         let is_listed = |told: &&str| own.iter().any(|commit| prose::plain(&commit.message).contains(told));
         let separator = if delivered.contains('；') { "；" } else { "; " };
         let lost: Vec<&str> = delivered.split(separator).filter(|told| !is_listed(told)).collect();
-        handoff.delivered = Some(lost.join(separator)).filter(|lost| !lost.is_empty());
+        // Where a squash took them all, or they are pull requests, there is no doubt about them.
+        let is_squash = |commit: &Commit| commit.message.contains(" (#");
+        if own.iter().all(is_squash) || delivered.contains('#') {
+            handoff.delivered = Some(lost.join(separator)).filter(|lost| !lost.is_empty());
+        } else {
+            handoff.lost_commits = lost.into_iter().map(str::to_owned).collect();
+        }
     }
     let is_told_squash = |subject: &str| {
         let title = subject.rsplit_once(" (#").map(|(title, _)| title);

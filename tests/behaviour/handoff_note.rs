@@ -447,3 +447,81 @@ fn a_merge_answers_a_closing_offer() {
     assert_mentions(short(&home), &["Each line gets"]);
     assert_lacks(short(&home), &["Want me to open", "waiting"]);
 }
+
+#[test]
+fn a_commit_that_git_no_longer_has_is_not_said_to_be_merged() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
+    tax.create("cents.py", "step = 0.01\n").run("git commit -am 'Round to cents'", "[tax 1a2b3c4] Round to cents", 0);
+    merge(&repository, "tax", 1, "Tax", at("10:00"));
+    assert_mentions(short(&home), &["## Not in git\n\n- Round to cents\n"]);
+    assert_lacks(short(&home), &["committed and merged"]);
+}
+
+#[test]
+fn edits_after_the_last_commit_are_told_with_the_commit_that_came_next() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
+    tax.create("tax.py", "rate = 'one that is dropped'\n").say("Done.");
+    repository.write("tax.py", "rates = {}\n").commit("Keep *rates* in a table", at("10:00"));
+    assert_mentions(short(&home), &["The next commit to these files", "“Keep \\*rates\\* in a table”"]);
+}
+
+#[test]
+fn a_commit_by_hand_ends_work_that_was_cut_off() {
+    let home = Home::new();
+    let repository = shop(&home);
+    write(session(&home, &repository, "s", "main", "09:00").ask("Add coupons"), &repository, "coupon.py");
+    assert_mentions(short(&home), &["interrupted"]);
+    repository.write("fees.py", "fee = 5\n").write("rates.py", "rate = 5\n").commit("Rework the prices", at("10:00"));
+    assert_mentions(short(&home), &["committed with other work"]);
+    assert_lacks(short(&home), &["interrupted", "## Left off"]);
+}
+
+#[test]
+fn a_reply_is_no_summary_of_what_came_before_its_request_or_after_it() {
+    let told = "Added a file for each kind of coupon and its discount.";
+    let description = |story: fn(&mut Claude, &str)| {
+        let home = Home::new();
+        let mut coupons = session(&home, &shop(&home), "s", "main", "09:00");
+        story(coupons.ask("Add coupons").create("coupon.py", &"discount = 5\n".repeat(40)), told);
+        home.json(&["handoff", "s"])["description"].take()
+    };
+    assert_eq!(description(|coupons, told| _ = coupons.say(told)), told);
+    let corrected = description(|coupons, told| _ = coupons.say(told).ask("No").create("kind.py", "a\n").say("Done."));
+    let broken_into =
+        description(|coupons, told| _ = coupons.ask("Silence the linter").create("a.py", "a\n").say(told));
+    assert_eq!((corrected, broken_into), (json!(null), json!(null)));
+}
+
+#[test]
+fn another_sessions_commit_is_not_added_to_the_sessions_own() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Charge tax, and round the totals"), &repository, "tax.py", "Charge tax");
+    write(&mut tax, &repository, "round.py");
+    let mut other = session(&home, &repository, "other", "main", "10:00");
+    let printed = repository.commit("Round the totals", other.clock.0 + jiff::SignedDuration::from_secs(30));
+    other.ask("Commit").run("git commit -am 'Round the totals'", &printed, 0);
+    assert_like(&home.json(&["handoff", "s"]), json!({"committed": true, "commits": [{"message": "Charge tax"}]}));
+}
+
+#[test]
+fn work_on_two_branches_is_not_merged_while_one_is_open() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut both = session(&home, &repository, "s", "main", "09:00");
+    both.ask("Go");
+    for (branch, subject) in [("tax", "Charge tax"), ("coupons", "Accept coupons")] {
+        repository.git(&["checkout", "-q", "-b", branch, "main"]);
+        commit(&mut both, &repository, &format!("{branch}.py"), subject);
+    }
+    merge(&repository, "coupons", 2, "Coupons", at("11:00"));
+    assert_mentions(short(&home), &["not all are merged: this clone shows no merge of `tax`"]);
+}

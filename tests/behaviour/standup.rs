@@ -285,3 +285,19 @@ fn a_busy_day_names_all_of_its_fixes_and_counts_its_upkeep() {
     assert_eq!(note.matches("- Merged #").count(), 11, "{note}");
     assert_mentions(&note, &["- and 3 more: #12–#14"]);
 }
+
+#[test]
+fn a_week_leaves_out_changes_that_came_to_nothing() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut trial = session(&home, &repository, "s", "main", "09:00");
+    trial.ask("Add coupons").create("coupon.py", "discount = 5\n");
+    for minute in ["04", "08", "12", "16"] {
+        trial.at(&format!("{DAY}T09:{minute}:00Z")).run("ls", "coupon.py", 0);
+    }
+    trial.say("That did not work out.");
+    repository.write("banner.py", "on = True\n").commit("Add a banner", at("10:00"));
+    let week = note(&home, &["--since", "2026-03-09", "--until", "2026-03-15"]);
+    assert_mentions(&week, &["- Add a banner"]);
+    assert_lacks(&week, &["coupons"]);
+}

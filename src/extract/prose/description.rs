@@ -74,7 +74,9 @@ pub fn of_reply(reply: &str) -> Option<String> {
     let is_for_the_asker = |sentence: &&str| {
         let is_passing = CHECKS.iter().any(|start| sentence.starts_with(start))
             || PASSING_STATES.iter().any(|state| sentence.contains(state));
-        is_passing || outcome::is_status(sentence) || next::is_offer(sentence)
+        // The number of a heading is no sentence.
+        let is_status = sentence.contains(char::is_alphabetic) && outcome::is_status(sentence);
+        is_passing || is_status || next::is_offer(sentence)
     };
     let told = |line: &str| {
         let is_paragraph = line.starts_with(char::is_alphabetic) || line.starts_with("**");

@@ -1,18 +1,14 @@
 //! An agent's long reply cut to its opening, with its lists still lists and its sentences whole.
 
 use super::digest::is_filler;
-use super::{content_words, next, plain, sentences, shortened};
+use super::{content_words, next, plain, sentences, shortened, words};
 
 const MAX_LINES_READ: usize = 200;
 const MAX_LINES: usize = 10;
 const MAX_EXTRA_ITEMS: usize = 4;
 const MAX_ITEM_BYTES: usize = 240;
 const MIN_ITEM_WORDS: usize = 3;
-const MIN_HEADING_WORDS: usize = 2;
 const MIN_PARTS: usize = 3;
-/// These sort a reply's parts, and name nothing in them.
-const HEADING_WORDS: &str =
-    "applied changes created features file files fixes key made modified new summary test tests updated";
 /// A block of code that is this short, and one line, is a part of the sentence before it.
 const MAX_INLINE_CODE_CHARS: usize = 100;
 
@@ -64,10 +60,14 @@ pub fn excerpt(message: &str, max: usize) -> String {
     written(&kept)
 }
 
-/// A long text in many parts is told by all of their headings, and not by the first two parts.
+/// A long text in many parts is told by the headings that say what was done, and not by the first two parts.
 fn outline(lines: &mut Vec<Line>) {
-    let names_a_part =
-        |line: &Line| line.kind == Kind::Heading && content_words(&line.text, HEADING_WORDS) >= MIN_HEADING_WORDS;
+    let opens_in_the_past = |text: &str| {
+        words(text).find(|word| word.contains(char::is_alphabetic)).is_some_and(|first| first.ends_with("ed"))
+    };
+    let names_a_part = |line: &Line| {
+        line.kind == Kind::Heading && opens_in_the_past(&line.text) && content_words(&line.text, "") >= MIN_ITEM_WORDS
+    };
     if lines.iter().filter(|line| names_a_part(line)).count() < MIN_PARTS {
         return;
     }
@@ -129,8 +129,8 @@ fn table_row(line: &str) -> Option<Line> {
     (!text.is_empty()).then_some(Line { kind: Kind::Item, text })
 }
 
-/// An item takes in the list below it, without the explanations, if all of it fits. Else one that cannot stand alone takes
-/// the first.
+/// An item takes in the list below it, without the explanations, if all of it fits. One that cannot stand alone gets more
+/// room, and takes at least the first.
 fn with_details(item: &str, details: &[String]) -> String {
     let label = item.trim_end_matches([':', '：', '.']);
     let brief = |detail: &String| {
@@ -139,9 +139,14 @@ fn with_details(item: &str, details: &[String]) -> String {
     };
     let details: Vec<String> = details.iter().map(brief).filter(|detail| !detail.is_empty()).collect();
     let whole = format!("{label}: {}", details.join("; "));
-    let dangles = label.rsplit(' ').next().is_some_and(|last| content_words(last, "") == 0);
+    let names_nothing = label.rsplit(' ').next().is_some_and(|last| content_words(last, "") == 0);
+    let ends_in_a_verb = [", ", " - "]
+        .iter()
+        .filter_map(|mark| label.rsplit_once(mark))
+        .any(|(_, clause)| item.ends_with("s:") && clause.bytes().all(|byte| byte.is_ascii_lowercase()));
+    let dangles = names_nothing || ends_in_a_verb;
     match details.first() {
-        Some(_) if whole.len() < MAX_ITEM_BYTES => whole,
+        Some(_) if whole.len() < MAX_ITEM_BYTES * if dangles { 2 } else { 1 } => whole,
         Some(first) if dangles || content_words(label, "") < MIN_ITEM_WORDS => format!("{label}: {first}"),
         _ => label.to_owned(),
     }

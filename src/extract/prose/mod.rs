@@ -50,7 +50,7 @@ pub fn plain(line: &str) -> String {
         line = LINK.replace_all(&line, "$1").into_owned();
         line = NUMBERED_PAGE.replace_all(&line, "#$1").into_owned();
         let name = |found: &Captures| match found.extract().1 {
-            _ if is_a_route(&found[0]) => found[0].to_owned(),
+            _ if is_named_by_all_of_it(&found[0]) => found[0].to_owned(),
             // A placeholder says nothing without its folder.
             [before, folder, name] if name.starts_with(['<', '{', '*']) => format!("{before}{folder}/{name}"),
             [before, _, name] => format!("{before}{name}"),
@@ -60,9 +60,9 @@ pub fn plain(line: &str) -> String {
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// A server's, such as `/api/carts/:id`, and not a file's.
-fn is_a_route(path: &str) -> bool {
-    path.contains("/:") || path.split('/').nth(1) == Some("api")
+/// A server's route, such as `/api/carts/:id`, or where a program keeps its settings.
+fn is_named_by_all_of_it(path: &str) -> bool {
+    path.contains("/:") || path.split('/').nth(1) == Some("api") || path.contains("~/.config/")
 }
 
 /// Without the mark of a heading, a quotation or a list item.

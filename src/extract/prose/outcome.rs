@@ -11,17 +11,17 @@ const MAX_LINES: usize = 5;
 const INTERJECTIONS: &str = "done|all done|perfect|great|excellent|good|ok|okay|yes|yep|sure|summary|the fix|fix|result|\
     i've successfully|i have successfully|successfully|i've|i have|完成|好的";
 /// A sentence made only of these says that the work went well, and not what it was.
-const STATUS_WORDS: &str = "add added addressed applied apply branch build builds change changed changes check checks ci \
+const STATUS_WORDS: &str = "add added addressed agents applied apply approved branch build builds change changed changes check checks ci \
     clean cleanly code commit commits committed complete completed confirmed correct created deletions detection done \
     errors failures file files final fix fixed fixes fmt format formatted formatting full good green hook hooks implementation \
     implemented including insertions integration issue issues lint linted linter linting made main merge merged origin overview \
-    pass passed passes passing plan pr pre-commit properly push pushed race ready refactoring remote requested resolved right state status steps \
+    pass passed passes passing plan pr pre-commit properly push pushed race ready refactoring remote requested resolved review right state status steps \
     succeeded succeeds successfully suite summary task tasks test tests tree typecheck unit update updated verified vet \
     work working";
 /// A sentence that opens so is about the conversation, or leans on the one before it.
 const ASIDE_OPENINGS: &str = "let me|let's|here's|here is|here are|i'll|i will|i'm|i am|now i|now let|you're|you were|you are|\
     you can|waiting|want me|would you|should i|if you|because|that|this|these|it|it's|they|also|but|note|sorry|next|ready";
-const LEANING_OPENINGS: &str = "that|that's|it|it's|both|also|but|so|yes|no|you|you're";
+const LEANING_OPENINGS: &str = "that|that's|it|it's|both|also|and|but|so|yes|no|you|you're";
 const ANSWER_OPENINGS: &str = "no,|yes,|that|you're right|good catch|good point|right,";
 
 /// The first sentence of a reply that says something. A reviewer's JSON is not read here.

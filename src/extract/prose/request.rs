@@ -18,7 +18,7 @@ const LEAD_INS: &str = "ok|okay|alright|right now|great|good|nice|cool|thanks|he
 /// A request made only of these is housekeeping, or points at something that it does not name.
 const CHORE_WORDS: &str = "ahead amend apply back branch changes change check checkout commit commits committed continue \
     create done draft fix get git go going issue issues latest look main make master merge merged open origin pr pull push pushed \
-    remote research resume retry run ship switch take test tests try update verify work";
+    remote research resume retry run severity ship switch take test tests try update verify work";
 const TASK_VERBS: &str = "add allow build bump change convert create delete disable document drop enable extract fix hide \
     implement improve make migrate move port refactor remove rename replace rewrite show simplify speed split support switch \
     update upgrade use write";

@@ -110,3 +110,22 @@ fn a_long_reply_in_many_parts_is_told_by_their_headings() {
     let parts = headings.map(|heading| format!("### {heading}\n\n{}", "The cart holds a rate. ".repeat(9)));
     assert_eq!(excerpt(&parts.join("\n\n"), 300), headings.map(|heading| format!("- {heading}")).join("\n"));
 }
+
+#[test]
+fn a_link_is_no_title() {
+    assert_eq!(request::title("why? https://example.com/acme/shop/runs/12").as_deref(), Some("why?"));
+}
+
+#[test]
+fn an_item_that_ends_in_its_verb_keeps_what_it_leads_into() {
+    let with = |details: usize| {
+        excerpt(&format!("- Added a tax dialog - shows:\n{}", "  - one more rate\n".repeat(details)), 800)
+    };
+    assert_eq!(with(20), format!("- Added a tax dialog - shows: {}", ["one more rate"; 20].join("; ")));
+    assert_eq!(with(60), "- Added a tax dialog - shows: one more rate");
+}
+
+#[test]
+fn a_folder_of_settings_keeps_its_path() {
+    assert_eq!(plain("Creates `~/.config/shop/` and /home/me/shop/tax.py"), "Creates `~/.config/shop/` and tax.py");
+}

@@ -1,6 +1,7 @@
 //! A session in a few sentences: its goal, where it stopped, and what is left to do.
 
 use super::aftermath::Aftermath;
+use super::delivery::closing_commit;
 use crate::answer::{OpenKind, Tests};
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, left_open, outcome, request};
@@ -66,7 +67,11 @@ pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> boo
     match status {
         Status::Completed | Status::Waiting => true,
         Status::Interrupted => {
-            let has_delivered = aftermath.is_merged_after(work) || last_run.is_some_and(|run| !run.commits.is_empty());
+            let is_committed_since = closing_commit(work).is_none()
+                && aftermath.sequel().last_commit >= work.activity.bounds().map(|(_, ended)| ended);
+            let has_delivered = is_committed_since
+                || aftermath.is_merged_after(work)
+                || last_run.is_some_and(|run| !run.commits.is_empty());
             is_only_a_chore_left || (has_delivered && has_acted_on_the_last_request(work))
         }
         Status::Active | Status::Failed => false,

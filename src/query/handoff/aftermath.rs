@@ -34,7 +34,7 @@ pub struct Aftermath {
     own_pull_requests: FxHashMap<String, u32>,
     /// By hash, the copy that stands for each of them.
     merged_copies: FxHashMap<String, String>,
-    /// The branch that has its last commit, if git shows no merge of it.
+    /// The last branch that has a commit of the session, and of which git shows no merge.
     pub unmerged_branch: Option<String>,
     /// The last commit that the session's commands made, or that the person made meanwhile.
     last_commit_during: Option<Timestamp>,
@@ -109,7 +109,6 @@ impl Aftermath {
         };
         // The session may have gone to another branch after its work was done.
         let by_commit = delivery.last_commit().and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
-        let unmerged_branch = by_commit.filter(|route| route.merged.is_none()).and_then(|route| route.branch.clone());
         let by_commit = by_commit.filter(|route| route.merged.is_some() && route.pull_request.is_some());
         let by_squash = || {
             let (at, claim) = work.steps.iter().rev().find_map(|step| Some((step.at, step.run()?.commits.last()?)))?;
@@ -118,6 +117,10 @@ impl Aftermath {
         };
         let route =
             number.and_then(|number| routes.numbered(number)).or(by_commit).or_else(by_branch).or_else(by_squash);
+        // A branch that was squashed may still be in the clone.
+        let is_squashed = |name: &str| Some(name) == branch && route.is_some_and(|route| route.merged.is_some());
+        let own_routes = delivery.commits.iter().filter_map(|commit| Some(&routes.all[routes.of(commit)?]));
+        let mut unmerged = own_routes.filter(|route| route.merged.is_none()).filter_map(|route| route.branch.clone());
         let tried_to_push = work.steps.iter().any(is_push);
         let brought_by = |commit: &Commit| Some((commit.hash.clone(), routes.all[routes.of(commit)?].pull_request?));
         let merged_copy = |commit: &Commit| (commit.hash.clone(), routes.merged_copy(commit).to_owned());
@@ -130,7 +133,7 @@ impl Aftermath {
                 .is_some_and(|route| route.commit_count > 0 && own_count * 2 > route.commit_count),
             own_pull_requests: delivery.commits.iter().filter_map(brought_by).collect(),
             merged_copies: delivery.commits.iter().map(merged_copy).collect(),
-            unmerged_branch: unmerged_branch.filter(|_| route.is_none_or(|route| route.merged.is_none())),
+            unmerged_branch: unmerged.rfind(|name| !is_squashed(name)),
             is_all_pushed: routes.has_remote && tried_to_push && repository.unpushed()?.is_empty(),
             commit_count: after.len(),
             commits,

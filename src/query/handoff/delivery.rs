@@ -93,7 +93,10 @@ impl Search<'_> {
             let is_by_its_command = author.is_some() || ends_on_its_command(work, &commit);
             let is_too_late = all_committed.is_some_and(|at| commit.authored.duration_since(at) > ONE_SITTING);
             let is_in_reach = place < MAX_COMMITS_OPENED
-                && committer.as_ref().is_none_or(|name| *name == commit.author)
+                && committer
+                    .as_ref()
+                    .or(own.first().map(|first| &first.commit.author))
+                    .is_none_or(|name| *name == commit.author)
                 && first_edit.is_some_and(|at| commit.authored >= at)
                 && closing_commit.is_none_or(|at| commit.authored.duration_since(at) <= ONE_COMMAND)
                 && !(is_too_late && (not_yet_committed.is_empty() || !own.is_empty()));
@@ -108,7 +111,7 @@ impl Search<'_> {
             let holder = Holder { files: opened.files, commit };
             all_committed = all_committed.or(Some(holder.commit.authored).filter(|at| Some(*at) >= last_edit));
             not_yet_committed.retain(|path| !holder.files.iter().any(|file| file == path));
-            if is_by_its_command || self.is_about_its_work(&holder, own.is_empty()) {
+            if is_by_its_command || self.is_about_its_work(&holder, own.is_empty() && swept_into.is_none()) {
                 own.push(holder);
             } else if !is_too_late {
                 swept_into = Some(holder.commit);
@@ -156,7 +159,7 @@ fn ends_on_its_command(work: &Work, commit: &Commit) -> bool {
 }
 
 /// When the session itself committed its last edits.
-fn closing_commit(work: &Work) -> Option<Timestamp> {
+pub fn closing_commit(work: &Work) -> Option<Timestamp> {
     open_items::last_own_commit(work).filter(|at| Some(*at) >= last_edit(work))
 }
 

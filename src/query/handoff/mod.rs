@@ -114,6 +114,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         finished,
         commits,
         more_commits: 0,
+        lost_commits: Vec::new(),
         committed_in: delivery
             .swept_into
             .as_ref()

@@ -7,7 +7,7 @@ use providers::Order;
 use super::delivery::Delivery;
 use super::headline::{has_moved_on, opened, subjects};
 use crate::extract::Work;
-use crate::extract::prose::description;
+use crate::extract::prose::{description, request};
 use crate::git::Commit;
 
 /// Of more commits than this, the subjects tell more than the replies.
@@ -50,9 +50,11 @@ fn main_reply(work: &Work) -> Option<&str> {
     let changed = work.changed_lines_by_turn();
     let turn = (0..changed.len()).max_by_key(|turn| changed[*turn]).filter(|turn| changed[*turn] > 0)?;
     let total: u64 = changed.iter().sum();
-    let later: u64 = changed[turn + 1..].iter().sum();
-    let is_main = (total - changed[turn]) * SHARE_OF_OTHER_TURNS <= total && later == 0;
-    Some(&work.closings.get(turn).filter(|_| is_main)?.text)
+    let reply = work.closings.get(turn).filter(|_| changed[turn + 1..].iter().all(|later| *later == 0))?;
+    // A request may have broken into the turn, and the reply then answers only that.
+    let asked = work.requests.iter().rfind(|asked| asked.at < reply.at && request::has_content(&asked.text));
+    let untold = (total - changed[turn]).max(asked.map_or(0, |asked| work.changed_lines_before(asked.at)));
+    (untold * SHARE_OF_OTHER_TURNS <= total).then_some(&reply.text)
 }
 
 /// A sentence for each of the largest turns, in order, so that a later one is seen to correct an earlier.

@@ -153,9 +153,10 @@ impl Describer<'_> {
             .and_then(|route| route.last_commit.as_ref().zip(route.merged))
             .is_some_and(|(last, merged)| last.committed != merged);
         let is_opened = piece.told_pull_request().is_some_and(|told| told.is_opened);
-        // One quick commit with no code, on a branch that has gone nowhere.
+        // One quick commit with no code, on a branch that has gone nowhere or whose work is still to come.
+        let says_nothing = !is_opened && !piece.subjects().into_iter().any(subject::is_telling);
         let is_a_trial = piece.branch.is_some()
-            && piece.pull_request.is_none()
+            && (piece.pull_request.is_none() || says_nothing)
             && piece.commit_sizes == [0]
             && piece.activity(self.members).minutes() < MIN_SIDE_MINUTES;
         match standing.state(piece) {

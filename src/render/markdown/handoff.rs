@@ -40,6 +40,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     });
     let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());
     page.section(words.delivered, bullets(delivered.chain(own).chain(more)));
+    page.section(words.not_in_clone, list(&handoff.lost_commits));
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
     page.section(words.left_off, message(&handoff.left_off));
     page.section(words.standing, inline(&words.standing(handoff)));
@@ -59,7 +60,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     };
     let files = words.file_names(handoff).map_or_else(listed, |line| inline(&line));
     if handoff.is_short {
-        page.section(words.files, joined([files, words.later_commits(handoff)], "\n\n"));
+        page.section(words.files, joined([files, inline(&words.later_commits(handoff))], "\n\n"));
     } else {
         page.section(words.files, files);
         let commits = handoff.commits_since.iter().map(|made| commit(&made.hash, &made.message));

@@ -208,9 +208,9 @@ impl<'r> Note<'r> {
 
     /// Other work was committed after it, and git shows nothing left over.
     fn is_left_behind(&self, piece: &Piece) -> bool {
-        let later = self.project.commits.iter().filter(|commit| commit.date > piece.last_at).count();
+        let has_later = self.project.commits.iter().any(|commit| commit.date > piece.last_at);
         let has_uncommitted = self.project.open_items.iter().any(|item| item.kind == OpenKind::Uncommitted);
-        piece.pull_request.is_none() && !has_uncommitted && later >= MANY_COMMITS
+        piece.pull_request.is_none() && !has_uncommitted && has_later
     }
 
     /// The most significant pieces, and a count of the others.

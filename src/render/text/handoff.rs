@@ -27,6 +27,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         screen.field("", Wrap, lines.map(|told| vec![span(DIM, one_line(told))]));
     }
     screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_commits))]]);
+    screen.field(words.not_in_clone, Wrap, handoff.lost_commits.iter().map(|subject| vec![span(PLAIN, subject)]));
     screen.optional_field(words.outcome, &handoff.outcome);
     screen.text_field(words.left_off, &handoff.left_off);
     screen.text_field(words.standing, words.standing(handoff));
