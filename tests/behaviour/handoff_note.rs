@@ -7,32 +7,13 @@ use crate::failures::ASSERTION;
 use crate::shop::*;
 use crate::support::{Claude, Home};
 
-fn short(home: &Home) -> String {
+pub fn short(home: &Home) -> String {
     home.run(&["handoff", "s", "--format", "markdown"]).text()
 }
 
 fn open_pull_request(session: &mut Claude, number: u32, title: &str, body: &str) {
     let command = format!("gh pr create --title '{title}' --body \"$(cat <<'EOF'\n{body}\nEOF\n)\"");
     session.run(&command, &format!("https://example.com/acme/shop/pull/{number}"), 0);
-}
-
-#[test]
-fn a_commit_by_hand_is_the_sessions_unless_it_only_swept_its_edits_up() {
-    for (other_files, commits) in [(&[][..], 1), (&["shipping.py", "fees.py"][..], 0)] {
-        let home = Home::new();
-        let repository = shop(&home);
-        let mut coupons = session(&home, &repository, "s", "main", "09:00");
-        write(coupons.ask("Add coupons"), &repository, "coupon.py");
-        coupons.say("The cart takes coupons.");
-        for file in other_files {
-            repository.write(file, "fee = 5\n");
-        }
-        repository.commit("Rework the prices", at("10:00"));
-        let handoff = home.json(&["handoff", "s"]);
-        assert_eq!(handoff["commits"].as_array().unwrap().len(), commits);
-        assert_eq!(handoff["title"], if commits == 1 { "Rework the prices" } else { "Add coupons" });
-        assert_eq!(handoff["committed"], true);
-    }
 }
 
 #[test]
@@ -156,21 +137,6 @@ fn edits_that_were_swept_up_name_their_commit_and_a_chat_gives_no_title() {
 }
 
 #[test]
-fn a_commit_of_the_remaining_edits_is_found_hours_after_some_were_swept_up() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut coupons = session(&home, &repository, "s", "main", "09:00");
-    write(coupons.ask("Add coupons"), &repository, "cart.py");
-    coupons.create("coupon.py", "DISCOUNT_BY_CODE = {}\n").say("The cart takes coupons.");
-    repository.write("shipping.py", "fee = 5\n").write("fees.py", "fee = 5\n").commit("Rework the prices", at("10:00"));
-    repository.write("coupon.py", "DISCOUNT_BY_CODE = {}\n").commit("Look discounts up", at("13:00"));
-    assert_like(
-        &home.json(&["handoff", "s"]),
-        json!({"commits": [{"message": "Look discounts up"}], "committedIn": null}),
-    );
-}
-
-#[test]
 fn a_pull_request_that_opens_with_the_problem_is_told_by_its_fix() {
     let home = Home::new();
     let repository = shop(&home);
@@ -210,42 +176,6 @@ fn a_push_that_failed_is_told_even_when_the_commit_was_pushed_later() {
 }
 
 #[test]
-fn a_leftover_commit_and_a_scratch_note_are_not_the_sessions_work() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut coupons = session(&home, &repository, "s", "main", "09:00");
-    let printed = repository.write("a.py", "a\n").write("b.py", "b\n").commit("Restyle the banners", at("09:00"));
-    coupons.ask("Commit what is there").run("git commit -am 'Restyle the banners'", &printed, 0).say("Done.");
-    coupons.ask("Go on").create("thoughts.md", "What a coupon needs\n");
-    commit(&mut coupons, &repository, "coupon.py", "Add coupons");
-    let short = short(&home);
-    assert_mentions(&short, &["# Handoff: Add coupons", "## Files\n\n`coupon.py`\n"]);
-}
-
-#[test]
-fn a_colleagues_commit_with_the_same_line_is_not_delivered() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut release = session(&home, &repository, "s", "main", "09:00");
-    release.ask("Release").create("version.py", "VERSION = '1.4.0'\n");
-    repository.write("version.py", "VERSION = '1.4.0'\n").git(&["add", "-A"]);
-    repository.git_at(at("09:30"), &["commit", "-m", "Release the banners", "--author", "Other <other@example.com>"]);
-    commit(release.at("2026-03-10T10:00:00Z"), &repository, "coupon.py", "Add coupons");
-    assert_like(&home.json(&["handoff", "s"]), json!({"commits": [{"message": "Add coupons"}]}));
-}
-
-#[test]
-fn of_commits_that_a_squash_took_the_one_that_named_the_pull_request_names_the_work() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut coupons = session(&home, &repository, "s", "coupons", "09:00");
-    coupons.ask("Go").run("git commit -m 'Drop the coupon idea'", "[coupons 1234abc] Drop the coupon idea", 0);
-    coupons.run("git commit --amend -m 'Accept coupon codes'", "[coupons 5678abc] Accept coupon codes", 0).say("Done.");
-    repository.commit("Accept coupon codes (#7)", at("10:00"));
-    assert_eq!(home.json(&["handoff", "s"])["title"], "Accept coupon codes");
-}
-
-#[test]
 fn what_the_agent_listed_as_still_open_is_handed_over() {
     let home = Home::new();
     let repository = shop(&home);
@@ -258,43 +188,6 @@ fn what_the_agent_listed_as_still_open_is_handed_over() {
     assert_mentions(short(&home), &["## Left for later\n\n- Expired coupons are accepted.\n"]);
     commit(coupons.ask("Refuse them"), &repository, "expiry.py", "Refuse expired coupons");
     assert_eq!(home.json(&["handoff", "s"])["leftForLater"], json!(null));
-}
-
-#[test]
-fn commits_that_went_into_several_pull_requests_each_name_their_own() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut both = session(&home, &repository, "s", "main", "09:00");
-    both.ask("Go");
-    for (branch, subject) in [("tax", "Charge tax"), ("coupons", "Accept coupons")] {
-        repository.git(&["checkout", "-q", "-b", branch, "main"]);
-        commit(&mut both, &repository, &format!("{branch}.py"), subject);
-    }
-    merge(&repository, "tax", 1, "Tax", at("10:00"));
-    merge(&repository, "coupons", 2, "Coupons", at("11:00"));
-    assert_mentions(short(&home), &["` Charge tax (#1)\n", "` Accept coupons (#2)\n"]);
-    assert_lacks(short(&home), &["#2 Coupons"]);
-}
-
-#[test]
-fn a_commit_of_another_session_only_swept_the_edits_up() {
-    let home = Home::new();
-    let repository = shop(&home);
-    write(session(&home, &repository, "s", "main", "09:00").ask("Add coupons"), &repository, "coupon.py");
-    let mut other = session(&home, &repository, "other", "main", "10:00");
-    let printed = repository.commit("Show a holiday banner", other.clock.0 + jiff::SignedDuration::from_secs(30));
-    other.ask("Commit my banner").run("git commit -am 'Show a holiday banner'", &printed, 0);
-    let wanted = json!({"title": "Add coupons", "commits": [], "committedIn": {"message": "Show a holiday banner"}});
-    assert_like(&home.json(&["handoff", "s"]), wanted);
-}
-
-#[test]
-fn a_subject_that_was_amended_away_is_not_delivered() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut coupons = session(&home, &repository, "s", "main", "09:00");
-    coupons.ask("Go").run("git commit -am 'Drop coupons'", "", 0).run("git commit --amend -m 'Repair coupons'", "", 0);
-    assert_eq!(home.json(&["handoff", "s"])["delivered"], "Repair coupons");
 }
 
 #[test]
@@ -360,58 +253,6 @@ fn an_automated_session_is_told_by_the_opening_of_its_reply() {
 }
 
 #[test]
-fn each_of_several_commits_is_told_by_the_opening_of_its_own_message() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut both = session(&home, &repository, "s", "main", "09:00");
-    both.ask("Go");
-    commit(&mut both, &repository, "tax.py", "Charge tax\n\nEach line gets the rate of its country.\n\nMore follows.");
-    commit(&mut both, &repository, "coupon.py", "Accept coupons\n\nA coupon lowers the total before shipping.");
-    assert_mentions(
-        short(&home),
-        &["` Charge tax\n  - Each line gets the rate of its country.\n", "  - A coupon lowers"],
-    );
-    assert_lacks(short(&home), &["## Summary", "More follows"]);
-}
-
-#[test]
-fn a_commit_that_only_answers_a_review_is_told_by_its_list() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut both = session(&home, &repository, "s", "main", "09:00");
-    both.ask("Go");
-    commit(&mut both, &repository, "tax.py", "Charge tax\n\nEach line gets the rate of its country.");
-    commit(&mut both, &repository, "rate.py", "Address the review\n\n- Round each line\n- Refuse a negative rate");
-    assert_mentions(short(&home), &["` Address the review\n  - Round each line\n  - Refuse a negative rate\n"]);
-}
-
-#[test]
-fn the_messages_that_a_squash_lists_are_no_summary() {
-    let home = Home::new();
-    let repository = shop(&home);
-    write(session(&home, &repository, "s", "main", "09:00").ask("Add coupons"), &repository, "coupon.py");
-    repository.commit("Add coupons (#3)\n\n* Store coupons in a file\n\n* Store coupons in a table", at("10:00"));
-    assert_mentions(short(&home), &["` Add coupons (#3)"]);
-    assert_lacks(short(&home), &["Store coupons"]);
-}
-
-#[test]
-fn a_commit_is_named_with_its_branch_until_it_is_merged_and_then_by_the_merged_copy() {
-    let home = Home::new();
-    let repository = shop(&home);
-    repository.git(&["checkout", "-q", "-b", "tax"]);
-    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
-    assert_mentions(short(&home), &["committed on `tax`. This clone shows no merge"]);
-    let original = home.json(&["handoff", "s"])["commits"][0]["hash"].take();
-
-    repository.git(&["checkout", "-q", "-b", "experiment", "main"]);
-    repository.git_at(at("09:30"), &["cherry-pick", "tax"]);
-    merge(&repository, "tax", 1, "Tax", at("10:00"));
-    let handoff = home.json(&["handoff", "s"]);
-    assert_eq!((&handoff["commits"][0]["hash"], handoff.get("unmergedBranch")), (&original, None));
-}
-
-#[test]
 fn a_look_at_git_after_the_commit_leaves_nothing_unfinished() {
     let home = Home::new();
     let repository = shop(&home);
@@ -449,30 +290,6 @@ fn a_merge_answers_a_closing_offer() {
 }
 
 #[test]
-fn a_commit_that_git_no_longer_has_is_not_said_to_be_merged() {
-    let home = Home::new();
-    let repository = shop(&home);
-    repository.git(&["checkout", "-q", "-b", "tax"]);
-    let mut tax = session(&home, &repository, "s", "tax", "09:00");
-    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
-    tax.create("cents.py", "step = 0.01\n").run("git commit -am 'Round to cents'", "[tax 1a2b3c4] Round to cents", 0);
-    merge(&repository, "tax", 1, "Tax", at("10:00"));
-    assert_mentions(short(&home), &["## Not in git\n\n- Round to cents\n"]);
-    assert_lacks(short(&home), &["committed and merged"]);
-}
-
-#[test]
-fn edits_after_the_last_commit_are_told_with_the_commit_that_came_next() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut tax = session(&home, &repository, "s", "main", "09:00");
-    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
-    tax.create("tax.py", "rate = 'one that is dropped'\n").say("Done.");
-    repository.write("tax.py", "rates = {}\n").commit("Keep *rates* in a table", at("10:00"));
-    assert_mentions(short(&home), &["The next commit to these files", "“Keep \\*rates\\* in a table”"]);
-}
-
-#[test]
 fn a_commit_by_hand_ends_work_that_was_cut_off() {
     let home = Home::new();
     let repository = shop(&home);
@@ -497,31 +314,4 @@ fn a_reply_is_no_summary_of_what_came_before_its_request_or_after_it() {
     let broken_into =
         description(|coupons, told| _ = coupons.ask("Silence the linter").create("a.py", "a\n").say(told));
     assert_eq!((corrected, broken_into), (json!(null), json!(null)));
-}
-
-#[test]
-fn another_sessions_commit_is_not_added_to_the_sessions_own() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut tax = session(&home, &repository, "s", "main", "09:00");
-    commit(tax.ask("Charge tax, and round the totals"), &repository, "tax.py", "Charge tax");
-    write(&mut tax, &repository, "round.py");
-    let mut other = session(&home, &repository, "other", "main", "10:00");
-    let printed = repository.commit("Round the totals", other.clock.0 + jiff::SignedDuration::from_secs(30));
-    other.ask("Commit").run("git commit -am 'Round the totals'", &printed, 0);
-    assert_like(&home.json(&["handoff", "s"]), json!({"committed": true, "commits": [{"message": "Charge tax"}]}));
-}
-
-#[test]
-fn work_on_two_branches_is_not_merged_while_one_is_open() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut both = session(&home, &repository, "s", "main", "09:00");
-    both.ask("Go");
-    for (branch, subject) in [("tax", "Charge tax"), ("coupons", "Accept coupons")] {
-        repository.git(&["checkout", "-q", "-b", branch, "main"]);
-        commit(&mut both, &repository, &format!("{branch}.py"), subject);
-    }
-    merge(&repository, "coupons", 2, "Coupons", at("11:00"));
-    assert_mentions(short(&home), &["not all are merged: this clone shows no merge of `tax`"]);
 }

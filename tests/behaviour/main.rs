@@ -26,6 +26,7 @@ mod failures;
 mod fixes;
 mod gemini;
 mod handoff;
+mod handoff_commits;
 mod handoff_note;
 mod hooks;
 mod imported;

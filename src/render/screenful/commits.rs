@@ -1,0 +1,78 @@
+//! Which commits a short handoff lists, and how much it says of each.
+
+use crate::answer::handoff::{Commit, Handoff};
+use crate::extract::prose::{self, subject};
+
+/// For all commits together.
+const MAX_DESCRIPTION_CHARS: usize = 1_100;
+const MAX_DESCRIPTION_LINES: usize = 9;
+const MAX_COMMITS: usize = 12;
+
+pub fn shorten(handoff: &mut Handoff) {
+    let own = &mut handoff.commits;
+    let squash_mark = handoff.pull_request.map(|number| format!("(#{number})"));
+    handoff.commits_since.retain(|later| {
+        let is_its_squash = squash_mark.as_ref().is_some_and(|mark| later.message.ends_with(mark));
+        !is_its_squash && !own.iter().chain(&handoff.committed_in).any(|commit| commit.hash == later.hash)
+    });
+    // Git may have lost some of what its commands committed, to a rebase.
+    if let Some(delivered) = handoff.delivered.take() {
+        let is_listed = |told: &&str| own.iter().any(|commit| prose::plain(&commit.message).contains(told));
+        let separator = if delivered.contains('；') { "；" } else { "; " };
+        let lost: Vec<&str> = delivered.split(separator).filter(|told| !is_listed(told)).collect();
+        // Where a squash took them all, or they are pull requests, there is no doubt about them.
+        let is_squash = |commit: &Commit| commit.message.contains(" (#");
+        if own.iter().all(is_squash) || delivered.contains('#') {
+            handoff.delivered = Some(lost.join(separator)).filter(|lost| !lost.is_empty());
+        } else {
+            handoff.lost_commits = lost.into_iter().map(str::to_owned).collect();
+        }
+    }
+    let is_told_squash = |subject: &str| {
+        let title = subject.rsplit_once(" (#").map(|(title, _)| title);
+        title.zip(handoff.delivered.as_ref()).is_some_and(|(title, delivered)| delivered.contains(title))
+    };
+    own.retain(|commit| !is_told_squash(&commit.message));
+    // Some tools commit with the person's request for a subject.
+    if handoff.delivered.is_some() || own.iter().any(|commit| subject::is_telling(&commit.message)) {
+        own.retain(|commit| !prose::is_talk(&commit.message) && !subject::is_generated(&commit.message));
+    }
+    let count = own.len();
+    if own.len() > MAX_COMMITS {
+        let subjects: Vec<&str> = own.iter().map(|commit| commit.message.as_str()).collect();
+        let kept = subject::selection(&subjects, MAX_COMMITS - 2);
+        let mut places = 0..;
+        own.retain(|_| places.next().is_some_and(|place| kept.contains(&place)));
+    }
+    if handoff.description.is_some() {
+        own.iter_mut().for_each(|commit| commit.description = None);
+    }
+    shorten_descriptions(own);
+    handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
+}
+
+/// The longest give way first, so that most commits keep theirs.
+fn shorten_descriptions(commits: &mut [Commit]) {
+    let is_too_long = |commits: &[Commit]| {
+        let lines = commits.iter().flat_map(|commit| &commit.description).flat_map(|told| told.lines());
+        lines.clone().count() > MAX_DESCRIPTION_LINES || lines.map(str::len).sum::<usize>() > MAX_DESCRIPTION_CHARS
+    };
+    while is_too_long(commits) {
+        let longest = commits.iter_mut().max_by_key(|commit| commit.description.as_ref().map(String::len));
+        longest.into_iter().for_each(|commit| commit.description = None);
+    }
+}
+
+/// Where its commits went into several, each names its own, and none stands for the whole.
+pub fn tell_pull_requests_apart(handoff: &mut Handoff) {
+    if handoff.commits.iter().all(|commit| commit.pull_request.is_none() || commit.pull_request == handoff.pull_request)
+    {
+        return;
+    }
+    for commit in &mut handoff.commits {
+        let mark = commit.pull_request.map(|number| format!(" (#{number})"));
+        commit.message.extend(mark.filter(|mark| !commit.message.ends_with(mark)));
+    }
+    handoff.pull_request_title = None;
+    handoff.pull_request.take_if(|_| handoff.merged_at.is_some());
+}
