@@ -170,11 +170,11 @@ impl Words {
             _ if !handoff.lost_commits.is_empty() => self.some_are_lost,
             (true, Some(commit)) => &fill(self.committed_with_other_work, &[&short_hash(&commit.hash)]),
             (true, None) => match (&handoff.unmerged_branch, &handoff.merged_at, handoff.pull_request) {
-                (Some(branch), Some(_), _) => &fill(self.partly_merged, &[branch]),
                 (None, Some(_), _) => self.all_merged,
                 (_, None, Some(_)) => self.not_merged,
-                (Some(branch), None, None) => &fill(self.committed_on, &[branch]),
-                (None, None, None) => self.all_committed,
+                (Some(branch), None, None) => &fill(self.branch_not_merged, &[branch]),
+                // Beside a merge, the other branch may have been squashed under another title.
+                (Some(_), Some(_), _) | (None, None, None) => self.all_committed,
             },
             (false, _) if has_only_edits && handoff.merged_at.is_none() => self.no_commit,
             (false, _) => "",
@@ -199,10 +199,6 @@ impl Words {
     pub fn later_commits(&self, handoff: &Handoff) -> String {
         let count = handoff.commits_since_count;
         match handoff.commits_since.last() {
-            // It may have taken in what the session left.
-            Some(first) if handoff.is_short && !handoff.committed && !handoff.files.is_empty() => {
-                fill(self.next_changed_by, &[&short_hash(&first.hash), &first.message])
-            }
             Some(first) if handoff.is_short => fill(self.changed_since, &[&short_hash(&first.hash)]),
             _ if !handoff.is_short && count > handoff.commits_since.len() => counted(self.n_since, count),
             _ => String::new(),

@@ -88,8 +88,7 @@ words! {
     nothing_to_report: "No work of my own to report.", "没有需要汇报的个人工作。";
     all_merged: "Its changes are committed and merged.", "改动已提交并合并。";
     not_merged: "Its changes are committed. This clone shows no merge of the pull request.", "改动已提交；本地仓库中未见该 PR 合并。";
-    partly_merged: "Its changes are committed, but not all are merged: this clone shows no merge of `{}`.", "改动已提交，但未全部合并：本地仓库中未见 `{}` 合并。";
-    committed_on: "Its changes are committed on `{}`. This clone shows no merge of it.", "改动已提交到 `{}`；本地仓库中未见该分支合并。";
+    branch_not_merged: "Its changes are committed. This clone shows no merge of `{}`.", "改动已提交；本地仓库中未见 `{}` 合并。";
     not_in_clone: "Not in git", "git 中未见";
     some_are_lost: "Some of its commits were reworded, dropped or never pushed.", "部分提交已被改写、丢弃或从未推送。";
     all_committed: "Its changes are committed.", "改动已提交。";
@@ -98,7 +97,6 @@ words! {
     no_commit: "The session itself made no commit.", "会话本身没有提交。";
     description: "Summary", "概要";
     standing: "Status", "状态";
-    next_changed_by: "The next commit to these files is `{}`, “{}”.", "此后首个改动这些文件的提交是 `{}`：“{}”。";
     changed_since: "Later commits change these files, starting with `{}`.", "此后还有提交改动这些文件，始于 `{}`。";
     n_more_commits: "and 1 more commit|and {} more commits", "另有 {} 次提交";
     n_merged: "{} pull request merged|{} pull requests merged", "合并 {} 个 PR";

@@ -156,7 +156,7 @@ fn a_commit_is_named_with_its_branch_until_it_is_merged_and_then_by_the_merged_c
     let repository = shop(&home);
     repository.git(&["checkout", "-q", "-b", "tax"]);
     commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
-    assert_mentions(short(&home), &["committed on `tax`. This clone shows no merge"]);
+    assert_mentions(short(&home), &["This clone shows no merge of `tax`"]);
     let original = home.json(&["handoff", "s"])["commits"][0]["hash"].take();
 
     repository.git(&["checkout", "-q", "-b", "experiment", "main"]);
@@ -177,17 +177,6 @@ fn a_commit_that_git_no_longer_has_is_not_said_to_be_merged() {
     merge(&repository, "tax", 1, "Tax", at("10:00"));
     assert_mentions(short(&home), &["## Not in git\n\n- Round to cents\n"]);
     assert_lacks(short(&home), &["committed and merged"]);
-}
-
-#[test]
-fn edits_after_the_last_commit_are_told_with_the_commit_that_came_next() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut tax = session(&home, &repository, "s", "main", "09:00");
-    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
-    tax.create("tax.py", "rate = 'one that is dropped'\n").say("Done.");
-    repository.write("tax.py", "rates = {}\n").commit("Keep *rates* in a table", at("10:00"));
-    assert_mentions(short(&home), &["The next commit to these files", "“Keep \\*rates\\* in a table”"]);
 }
 
 #[test]
@@ -214,5 +203,6 @@ fn work_on_two_branches_is_not_merged_while_one_is_open() {
         commit(&mut both, &repository, &format!("{branch}.py"), subject);
     }
     merge(&repository, "coupons", 2, "Coupons", at("11:00"));
-    assert_mentions(short(&home), &["not all are merged: this clone shows no merge of `tax`"]);
+    assert_eq!(home.json(&["handoff", "s"])["unmergedBranch"], "tax");
+    assert_lacks(short(&home), &["committed and merged"]);
 }

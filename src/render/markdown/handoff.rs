@@ -60,7 +60,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     };
     let files = words.file_names(handoff).map_or_else(listed, |line| inline(&line));
     if handoff.is_short {
-        page.section(words.files, joined([files, inline(&words.later_commits(handoff))], "\n\n"));
+        page.section(words.files, joined([files, words.later_commits(handoff)], "\n\n"));
     } else {
         page.section(words.files, files);
         let commits = handoff.commits_since.iter().map(|made| commit(&made.hash, &made.message));

@@ -9,25 +9,13 @@ const MAX_DESCRIPTION_LINES: usize = 9;
 const MAX_COMMITS: usize = 12;
 
 pub fn shorten(handoff: &mut Handoff) {
+    keep_what_git_lacks(handoff);
     let own = &mut handoff.commits;
     let squash_mark = handoff.pull_request.map(|number| format!("(#{number})"));
     handoff.commits_since.retain(|later| {
         let is_its_squash = squash_mark.as_ref().is_some_and(|mark| later.message.ends_with(mark));
         !is_its_squash && !own.iter().chain(&handoff.committed_in).any(|commit| commit.hash == later.hash)
     });
-    // Git may have lost some of what its commands committed, to a rebase.
-    if let Some(delivered) = handoff.delivered.take() {
-        let is_listed = |told: &&str| own.iter().any(|commit| prose::plain(&commit.message).contains(told));
-        let separator = if delivered.contains('；') { "；" } else { "; " };
-        let lost: Vec<&str> = delivered.split(separator).filter(|told| !is_listed(told)).collect();
-        // Where a squash took them all, or they are pull requests, there is no doubt about them.
-        let is_squash = |commit: &Commit| commit.message.contains(" (#");
-        if own.iter().all(is_squash) || delivered.contains('#') {
-            handoff.delivered = Some(lost.join(separator)).filter(|lost| !lost.is_empty());
-        } else {
-            handoff.lost_commits = lost.into_iter().map(str::to_owned).collect();
-        }
-    }
     let is_told_squash = |subject: &str| {
         let title = subject.rsplit_once(" (#").map(|(title, _)| title);
         title.zip(handoff.delivered.as_ref()).is_some_and(|(title, delivered)| delivered.contains(title))
@@ -49,6 +37,20 @@ pub fn shorten(handoff: &mut Handoff) {
     }
     shorten_descriptions(own);
     handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
+}
+
+/// Of what its commands committed, only that adds to the list from git.
+fn keep_what_git_lacks(handoff: &mut Handoff) {
+    let Some(delivered) = handoff.delivered.take() else { return };
+    let is_listed = |told: &str| handoff.commits.iter().any(|commit| prose::plain(&commit.message).contains(told));
+    let separator = if delivered.contains('；') { "；" } else { "; " };
+    let lacking: Vec<&str> = delivered.split(separator).filter(|told| !is_listed(told)).collect();
+    // Where a squash took them all, or they are pull requests, there is no doubt about them.
+    if handoff.commits.iter().all(|commit| commit.message.contains(" (#")) || delivered.contains('#') {
+        handoff.delivered = Some(lacking.join(separator)).filter(|lacking| !lacking.is_empty());
+    } else {
+        handoff.lost_commits = lacking.into_iter().map(str::to_owned).collect();
+    }
 }
 
 /// The longest give way first, so that most commits keep theirs.
