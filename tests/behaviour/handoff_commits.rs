@@ -5,7 +5,7 @@ use serde_json::json;
 use crate::expect::*;
 use crate::handoff_note::short;
 use crate::shop::*;
-use crate::support::Home;
+use crate::support::{Home, Repository};
 
 #[test]
 fn a_commit_by_hand_is_the_sessions_unless_it_only_swept_its_edits_up() {
@@ -77,16 +77,20 @@ fn of_commits_that_a_squash_took_the_one_that_named_the_pull_request_names_the_w
     assert_eq!(home.json(&["handoff", "s"])["title"], "Accept coupon codes");
 }
 
+fn commit_on_two_branches(home: &Home, repository: &Repository) {
+    let mut both = session(home, repository, "s", "main", "09:00");
+    both.ask("Go");
+    for (branch, subject) in [("tax", "Charge tax"), ("coupons", "Accept coupons")] {
+        repository.git(&["checkout", "-q", "-b", branch, "main"]);
+        commit(&mut both, repository, &format!("{branch}.py"), subject);
+    }
+}
+
 #[test]
 fn commits_that_went_into_several_pull_requests_each_name_their_own() {
     let home = Home::new();
     let repository = shop(&home);
-    let mut both = session(&home, &repository, "s", "main", "09:00");
-    both.ask("Go");
-    for (branch, subject) in [("tax", "Charge tax"), ("coupons", "Accept coupons")] {
-        repository.git(&["checkout", "-q", "-b", branch, "main"]);
-        commit(&mut both, &repository, &format!("{branch}.py"), subject);
-    }
+    commit_on_two_branches(&home, &repository);
     merge(&repository, "tax", 1, "Tax", at("10:00"));
     merge(&repository, "coupons", 2, "Coupons", at("11:00"));
     assert_mentions(short(&home), &["` Charge tax (#1)\n", "` Accept coupons (#2)\n"]);
@@ -196,12 +200,7 @@ fn another_sessions_commit_is_not_added_to_the_sessions_own() {
 fn work_on_two_branches_is_not_merged_while_one_is_open() {
     let home = Home::new();
     let repository = shop(&home);
-    let mut both = session(&home, &repository, "s", "main", "09:00");
-    both.ask("Go");
-    for (branch, subject) in [("tax", "Charge tax"), ("coupons", "Accept coupons")] {
-        repository.git(&["checkout", "-q", "-b", branch, "main"]);
-        commit(&mut both, &repository, &format!("{branch}.py"), subject);
-    }
+    commit_on_two_branches(&home, &repository);
     merge(&repository, "coupons", 2, "Coupons", at("11:00"));
     assert_eq!(home.json(&["handoff", "s"])["unmergedBranch"], "tax");
     assert_lacks(short(&home), &["committed and merged"]);

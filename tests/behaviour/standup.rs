@@ -3,7 +3,7 @@
 use crate::expect::*;
 use crate::failures::ASSERTION;
 use crate::shop::*;
-use crate::support::{Clock, DAY, Home};
+use crate::support::{Clock, DAY, Home, Repository};
 
 #[test]
 fn a_day_is_done_next_and_blocked_in_either_language() {
@@ -254,16 +254,20 @@ fn work_in_a_repository_that_is_gone_is_told_from_the_commands() {
     assert_lacks(note(&home, &[DAY, "--exclude", "/srv/code/money"]), &["money"]);
 }
 
-#[test]
-fn changes_that_other_commits_have_left_behind_were_worked_on_and_are_not_in_progress() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut trial = session(&home, &repository, "s", "main", "09:00");
+fn try_coupons_and_give_up(home: &Home, repository: &Repository) {
+    let mut trial = session(home, repository, "s", "main", "09:00");
     trial.ask("Add coupons").create("coupon.py", "discount = 5\n");
     for minute in ["04", "08", "12", "16"] {
         trial.at(&format!("{DAY}T09:{minute}:00Z")).run("ls", "coupon.py", 0);
     }
     trial.say("That did not work out.");
+}
+
+#[test]
+fn changes_that_other_commits_have_left_behind_were_worked_on_and_are_not_in_progress() {
+    let home = Home::new();
+    let repository = shop(&home);
+    try_coupons_and_give_up(&home, &repository);
     for (file, time) in [("banner", "10:00"), ("receipt", "11:00"), ("refund", "12:00")] {
         repository.write(&format!("{file}.py"), "on = True\n").commit(&format!("Add a {file}"), at(time));
     }
@@ -290,12 +294,7 @@ fn a_busy_day_names_all_of_its_fixes_and_counts_its_upkeep() {
 fn a_week_leaves_out_changes_that_came_to_nothing() {
     let home = Home::new();
     let repository = shop(&home);
-    let mut trial = session(&home, &repository, "s", "main", "09:00");
-    trial.ask("Add coupons").create("coupon.py", "discount = 5\n");
-    for minute in ["04", "08", "12", "16"] {
-        trial.at(&format!("{DAY}T09:{minute}:00Z")).run("ls", "coupon.py", 0);
-    }
-    trial.say("That did not work out.");
+    try_coupons_and_give_up(&home, &repository);
     repository.write("banner.py", "on = True\n").commit("Add a banner", at("10:00"));
     let week = note(&home, &["--since", "2026-03-09", "--until", "2026-03-15"]);
     assert_mentions(&week, &["- Add a banner"]);
