@@ -300,3 +300,41 @@ fn a_week_leaves_out_changes_that_came_to_nothing() {
     assert_mentions(&week, &["- Add a banner"]);
     assert_lacks(&week, &["coupons"]);
 }
+
+#[test]
+fn a_branch_that_has_rested_is_told_only_if_it_took_much_of_the_week() {
+    for (minutes_on_other_work, is_told) in [(1, true), (55, false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "coupons"]);
+        let mut coupons = session(&home, &repository, "s", "coupons", "09:00");
+        coupons.ask("Go");
+        for (file, subject) in [("a.py", "Store coupons"), ("b.py", "Expire vouchers"), ("c.py", "Print discounts")] {
+            commit(&mut coupons, &repository, file, subject);
+        }
+        repository.git(&["checkout", "-q", "main"]);
+        let mut banner = session(&home, &repository, "other", "main", "09:00");
+        banner.at("2026-03-14T09:00:00Z").ask("Show a banner");
+        for minute in 1..=minutes_on_other_work {
+            banner.at(&format!("2026-03-14T09:{minute:02}:00Z")).run("ls", "README.md", 0);
+        }
+        commit(&mut banner, &repository, "banner.py", "Show a banner");
+        let week = note(&home, &["--since", "2026-03-09", "--until", "2026-03-15"]);
+        assert_eq!(week.contains("Also worked on\n- "), is_told, "{week}");
+        assert_lacks(&week, &["Still open"]);
+    }
+}
+
+#[test]
+fn one_vague_commit_without_code_is_no_work_on_a_later_pull_request() {
+    for (subject, is_told) in [("updated docs", false), ("Explain how coupons expire", true)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        commit(session(&home, &repository, "tax", "main", "08:00").ask("Go"), &repository, "tax.py", "Charge tax");
+        repository.git(&["checkout", "-q", "-b", "coupons"]);
+        commit(session(&home, &repository, "s", "coupons", "09:00").ask("Go"), &repository, "notes.md", subject);
+        merge(&repository, "coupons", 7, "Accept coupons", Clock::at("2026-03-13T09:00:00Z").0);
+        let note = note(&home, &[DAY]);
+        assert_eq!(note.contains("#7 Accept coupons"), is_told, "{note}");
+    }
+}
