@@ -38,10 +38,9 @@ pub fn of_message(body: &str) -> Option<String> {
     Some(excerpt(&text, MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
 }
 
-/// The first paragraph of a commit's body, or as many of its sentences as make a few lines. Else the items of its list,
-/// one on each line, if they are few.
-pub fn in_brief(body: &str) -> Option<String> {
-    let told = of_message(body)?;
+/// Of what [`of_message`] gave: the first paragraph, or as many of its sentences as make a few lines. Else the items of
+/// its list, one on each line, if they are few.
+pub fn in_brief(told: &str) -> Option<String> {
     let first = told.lines().next()?;
     let mut length = 0;
     let fits = |sentence: &&str| {

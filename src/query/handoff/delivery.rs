@@ -7,7 +7,7 @@ use providers::Window;
 use rustc_hash::FxHashSet;
 
 use crate::extract::Work;
-use crate::extract::prose::subject;
+use crate::extract::prose::{description, subject};
 use crate::extract::steps::Step;
 use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::{Commit, Repository};
@@ -30,8 +30,8 @@ pub struct Delivery {
     pub commits: Vec<Commit>,
     /// The subject of the commit that did most, of those whose subjects say what they did.
     pub main_subject: Option<String>,
-    /// What follows each subject, where the commits are few.
-    pub bodies: Vec<String>,
+    /// What each commit's message says of it. Empty where the commits are many.
+    pub descriptions: Vec<Option<String>>,
     /// What those commits changed.
     pub files: FxHashSet<String>,
     /// The last commit that took its edits in with other work.
@@ -84,7 +84,7 @@ impl Search<'_> {
         let (last_edit, closing_commit) = (last_edit(work), closing_commit(work));
         let identity = repository.identity();
         let candidates = self.candidates(repository)?;
-        let committer = candidates.iter().find(|made| made.author.is_some()).map(|made| made.commit.author.clone());
+        let mut committer = candidates.iter().find(|made| made.author.is_some()).map(|made| made.commit.author.clone());
         let mut own: Vec<Holder> = Vec::new();
         let mut swept_into = None;
         let mut not_yet_committed = self.touched.clone();
@@ -93,10 +93,7 @@ impl Search<'_> {
             let is_by_its_command = author.is_some() || ends_on_its_command(work, &commit);
             let is_too_late = all_committed.is_some_and(|at| commit.authored.duration_since(at) > ONE_SITTING);
             let is_in_reach = place < MAX_COMMITS_OPENED
-                && committer
-                    .as_ref()
-                    .or(own.first().map(|first| &first.commit.author))
-                    .is_none_or(|name| *name == commit.author)
+                && committer.as_ref().is_none_or(|name| *name == commit.author)
                 && first_edit.is_some_and(|at| commit.authored >= at)
                 && closing_commit.is_none_or(|at| commit.authored.duration_since(at) <= ONE_COMMAND)
                 && !(is_too_late && (not_yet_committed.is_empty() || !own.is_empty()));
@@ -112,6 +109,7 @@ impl Search<'_> {
             all_committed = all_committed.or(Some(holder.commit.authored).filter(|at| Some(*at) >= last_edit));
             not_yet_committed.retain(|path| !holder.files.iter().any(|file| file == path));
             if is_by_its_command || self.is_about_its_work(&holder, own.is_empty() && swept_into.is_none()) {
+                committer.get_or_insert_with(|| holder.commit.author.clone());
                 own.push(holder);
             } else if !is_too_late {
                 swept_into = Some(holder.commit);
@@ -121,10 +119,10 @@ impl Search<'_> {
         let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
         let main_subject = main_subject(&own[leftovers..]).or_else(|| main_subject(&own));
         let few = own.iter().filter(|_| own.len() <= MAX_BODIES_READ);
-        let bodies = few.map(|holder| own_body(repository, &holder.commit).unwrap_or_default()).collect();
+        let descriptions = few.map(|holder| described(repository, &holder.commit)).collect();
         let files = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
         let commits = own.into_iter().map(|holder| holder.commit).collect();
-        Ok(Delivery { commits, main_subject, bodies, files, swept_into, is_complete: all_committed.is_some() })
+        Ok(Delivery { commits, main_subject, descriptions, files, swept_into, is_complete: all_committed.is_some() })
     }
 
     /// Oldest first. Those that the session's commands made have an author.
@@ -167,12 +165,11 @@ fn last_edit(work: &Work) -> Option<Timestamp> {
     work.steps.iter().rfind(|step| step.touch().is_some()).map(|step| step.at)
 }
 
-/// A squash lists the messages of a whole branch, much of which later ones undid.
-fn own_body(repository: &Repository, commit: &Commit) -> Option<String> {
-    repository
-        .body(&commit.hash)
-        .ok()
-        .filter(|body| !(commit.subject.ends_with(')') && body.trim_start().starts_with("* ")))
+fn described(repository: &Repository, commit: &Commit) -> Option<String> {
+    let body = repository.body(&commit.hash).ok()?;
+    // A squash lists the messages of a whole branch, much of which later ones undid.
+    let is_a_squash = commit.subject.ends_with(')') && body.trim_start().starts_with("* ");
+    if is_a_squash { None } else { description::of_message(&body) }
 }
 
 fn main_subject(holders: &[Holder]) -> Option<String> {

@@ -20,6 +20,7 @@ use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::fixes;
+use crate::extract::prose::description;
 use crate::extract::requests::distinct;
 use crate::extract::steps::{Diffs, Step};
 use crate::history::{Filter, ProjectFilter, Session};
@@ -104,8 +105,11 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let is_all_done = next_steps.is_empty() && is_accepted && successor.is_none();
     let finished = is_delivered && is_all_done && account::came_to_an_end(&work, status, &aftermath);
     let mut commits: Vec<_> = delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect();
-    for (commit, told) in commits.iter_mut().zip(summary::of_each_commit(&delivery)) {
-        commit.description = told.filter(|_| context.wants_document());
+    if context.wants_document() {
+        // One commit's message would be taken for an account of all, so each gets its own.
+        for (commit, told) in commits.iter_mut().zip(&delivery.descriptions) {
+            commit.description = told.as_deref().and_then(description::in_brief);
+        }
     }
     Ok(Handoff {
         description: summary::of(&work, &delivery, info.automated),

@@ -24,11 +24,11 @@ pub fn of(work: &Work, delivery: &Delivery, is_automated: bool) -> Option<String
     }
     let subjects = subjects(work, delivery);
     let of_pull_request = || opened(work).next()?.description.clone();
-    let explained = delivery.bodies.iter().filter_map(|body| description::of_message(body)).count();
+    let explained = delivery.descriptions.iter().flatten().count();
     let of_commit = || {
         let is_all_of_it = |commit: &Commit| delivery.commits.len() == 1 || subjects == [commit.subject.as_str()];
         let place = delivery.commits.iter().position(is_all_of_it)?;
-        description::of_message(delivery.bodies.get(place)?).filter(|_| explained == 1)
+        delivery.descriptions.get(place)?.clone().filter(|_| explained == 1)
     };
     let of_replies = || {
         if is_automated {
@@ -38,11 +38,6 @@ pub fn of(work: &Work, delivery: &Delivery, is_automated: bool) -> Option<String
         told.filter(|_| subjects.len() <= MAX_COMMITS_TOLD_BY_REPLIES)
     };
     of_pull_request().or_else(of_commit).or_else(|| of_replies().filter(|_| explained <= 1))
-}
-
-/// In the order of the commits. One commit's message would be taken for an account of all, so each gets its own.
-pub fn of_each_commit(delivery: &Delivery) -> impl Iterator<Item = Option<String>> {
-    (0..delivery.commits.len()).map(|place| description::in_brief(delivery.bodies.get(place)?))
 }
 
 /// The reply to the turn that made most of the changes. Even one line changed after it may have made it untrue.

@@ -31,15 +31,11 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     let most = |told: &str| if told.contains('#') { 1 } else { usize::MAX };
     let delivered = handoff.delivered.iter().flat_map(|told| told.splitn(most(told), words.semicolon)).map(inline);
     let own = handoff.commits.iter().map(|made| {
-        let description = made
-            .description
-            .iter()
-            .flat_map(|told| told.lines())
-            .map(|told| format!("\n  - {}", inline(&one_line(told))));
-        description.fold(commit(&made.hash, &made.message), |line, told| line + &told)
+        let told = made.description.iter().flat_map(|told| told.lines()).map(inline);
+        bullet(&commit(&made.hash, &made.message), [bullets(told)])
     });
     let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());
-    page.section(words.delivered, bullets(delivered.chain(own).chain(more)));
+    page.section(words.delivered, joined([bullets(delivered), joined(own, "\n"), bullets(more)], "\n"));
     page.section(words.not_in_clone, list(&handoff.lost_commits));
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
     page.section(words.left_off, message(&handoff.left_off));

@@ -92,6 +92,8 @@ struct Note<'r> {
     /// The person's own work, the most significant first.
     work: Vec<&'r Piece>,
     explored: Vec<&'r Piece>,
+    /// Of `work`.
+    last_day: Option<Date>,
 }
 
 impl<'r> Note<'r> {
@@ -106,7 +108,8 @@ impl<'r> Note<'r> {
         let abroad = project.work.iter().filter(|piece| piece.repository.is_some());
         let committed: Vec<&String> = elsewhere.chain(abroad).flat_map(|piece| &piece.session_ids).collect();
         explored.retain(|piece| !piece.session_ids.iter().any(|id| committed.contains(&id)));
-        Self { project, span: Span::of(report), words, work, explored }
+        let last_day = work.iter().filter_map(|piece| day_of(piece)).max();
+        Self { project, span: Span::of(report), words, work, explored, last_day }
     }
 
     fn is_slight(&self) -> bool {
@@ -202,8 +205,7 @@ impl<'r> Note<'r> {
     }
 
     fn has_rested(&self, piece: &Piece) -> bool {
-        let last_day = self.work.iter().filter_map(|piece| day_of(piece)).max();
-        last_day.zip(day_of(piece)).is_some_and(|(last, own)| (last - own).get_days() > MAX_REST_DAYS)
+        self.last_day.zip(day_of(piece)).is_some_and(|(last, own)| (last - own).get_days() > MAX_REST_DAYS)
     }
 
     /// Other work was committed after it, and git shows nothing left over.

@@ -133,7 +133,7 @@ fn is_told_by_its_commits(handoff: &Handoff) -> bool {
     is_settled(handoff) && (says_something || handoff.description.is_some() || handoff.delivered.is_some())
 }
 
-/// Its work is committed, and nothing is known to be open. A test that failed before the commit is not.
+/// Its work is committed, and nothing is known to be open. A test that failed before the commit does not count.
 fn is_settled(handoff: &Handoff) -> bool {
     let has_ended = matches!(handoff.session.status, Status::Completed | Status::Waiting);
     handoff.finished
