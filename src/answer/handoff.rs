@@ -50,7 +50,7 @@ pub struct Handoff {
     pub plan: Option<String>,
     pub decisions: Vec<String>,
     pub dead_ends: Vec<String>,
-    /// For a document: those of both that were noted, or were the person's choice, and not picked from the agent's talk.
+    /// Not in JSON: those of both that were noted, or were the person's choice, and not picked from the agent's talk.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub deliberate: Vec<String>,
     pub preferences: Vec<String>,
@@ -144,7 +144,7 @@ pub struct Commit {
     /// For one of the session's own, the pull request that merged it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pull_request: Option<u32>,
-    /// For a document: the opening of its message, or a line for each item of its list.
+    /// Not in JSON: the opening of its message, or a line for each item of its list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
 }

@@ -70,6 +70,11 @@ impl<'a> Context<'a> {
         self.zone.get_or_init(time::system_zone)
     }
 
+    /// In a terminal or a document.
+    pub fn is_for_a_person(&self) -> bool {
+        self.caller.purpose != Purpose::Json
+    }
+
     pub fn wants_document(&self) -> bool {
         self.caller.purpose == Purpose::Document
     }

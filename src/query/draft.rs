@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::{Context, Purpose, warnings};
+use super::{Context, warnings};
 use crate::answer::{Answer, Json};
 use crate::reply::{self, Paging};
 use crate::sentences::{Sentence, Warning};
@@ -46,7 +46,7 @@ impl Draft {
         let hint = self.hint.map(|hint| hint.worded(context.caller.language));
         let warnings: Vec<String> = warnings::of(&context.tally()).iter().map(|warning| context.say(warning)).collect();
         let mut json = Json::from(self.answer);
-        if context.caller.purpose != Purpose::Json {
+        if context.is_for_a_person() {
             add_short_ids(&mut json.value, &context.history().id_shortener());
         }
         if json.value.is_array() {

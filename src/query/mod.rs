@@ -68,7 +68,7 @@ pub struct Caller {
 pub enum Purpose {
     #[default]
     Json,
-    /// It gains short ids.
+    /// It gains short ids, and what a short handoff is made from.
     Terminal,
     /// A page or a file. It also gains what would only cost a model bytes.
     Document,

@@ -131,6 +131,7 @@ fn each_of_several_commits_is_told_by_the_opening_of_its_own_message() {
         &["` Charge tax\n  - Each line gets the rate of its country.\n", "  - A coupon lowers"],
     );
     assert_lacks(short(&home), &["## Summary", "More follows"]);
+    assert_mentions(home.run(&["handoff", "s"]).text(), &["Each line gets the rate", "A coupon lowers"]);
 }
 
 #[test]

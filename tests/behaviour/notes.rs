@@ -180,3 +180,14 @@ fn a_retracted_fix_is_no_longer_recalled() {
     record(&mut Server::start(&home), &mut later, json!({"kind": "journal", "title": "Wrong fix", "retracts": id}));
     assert_lacks(home.json(&["recall", "ModuleNotFoundError: No module named 'yaml'"]), &["pyyaml"]);
 }
+
+#[test]
+fn a_short_handoff_has_a_recorded_decision_in_the_terminal_too() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    record(&mut Server::start(&home), session.ask("Store the rates"), note());
+    session.say("Done.");
+    for format in ["markdown", "text"] {
+        assert_mentions(home.run(&["handoff", "s", "--format", format]).text(), &["Keep rates in cents"]);
+    }
+}

@@ -105,7 +105,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let is_all_done = next_steps.is_empty() && is_accepted && successor.is_none();
     let finished = is_delivered && is_all_done && account::came_to_an_end(&work, status, &aftermath);
     let mut commits: Vec<_> = delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect();
-    if context.wants_document() {
+    if context.is_for_a_person() {
         // One commit's message would be taken for an account of all, so each gets its own.
         for (commit, told) in commits.iter_mut().zip(&delivery.descriptions) {
             commit.description = told.as_deref().and_then(description::in_brief);
@@ -136,7 +136,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         plan: work.plan.clone(),
         decisions: remembered.decisions(context),
         dead_ends: remembered.dead_ends(context),
-        deliberate: if context.wants_document() { remembered.deliberate(context, finished) } else { Vec::new() },
+        deliberate: if context.is_for_a_person() { remembered.deliberate(context, finished) } else { Vec::new() },
         preferences: remembered.preferences(context),
         open_errors: open_errors.iter().map(|error| context.error(error, &steps, &name)).collect(),
         tests,

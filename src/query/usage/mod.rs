@@ -10,7 +10,7 @@ use jiff::{Timestamp, ToSpan};
 use providers::{Focus, Order, Tokens, Window};
 use rayon::prelude::*;
 
-use super::{Context, Draft, Purpose, keys, shapes};
+use super::{Context, Draft, keys, shapes};
 use crate::answer::usage::{Grouping, Row, Usage};
 use crate::answer::{Answer, Cost, SessionId};
 use crate::extract::ledger::{Ledger, shown_name};
@@ -205,7 +205,7 @@ fn add_title(context: &Context, row: &mut Row, shares: &[Share], by: Grouping) {
         && let Ok(place) = shares.binary_search_by(|share| share.session.id.cmp(&row.key))
     {
         row.title = context.describe(&shares[place].session).map(|info| info.title);
-        if context.caller.purpose != Purpose::Json {
+        if context.is_for_a_person() {
             row.session = Some(SessionId::new(&row.key));
         }
     }

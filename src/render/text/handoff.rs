@@ -24,10 +24,10 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     for (place, commit) in handoff.commits.iter().enumerate() {
         screen.field(if place == 0 { words.commits } else { "" }, Cut, [commit_row(&commit.hash, &commit.message)]);
         let lines = commit.description.iter().flat_map(|told| told.lines());
-        screen.field("", Wrap, lines.map(|told| vec![span(DIM, one_line(told))]));
+        screen.field("", Wrap, lines.map(|told| vec![span(DIM, "•"), span(DIM, one_line(told))]));
     }
     screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_commits))]]);
-    screen.field(words.not_in_clone, Wrap, handoff.lost_commits.iter().map(|subject| vec![span(PLAIN, subject)]));
+    screen.list_field(words.not_in_clone, &handoff.lost_commits);
     screen.optional_field(words.outcome, &handoff.outcome);
     screen.text_field(words.left_off, &handoff.left_off);
     screen.text_field(words.standing, words.standing(handoff));
