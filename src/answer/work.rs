@@ -53,6 +53,12 @@ pub struct Piece {
     /// The person only merged it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub by_others: bool,
+    /// Someone else began it and made most of its commits.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub helped: bool,
+    /// It was not merged, and other work took its place.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub replaced: bool,
     /// For a document: the start and the end of each active stretch.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub spans: Vec<Vec<String>>,
@@ -93,6 +99,6 @@ impl Piece {
     }
 
     pub fn is_merged_pull_request(&self) -> bool {
-        self.state == PieceState::Merged && self.pull_request.is_some() && !self.by_others
+        self.state == PieceState::Merged && self.pull_request.is_some() && !self.by_others && !self.helped
     }
 }

@@ -29,6 +29,25 @@ pub struct Route {
     pub commit_count: usize,
     /// One by the person who made most of its commits. `None` for a squash, which does not tell.
     pub main_commit: Option<Commit>,
+    /// `None` for a squash too.
+    pub first_commit: Option<Commit>,
+}
+
+impl Route {
+    /// Commits that show whose it is. A forge gives a squash to whoever opened the pull request.
+    pub fn leading_commits(&self) -> impl Iterator<Item = &Commit> {
+        self.main_commit.as_ref().or(self.last_commit.as_ref()).into_iter().chain(&self.first_commit)
+    }
+
+    fn note_authors(&mut self, commits: &[&Commit]) {
+        let made = || commits.iter().copied().filter(|commit| !commit.is_merge());
+        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+        for commit in made() {
+            *counts.entry(&commit.author).or_default() += 1;
+        }
+        self.main_commit = made().max_by_key(|commit| counts[commit.author.as_str()]).cloned();
+        self.first_commit = made().min_by_key(|commit| commit.authored).cloned();
+    }
 }
 
 #[derive(Default)]
@@ -135,7 +154,7 @@ impl<'c> Walk<'c> {
             let Some(tip) = merge.parents.get(1) else { continue };
             let own = self.unseen_first_parents(tip);
             self.routes.all[place].commit_count = own.iter().filter(|commit| !commit.is_merge()).count();
-            self.routes.all[place].main_commit = by_main_author(&own).cloned();
+            self.routes.all[place].note_authors(&own);
             for commit in own {
                 // A pull request that was merged into this one is work of its own.
                 let is_stacked = commit.is_merge() && announced(commit).pull_request.is_some();
@@ -209,7 +228,9 @@ impl<'c> Walk<'c> {
             }
         }
         if is_still_open {
-            routes.all.push(Route { branch: Some(branch.to_owned()), ..Route::default() });
+            let mut route = Route { branch: Some(branch.to_owned()), ..Route::default() };
+            route.note_authors(&own);
+            routes.all.push(route);
         }
     }
 
@@ -232,15 +253,6 @@ impl<'c> Walk<'c> {
         }
         found
     }
-}
-
-fn by_main_author<'c>(commits: &[&'c Commit]) -> Option<&'c Commit> {
-    let made = || commits.iter().copied().filter(|commit| !commit.is_merge());
-    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-    for commit in made() {
-        *counts.entry(&commit.author).or_default() += 1;
-    }
-    made().max_by_key(|commit| counts[commit.author.as_str()])
 }
 
 /// How git and the forges word a merge or a squash.

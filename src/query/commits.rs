@@ -194,6 +194,7 @@ impl Context<'_> {
         for (place, author) in sought.into_iter().zip(earlier.authors(self, project, &commits_sought)) {
             authors[place] = author;
         }
+        drop_lookalikes(commits, &unclaimed, &mut authors);
         let mut writers: Vec<(&Commit, Option<&Author>)> =
             commits.iter().map(|authored| (&authored.commit, authored.author.as_ref())).collect();
         for (place, author) in places.iter().zip(&authors) {
@@ -207,6 +208,25 @@ impl Context<'_> {
         for (place, author) in places.into_iter().zip(tied) {
             commits[place].author = author;
         }
+    }
+}
+
+/// A session has one person. A commit under another name only has lines like its edits: the same new version number, or
+/// the removal of the same dead code.
+fn drop_lookalikes(commits: &[Authored], unclaimed: &[Unclaimed], authors: &mut [Option<Author>]) {
+    let mut weights: HashMap<usize, HashMap<&str, usize>> = HashMap::new();
+    let by_commands = commits.iter().map(|made| (&made.author, &made.commit, true));
+    let by_edits = unclaimed.iter().zip(&*authors).map(|(made, author)| (author, made.commit, made.is_users));
+    for (author, commit, is_sure) in by_commands.chain(by_edits) {
+        let Some(author) = author else { continue };
+        *weights.entry(author.session.key()).or_default().entry(&commit.author).or_default() +=
+            1 + usize::from(is_sure);
+    }
+    for (made, author) in unclaimed.iter().zip(authors).filter(|(made, _)| !made.is_users) {
+        author.take_if(|author| {
+            let by_name = &weights[&author.session.key()];
+            by_name.get(made.commit.author.as_str()) < by_name.values().max()
+        });
     }
 }
 

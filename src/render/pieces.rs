@@ -132,20 +132,6 @@ pub fn branch(piece: &Piece) -> String {
     format!("`{}`", piece.branch.as_deref().unwrap_or(&piece.title))
 }
 
-/// Whether a piece is a later try at the same work: it has its title, or is on a branch such as `cart-v2` after `cart`.
-pub fn replaces(later: &Piece, earlier: &Piece) -> bool {
-    let suffix =
-        later.branch.as_ref().zip(earlier.branch.as_ref()).and_then(|(new, old)| new.strip_prefix(old.as_str()));
-    let is_next_version = suffix.is_some_and(|suffix| {
-        suffix.trim_start_matches(['-', '_', 'v']).parse::<u8>().is_ok() && suffix.starts_with(['-', '_'])
-    });
-    let number = |piece: &Piece| piece.pull_request.as_ref().map(|pull_request| pull_request.number);
-    // Work that goes on after a pull request was merged may have its title.
-    let is_later = earlier.pull_request.is_some() || later.last_at >= earlier.last_at;
-    let is_opened_again = later.title == earlier.title && number(later) > number(earlier) && is_later;
-    earlier.state != PieceState::Merged && (is_opened_again || (is_next_version && later.last_at > earlier.last_at))
-}
-
 /// One such as `rewrite`, which makes no title.
 fn has_only_a_branch_name(piece: &Piece) -> bool {
     piece.branch.as_ref() == Some(&piece.title)

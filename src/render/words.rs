@@ -79,6 +79,9 @@ words! {
     merged_it: "Merged {}", "合并 {}";
     worked_on: "Worked on {}", "推进 {}";
     set_aside: "Also worked on", "其他投入";
+    helped_with: "Helped with", "协助他人";
+    helped: "helped", "协助";
+    replaced: "replaced", "已被取代";
     opened_it: "Opened {}", "发起 {}";
     merged_for_others: "merged {} for others", "合并了他人的 {}";
     n_small_changes: "and 1 small change|and {} small changes", "另有 {} 项小改动";

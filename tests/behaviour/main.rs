@@ -59,6 +59,7 @@ mod server_input;
 mod settled;
 mod shop;
 mod standup;
+mod teamwork;
 mod time_and_place;
 mod titles;
 mod trace;

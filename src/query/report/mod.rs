@@ -4,6 +4,7 @@ mod abroad;
 mod part;
 mod partial;
 mod project;
+mod replaced;
 mod repository;
 mod spending;
 mod standing;

@@ -69,7 +69,7 @@ pub fn report(
     open_items.extend(unpushed(context, &git));
     open_items.order_by_key(|item| item.kind);
 
-    let mut work = work::answers(context, &members, &pieces, &standings, &git);
+    let mut work = work::answers(context, &members, &pieces, &standings, &git, repository.as_ref());
     let done = work.iter().take_while(|piece| piece.is_own() && piece.commit_count > 0).count();
     work.splice(done..done, abroad::pieces(context, &parts, &git));
 

@@ -12,6 +12,9 @@ use crate::history::Project;
 use crate::query::commits::{self, Authored};
 use crate::query::{Context, keys};
 
+/// An agent in the cloud commits under its own name, for whoever set it to work.
+const AGENT_NAMES: &[&str] = &["Claude", "Codex", "Copilot", "copilot-swe-agent[bot]", "Cursor Agent"];
+
 #[derive(Default)]
 pub struct GitFacts {
     /// The person's, oldest first.
@@ -21,6 +24,8 @@ pub struct GitFacts {
     pub routes: Routes,
     /// The places of the routes that were merged in the window, and whose commits are mostly the person's.
     pub own_merged_routes: Vec<usize>,
+    /// The places of the routes that someone else began, and made most of.
+    pub colleagues_routes: Vec<usize>,
     /// The hashes of the commits that no remote has.
     pub unpushed: HashSet<String>,
 }
@@ -63,13 +68,31 @@ impl GitFacts {
         let is_own_and_merged = |place: &usize| {
             let route = &routes.all[*place];
             route.merged.is_some_and(|merged| window.contains(merged))
-                && route.main_commit.as_ref().or(route.last_commit.as_ref()).is_some_and(is_wanted)
+                && route.leading_commits().next().is_some_and(is_wanted)
         };
         let own_merged_routes = (0..routes.all.len()).filter(is_own_and_merged).collect();
         let commits: Vec<Authored> =
             commits.into_iter().zip(wanted).filter_map(|(made, is_wanted)| is_wanted.then_some(made)).collect();
+        // People commit under addresses that their settings do not have.
+        let names: HashSet<&str> = commits.iter().map(|made| made.commit.author.as_str()).collect();
+        let is_a_colleagues = |commit: &Commit| {
+            let name = commit.author.as_str();
+            !is_wanted(commit) && !names.contains(name) && !AGENT_NAMES.contains(&name)
+        };
+        let is_led_by_a_colleague = |place: &usize| {
+            let mut leading = routes.all[*place].leading_commits().peekable();
+            leading.peek().is_some() && leading.all(is_a_colleagues)
+        };
+        let colleagues_routes = (0..routes.all.len()).filter(is_led_by_a_colleague).collect();
         let unpushed = if commits.is_empty() { HashSet::new() } else { repository.unpushed()?.into_iter().collect() };
-        Ok(Self { other_commits: total - commits.len(), commits, routes, own_merged_routes, unpushed })
+        Ok(Self {
+            other_commits: total - commits.len(),
+            commits,
+            routes,
+            own_merged_routes,
+            colleagues_routes,
+            unpushed,
+        })
     }
 }
 

@@ -2,12 +2,14 @@
 
 use providers::{Order, Starter};
 
+use super::replaced;
 use super::repository::GitFacts;
 use super::standing::{Standing, Standings};
 use crate::answer::Cost;
 use crate::answer::work::{self, Lines, PieceState, PullRequest};
 use crate::extract::prose::subject::{self, Kind};
 use crate::extract::prose::{plain, shortened};
+use crate::git::Repository;
 use crate::query::Context;
 use crate::query::pieces::{Member, Piece};
 use crate::sentences::{Automated, ChangedFiles};
@@ -28,17 +30,18 @@ pub fn answers(
     pieces: &[Piece],
     standings: &Standings,
     git: &GitFacts,
+    repository: Option<&Repository>,
 ) -> Vec<work::Piece> {
     let mut piece_counts = vec![0; members.len()];
     for member in pieces.iter().flat_map(Piece::members) {
         piece_counts[member] += 1;
     }
     let describer = Describer { context, members, git, piece_counts };
-    let mut answers: Vec<(f64, work::Piece)> = Vec::new();
-    for (piece, standing) in pieces.iter().zip(&standings.0) {
-        let answer = describer.describe(piece, standing);
-        answers.push((significance(piece, &answer), answer));
-    }
+    let mut answers: Vec<work::Piece> =
+        pieces.iter().zip(&standings.0).map(|(piece, standing)| describer.describe(piece, standing)).collect();
+    replaced::mark(&mut answers, pieces, repository);
+    let mut answers: Vec<(f64, work::Piece)> =
+        pieces.iter().zip(answers).map(|(piece, answer)| (significance(piece, &answer), answer)).collect();
     answers.order_by(|(a, first), (b, second)| b.total_cmp(a).then_with(|| first.first_at.cmp(&second.first_at)));
     answers.into_iter().map(|(_, answer)| answer).collect()
 }
@@ -48,8 +51,9 @@ fn significance(piece: &Piece, answer: &work::Piece) -> f64 {
     let subjects = subject::ranked(piece.subjects()).len();
     let rank = match answer.state {
         _ if answer.automated => -100.0,
-        _ if answer.by_others => -50.0,
+        _ if answer.by_others || answer.replaced => -50.0,
         PieceState::Explored => -20.0,
+        _ if answer.helped => -10.0,
         PieceState::Blocked => 3.0,
         PieceState::Merged => 2.0,
         PieceState::Committed if subjects == 0 => -1.0,
@@ -106,6 +110,7 @@ impl Describer<'_> {
         let session_ids = self.session_ids(piece);
         let spans = if context.wants_document() { activity.stretches() } else { Vec::new() };
         let spend = piece.spend();
+        let by_others = self.is_by_others(piece);
         work::Piece {
             state: standing.state(piece),
             repository: None,
@@ -136,7 +141,9 @@ impl Describer<'_> {
                 .collect(),
             minor: is_minor || is_unclear || is_routine || only_follows_up || self.is_leftover(piece, standing),
             automated: piece.is_automated,
-            by_others: self.is_by_others(piece),
+            by_others,
+            helped: !by_others && self.is_a_colleagues(piece),
+            replaced: false,
             spans: spans.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
             title,
         }
@@ -194,6 +201,14 @@ impl Describer<'_> {
             |place: &usize| piece.route.is_some_and(|route| std::ptr::eq(route, &self.git.routes.all[*place]));
         let only_merges = !piece.commits.is_empty() && piece.commits.iter().all(|authored| authored.commit.is_merge());
         only_merges && !piece.has_changes() && !self.git.own_merged_routes.iter().any(is_own_route)
+    }
+
+    fn is_a_colleagues(&self, piece: &Piece) -> bool {
+        let routes = &self.git.routes;
+        let by_commit = || Some(&routes.all[routes.of(&piece.commits.first()?.commit)?]);
+        let Some(route) = piece.route.or_else(by_commit) else { return false };
+        let is_opened = piece.told_pull_request().is_some_and(|told| told.is_opened);
+        !is_opened && self.git.colleagues_routes.iter().any(|place| std::ptr::eq(route, &routes.all[*place]))
     }
 }
 

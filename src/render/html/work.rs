@@ -73,14 +73,16 @@ impl<'r> Rows<'r> {
         let mut left: Vec<&Piece> = self.project.work.iter().collect();
         let mut take =
             |belongs: &dyn Fn(&Piece) -> bool| left.extract_if(.., |piece| belongs(piece)).collect::<Vec<_>>();
-        let others = take(&|piece| !piece.is_own());
+        let others = take(&|piece| !piece.is_own() || piece.replaced);
         let blocked = take(&|piece| piece.state == PieceState::Blocked);
         let explored = take(&|piece| piece.state == PieceState::Explored);
+        let helped = take(&|piece| piece.helped);
         let done = take(&|piece| self.span.counts_as_done(piece));
         let mut groups = vec![
             self.group(words.note_blocked, blocked, OPEN_ROWS),
             self.group(self.span.done(words), done, DONE_ROWS),
             self.group(self.span.open(words), left, OPEN_ROWS),
+            self.group(words.helped_with, helped, OPEN_ROWS),
             self.group(words.looked_into, explored, EXPLORED_ROWS),
             Group { heading: "", shown: Vec::new(), fold: self.others(&others), folded: self.rows(others) },
         ];
@@ -153,6 +155,7 @@ impl<'r> Rows<'r> {
     fn state(&self, piece: &Piece) -> &'static str {
         match piece.state {
             _ if piece.automated => self.words.automated,
+            _ if piece.replaced => self.words.replaced,
             PieceState::Committed if pieces::is_opened(piece) => self.words.opened,
             state => self.words.term(state),
         }
@@ -161,7 +164,7 @@ impl<'r> Rows<'r> {
 
 fn class(piece: &Piece) -> &'static str {
     match piece.state {
-        _ if !piece.is_own() => "quiet",
+        _ if !piece.is_own() || piece.replaced => "quiet",
         PieceState::Merged => "done",
         PieceState::Committed => "committed",
         PieceState::InProgress => "going",

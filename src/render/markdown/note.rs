@@ -98,8 +98,7 @@ struct Note<'r> {
 
 impl<'r> Note<'r> {
     fn new(report: &'r Report, project: &'r ProjectReport, words: &'r Words) -> Self {
-        let own = project.work.iter().filter(|piece| piece.is_own());
-        let own = own.filter(|piece| !project.work.iter().any(|other| pieces::replaces(other, piece)));
+        let own = project.work.iter().filter(|piece| piece.is_own() && !piece.replaced);
         let (mut explored, work): (Vec<&Piece>, Vec<&Piece>) =
             own.partition(|piece| piece.state == PieceState::Explored);
         // A session that started here may have done its work in another repository.
@@ -141,8 +140,9 @@ impl<'r> Note<'r> {
     fn written(&self, detail: Detail) -> String {
         let words = self.words;
         let few = detail.pieces.div_ceil(3).max(2);
+        let (helped, led): (Vec<&Piece>, Vec<&Piece>) = self.work.iter().partition(|piece| piece.helped);
         let (done, open): (Vec<&Piece>, Vec<&Piece>) =
-            self.work.iter().partition(|piece| self.span.counts_as_done(piece));
+            led.into_iter().partition(|piece| self.span.counts_as_done(piece));
         let (set_aside, open): (Vec<&Piece>, Vec<&Piece>) =
             open.into_iter().partition(|piece| self.was_set_aside(piece));
         let open: Vec<&Piece> = open.into_iter().filter(|piece| self.is_under_way(piece)).collect();
@@ -160,6 +160,7 @@ impl<'r> Note<'r> {
         let sections = [
             section(self.span.done(words), self.lines(&done, detail)),
             section(self.span.open(words), self.lines(&open, Detail { pieces: few + 1, ..detail })),
+            section(words.helped_with, self.help(&helped, Detail { pieces: few + 1, ..detail })),
             section(words.set_aside, self.lines(&set_aside, Detail { pieces: few, ..detail })),
             section(words.looked_into, looked_into),
             section(words.asked_for, asked_for.collect()),
@@ -271,6 +272,22 @@ impl<'r> Note<'r> {
         let named = |piece: &Piece| 1 + pieces::details(piece, self.span, detail.highlights).len();
         let untold = shown.iter().filter(is_counted).map(|piece| piece.commit_count.saturating_sub(named(piece)));
         shown.iter().map(line).chain(pieces::and_more(&rest, untold.sum(), words).map(|more| inline(&more))).collect()
+    }
+
+    /// A colleague's work, with the person's own part in it. A touch here and there is told only if that was all.
+    fn help(&self, helped: &[&Piece], detail: Detail) -> Vec<String> {
+        let is_all_there_is = helped.len() == self.work.len();
+        let is_more_than_a_touch =
+            |piece: &&&Piece| piece.active_minutes >= MIN_OPEN_MINUTES || piece.commit_count >= MANY_COMMITS;
+        let told = helped.iter().filter(|piece| is_all_there_is || is_more_than_a_touch(piece));
+        let mut shown: Vec<&Piece> = told.copied().collect();
+        let rest = shown.split_off(shown.len().min(detail.pieces));
+        let line = |piece: &&Piece| {
+            let own_part = piece.highlights.iter().take(if self.span == Span::Day { detail.highlights } else { 0 });
+            let name = inline(&pieces::name(piece, self.words));
+            own_part.fold(name, |list, part| format!("{list}\n  - {}", inline(&capitalized(part))))
+        };
+        shown.iter().map(line).chain(pieces::and_more(&rest, 0, self.words).map(|more| inline(&more))).collect()
     }
 
     /// The steps of the work that was touched last, each with the work that it is for.

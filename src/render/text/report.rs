@@ -101,12 +101,17 @@ fn piece(screen: &mut Screen, piece: &Piece, clock: Clock) {
     const MAX_HIGHLIGHTS: usize = 4;
     let words = screen.words;
     let (mark, ink) = match piece.state {
+        _ if piece.replaced => (span(DIM, "·"), PLAIN),
         PieceState::Merged | PieceState::Committed if !piece.by_others => (mark(Standing::Done), BOLD),
         PieceState::InProgress => (mark(Standing::InProgress), BOLD),
         PieceState::Blocked => (mark(Standing::Blocked), BOLD),
         _ => (span(DIM, "·"), PLAIN),
     };
-    let state = if piece.automated { "" } else { words.term(piece.state) };
+    let state = match piece.state {
+        _ if piece.automated => String::new(),
+        _ if piece.replaced => words.replaced.to_owned(),
+        state => dotted([if piece.helped { words.helped } else { "" }, words.term(state)]),
+    };
     let minutes = if piece.active_minutes > 0 { words.duration(piece.active_minutes) } else { String::new() };
     let name = screen.narrowed(&pieces::name(piece, words), LABEL_COLUMNS + MAX_FIGURE_COLUMNS);
     let time = span(DIM, padded(&clock(&piece.last_at), LABEL_COLUMNS - MARK_COLUMNS));
@@ -116,7 +121,7 @@ fn piece(screen: &mut Screen, piece: &Piece, clock: Clock) {
             mark,
             time,
             span(ink, name),
-            span(DIM, dotted([state, &minutes, &estimate(&piece.cost).unwrap_or_default()])),
+            span(DIM, dotted([&state, &minutes, &estimate(&piece.cost).unwrap_or_default()])),
         ],
     );
     if screen.is_full {
