@@ -15,6 +15,9 @@ pub struct Handoff {
     /// What that work is, in the words of its pull request, its commit or the agent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    /// Why its plan was made, in the plan's words.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub purpose: Option<String>,
     /// A commit followed its last edit, and none of its files is uncommitted now.
     pub committed: bool,
     /// It is committed or merged, and the session came to an end with nothing left to do and no test failing.
@@ -35,6 +38,9 @@ pub struct Handoff {
     /// Where it has no commit of its own, the one that took its edits in with other work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub committed_in: Option<Commit>,
+    /// The files that it edited after its last commit, if no commit was found to hold those edits.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edited_after_commit: Vec<String>,
     /// Its last push failed, and a remote has the commits now.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pushed_since: bool,

@@ -9,7 +9,7 @@ const MAX_MARKS: usize = 24;
 /// A shorter line, such as `} else {`, is in many diffs.
 const MIN_LINE_BYTES: usize = 8;
 
-/// A hash of a line, and of whether it was added or removed.
+/// A hash of a line. Its lowest bit tells whether the line was added or removed.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Mark(u32);
 
@@ -17,7 +17,6 @@ impl Mark {
     /// Spaces, quotes and separators are left out, as a formatter may change them before the commit.
     fn of(sign: u8, line: &[u8]) -> Option<Self> {
         let mut hasher = FxHasher::default();
-        hasher.write_u8(sign);
         let mut length = 0;
         for byte in
             line.iter().filter(|byte| !byte.is_ascii_whitespace() && !matches!(byte, b'\'' | b'"' | b',' | b';'))
@@ -25,7 +24,12 @@ impl Mark {
             hasher.write_u8(*byte);
             length += 1;
         }
-        (length >= MIN_LINE_BYTES).then(|| Self(hasher.finish() as u32))
+        (length >= MIN_LINE_BYTES).then(|| Self((hasher.finish() as u32) << 1 | u32::from(sign == b'+')))
+    }
+
+    /// The mark of the edit that takes this one back.
+    pub fn undone(self) -> Self {
+        Self(self.0 ^ 1)
     }
 }
 

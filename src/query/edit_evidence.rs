@@ -118,6 +118,22 @@ impl Edits {
         self.0.is_empty()
     }
 
+    /// Whether a commit's diff holds the latest edit of all.
+    pub fn is_last_in(&self, context: &Context, project: &Project, repository: &Repository, commit: &Commit) -> bool {
+        let Some(last) = self.0.values().flatten().max_by_key(|edit| (edit.at, &edit.path)) else { return false };
+        let files = repository.files(&commit.hash).unwrap_or_default();
+        let Some(file) = files.iter().find(|file| last.is_of(file, project, context)) else { return false };
+        let Ok((old, new)) = repository.versions(commit, file) else { return false };
+        let edits: Vec<&Edit> = self.0[paths::name(&last.path)].iter().filter(|edit| edit.path == last.path).collect();
+        let changed = marks::of_versions(&old, &new);
+        let held = held(&edits, &changed, true);
+        // It may only have taken back a part of an earlier one.
+        let is_undoing = |mark: &Mark| {
+            !changed.contains(&mark.undone()) && edits.iter().any(|edit| edit.marks.contains(&mark.undone()))
+        };
+        held.iter().any(|edit| std::ptr::eq(*edit, last)) || (!held.is_empty() && last.marks.iter().all(is_undoing))
+    }
+
     /// For each of a commit's files that was edited before it: when, and by which session last.
     pub fn last_editors(
         &self,
@@ -167,8 +183,7 @@ impl Edits {
             let Ok((old, new)) = repository.as_ref()?.versions(unclaimed.commit, file) else { continue };
             let mut changed = marks::of_versions(&old, &new);
             // A line counts for the last session that wrote it.
-            let mut found: Vec<&Edit> =
-                edits.into_iter().filter(|edit| edit.is_in(&changed, unclaimed.is_users)).collect();
+            let mut found = held(&edits, &changed, unclaimed.is_users);
             found.order_by_key(|edit| std::cmp::Reverse((edit.at, &edit.session.id)));
             for edit in found {
                 let (_, share) = shares.entry(edit.session.key()).or_insert((&edit.session, Share::default()));
@@ -184,14 +199,23 @@ impl Edits {
     }
 }
 
-impl Edit {
-    /// A few lines may be the same by chance; four are not, nor is half of an edit. Another person's commit may
-    /// share more than four with it, as the tests of one project all begin alike.
-    fn is_in(&self, changed: &FxHashSet<Mark>, is_users: bool) -> bool {
-        let found = self.marks.iter().filter(|mark| changed.contains(mark)).count();
-        (is_users && found >= 4) || found * 2 >= self.marks.len()
-    }
+/// The edits of one file that a diff holds.
+///
+/// A few lines may be the same by chance; four are not, nor is half of an edit. Another person's commit may share more
+/// than four with it, as the tests of one project all begin alike.
+fn held<'e>(edits: &[&'e Edit], changed: &FxHashSet<Mark>, is_users: bool) -> Vec<&'e Edit> {
+    let undone: FxHashSet<(usize, Mark)> =
+        edits.iter().flat_map(|edit| edit.marks.iter().map(|mark| (edit.session.key(), mark.undone()))).collect();
+    let is_held = |edit: &&Edit| {
+        let found = edit.marks.iter().filter(|mark| changed.contains(mark)).count();
+        // No diff can show a line that the session wrote and then rewrote.
+        let is_missed = |mark: &&Mark| !changed.contains(mark) && !undone.contains(&(edit.session.key(), **mark));
+        (is_users && found >= 4) || (found > 0 && found >= edit.marks.iter().filter(is_missed).count())
+    };
+    edits.iter().copied().filter(is_held).collect()
+}
 
+impl Edit {
     /// Whether it changed this file of the repository, in any of its checkouts, even one that is gone.
     fn is_of(&self, file: &str, project: &Project, context: &Context) -> bool {
         let Some(checkout) = self.path.strip_suffix(file).and_then(|folder| folder.strip_suffix('/')) else {

@@ -83,6 +83,20 @@ impl Context<'_> {
             .or_else(|| requests.iter().find_map(|request| request::title(request)))
     }
 
+    /// The plan that a session began with.
+    pub fn opening_plan(&self, session: &Session) -> Option<String> {
+        let mut plan = None;
+        session.read(&Focus::default(), InlineSubagents::LeftOut, |event| match &event.kind {
+            Kind::Plan(text) => {
+                plan = Some(self.settings.redactor.apply(text).into_owned());
+                ControlFlow::Break(())
+            }
+            Kind::Message { .. } | Kind::Call(_) => ControlFlow::Break(()),
+            _ => ControlFlow::Continue(()),
+        });
+        plan
+    }
+
     /// The session that began with the plan that this one ended on: "accept and clear context" is stored as a refusal.
     pub fn successor(&self, session: &Session, ending: &Ending) -> Option<Session> {
         let refused = ending.plan_refused_at?;

@@ -152,7 +152,7 @@ impl Words {
 
     /// "#75 Round each line · merged 2026-06-16 17:08"
     pub fn delivery(&self, handoff: &Handoff) -> String {
-        let title = handoff.pull_request_title.as_deref().filter(|title| *title != handoff.title).unwrap_or("");
+        let title = handoff.pull_request_title.as_deref().filter(|title| !handoff.title.ends_with(title)).unwrap_or("");
         let number = handoff.pull_request.map(|number| joined([&format!("#{number}"), title], " "));
         let is_of_one = handoff.commits.iter().all(|commit| commit.pull_request.is_none());
         let merged = handoff
@@ -176,10 +176,20 @@ impl Words {
                 // Beside a merge, the other branch may have been squashed under another title.
                 (Some(_), Some(_), _) | (None, None, None) => self.all_committed,
             },
-            (false, _) if has_only_edits && handoff.merged_at.is_none() => self.no_commit,
+            (false, _) if has_only_edits => return self.no_commit.to_owned(),
+            (false, _) if !handoff.edited_after_commit.is_empty() => {
+                &fill(self.edited_after_commit, &[&self.few_files(&handoff.edited_after_commit)])
+            }
             (false, _) => "",
         };
         joined([commits, if handoff.pushed_since { self.pushed_since } else { "" }], " ")
+    }
+
+    fn few_files(&self, paths: &[String]) -> String {
+        if paths.len() > SHORT_LIST {
+            return counted(self.n_files, paths.len());
+        }
+        joined(paths.iter().map(|path| format!("`{}`", providers::paths::name(path))), self.comma)
     }
 
     /// "`cart.py`, `tax.py` and 3 more". `None` in the full form, and where a file is uncommitted.

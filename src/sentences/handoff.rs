@@ -123,3 +123,38 @@ impl Sentence for NextStep {
         }
     }
 }
+
+/// A title that the session's own words do not give.
+pub enum Headline {
+    /// One that it made for another session.
+    Plan(String),
+    /// Of a pull request or a branch.
+    Review {
+        of: String,
+        has_changes: bool,
+    },
+    Tasks {
+        first: String,
+        others: usize,
+    },
+}
+
+impl Sentence for Headline {
+    fn english(&self) -> String {
+        match self {
+            Self::Plan(heading) => format!("Plan for “{heading}”"),
+            Self::Review { of, has_changes: false } => format!("Review of {of}"),
+            Self::Review { of, has_changes: true } => format!("Review and changes: {of}"),
+            Self::Tasks { first, others } => format!("{first}, and {others} more tasks"),
+        }
+    }
+
+    fn chinese(&self) -> String {
+        match self {
+            Self::Plan(heading) => format!("制定计划“{heading}”"),
+            Self::Review { of, has_changes: false } => format!("审查 {of}"),
+            Self::Review { of, has_changes: true } => format!("审查并修改 {of}"),
+            Self::Tasks { first, others } => format!("{first}，另有 {others} 项任务"),
+        }
+    }
+}

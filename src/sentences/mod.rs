@@ -13,7 +13,7 @@ mod work;
 pub use arguments::{BadArgument, BadValue, Expected};
 pub use doctor::Advice;
 pub use empty::{Empty, NewestActivity, NothingFound, UnknownProject};
-pub use handoff::{LeftOff, NextStep, Stop, Underway};
+pub use handoff::{Headline, LeftOff, NextStep, Stop, Underway};
 pub use lessons::{Decision, Point};
 pub use warnings::Warning;
 pub use work::{Automated, Blocker, ChangedFiles, Outcome};

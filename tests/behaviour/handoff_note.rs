@@ -11,7 +11,7 @@ pub fn short(home: &Home) -> String {
     home.run(&["handoff", "s", "--format", "markdown"]).text()
 }
 
-fn open_pull_request(session: &mut Claude, number: u32, title: &str, body: &str) {
+pub fn open_pull_request(session: &mut Claude, number: u32, title: &str, body: &str) {
     let command = format!("gh pr create --title '{title}' --body \"$(cat <<'EOF'\n{body}\nEOF\n)\"");
     session.run(&command, &format!("https://example.com/acme/shop/pull/{number}"), 0);
 }

@@ -28,6 +28,7 @@ mod gemini;
 mod handoff;
 mod handoff_commits;
 mod handoff_note;
+mod handoff_unfinished;
 mod hooks;
 mod imported;
 mod installation;

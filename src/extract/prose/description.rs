@@ -24,6 +24,8 @@ const GIT_WORDS: &str = "committed pushed rebase rebased";
 const MAX_PARAGRAPHS_BEFORE_CHANGE: usize = 2;
 const CHECKS: &[&str] =
     &["Verification:", "I verified ", "I also verified ", "Let me know ", "Everything's green", "All green"];
+const GOOD_NEWS: &str = "clean complete done fixed green pass passed passes passing resolved updated";
+const QUALIFIERS: &str = "but except fail failed failing fails no none not only some still yet";
 /// A reply tells how git stood then.
 const PASSING_STATES: &[&str] = &["git status", "untracked", "uncommitted", "unstaged", "not committed"];
 
@@ -70,25 +72,12 @@ fn section_on_the_change(body: &str) -> Option<&str> {
 
 /// A reply without what was only meant for the one who asked: how the checks went, and what else could be done.
 pub fn of_reply(reply: &str) -> Option<String> {
-    let is_for_the_asker = |sentence: &&str| {
-        let is_passing = CHECKS.iter().any(|start| sentence.starts_with(start))
-            || PASSING_STATES.iter().any(|state| sentence.contains(state));
-        // The number of a heading is no sentence.
-        let is_status = sentence.contains(char::is_alphabetic) && outcome::is_status(sentence);
-        is_passing || is_status || next::is_offer(sentence)
+    let is_for_the_asker = |sentence: &str| {
+        is_about_checks(sentence)
+            || PASSING_STATES.iter().any(|state| sentence.contains(state))
+            || next::is_offer(sentence)
     };
-    let told = |line: &str| {
-        let is_paragraph = line.starts_with(char::is_alphabetic) || line.starts_with("**");
-        let text = plain(line);
-        let mut kept = sentences(&text);
-        if !is_paragraph || !kept.iter().any(is_for_the_asker) {
-            return line.to_owned();
-        }
-        kept.retain(|sentence| !is_for_the_asker(sentence));
-        kept.join(" ")
-    };
-    let lines: Vec<String> = outcome::account(reply).lines().map(told).collect();
-    let text = lines.join("\n");
+    let text = without_sentences(&outcome::account(reply), is_for_the_asker);
     // The paragraphs before the first word of a change are the agent's thinking aloud.
     let mut paragraphs: Vec<&str> = text.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty()).collect();
     let first =
@@ -97,6 +86,36 @@ pub fn of_reply(reply: &str) -> Option<String> {
     let is_advice = |paragraph: &&str| without_openings(paragraph, ADVICE_OPENINGS).len() < paragraph.trim().len();
     paragraphs.truncate(paragraphs.iter().position(is_advice).unwrap_or(usize::MAX));
     Some(excerpt(&paragraphs.join("\n\n"), MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
+}
+
+/// Without "All tests pass." and "Done.", which say nothing of the work. Bad news stays.
+pub fn without_good_news(reply: &str) -> String {
+    let has_any = |sentence: &str, wanted| words(sentence).any(|word| is_among(&word, wanted));
+    let is_qualified = |sentence: &str| has_any(sentence, QUALIFIERS) || sentence.contains("n't ");
+    without_sentences(reply, |sentence| {
+        is_about_checks(sentence) && has_any(sentence, GOOD_NEWS) && !is_qualified(sentence)
+    })
+}
+
+fn is_about_checks(sentence: &str) -> bool {
+    // The number of a heading is no sentence.
+    let is_status = sentence.contains(char::is_alphabetic) && outcome::is_status(sentence);
+    is_status || CHECKS.iter().any(|start| sentence.starts_with(start))
+}
+
+/// Lists and code stay whole.
+fn without_sentences(text: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
+    let told = |line: &str| {
+        let is_paragraph = line.starts_with(char::is_alphabetic) || line.starts_with("**");
+        let text = plain(line);
+        let mut kept = sentences(&text);
+        if !is_paragraph || !kept.iter().any(|sentence| is_unwanted(sentence)) {
+            return line.to_owned();
+        }
+        kept.retain(|sentence| !is_unwanted(sentence));
+        kept.join(" ")
+    };
+    text.lines().map(told).collect::<Vec<_>>().join("\n")
 }
 
 /// In Chinese it cannot tell, and assumes so.

@@ -1,6 +1,8 @@
 //! A long message as one short paragraph.
 
-use super::{capitalized, content_words, excerpt, plain, prose_lines, sentences, shortened, without_openings, words};
+use super::{
+    capitalized, content_words, excerpt, outcome, plain, prose_lines, sentences, shortened, without_openings, words,
+};
 use crate::shell::is_among;
 use crate::text::one_line;
 
@@ -19,6 +21,7 @@ const HEADING_WORDS: &str =
 /// Under a heading with one of these, a plan says how the work will be done.
 const APPROACH_WORDS: &str = "approach change changes decision decisions design fix implementation solution steps 方案";
 const MAX_GIST_CHARS: usize = 440;
+const MAX_PURPOSE_CHARS: usize = 560;
 
 /// Its opening sentences, and its closing question, in about `max` characters.
 pub fn digest(message: &str, max: usize) -> String {
@@ -56,18 +59,45 @@ pub fn digest(message: &str, max: usize) -> String {
 
 /// Why a plan was made, and how it goes about it.
 pub fn plan_gist(plan: &str) -> String {
+    let told = |part: &str| {
+        let names_a_file = |line: &&str| line.trim_start_matches(['*', '#', ' ']).starts_with("File");
+        excerpt(&part.lines().filter(|line| !names_a_file(line)).collect::<Vec<_>>().join("\n"), MAX_GIST_CHARS)
+    };
+    why_and_how(plan).map(told).join("\n\n").trim().to_owned()
+}
+
+/// The sentences with which a plan opens, as many as make a few lines.
+pub fn plan_purpose(plan: &str) -> Option<String> {
+    let [why, _] = why_and_how(plan);
+    let lines =
+        why.lines().map(str::trim).filter(|line| !line.is_empty()).skip_while(|line| line.starts_with(['#', '>']));
+    let is_prose = |line: &&str| {
+        !outcome::is_list_item(line) && !line.starts_with(['#', '|', '<', '-']) && !line.starts_with("```")
+    };
+    let lines: Vec<String> = lines.take_while(is_prose).take(MAX_LINES).map(plain).collect();
+    let all: Vec<&str> = lines.iter().flat_map(|line| sentences(line)).collect();
+    let mut length = 0;
+    let fits = |sentence: &&&str| {
+        length += sentence.chars().count();
+        length <= MAX_PURPOSE_CHARS && sentence.ends_with(['.', '。'])
+    };
+    let mut kept: Vec<&str> = all.iter().take_while(fits).copied().collect();
+    // The first of several only sets the scene.
+    if kept.len() == 1 && all.len() > 1 {
+        return None;
+    }
+    // The reader is that user.
+    kept.retain(|sentence| !sentence.starts_with("The user ") && !sentence.starts_with("User "));
+    Some(kept.join(" ")).filter(|told| outcome::tells_of_work(told))
+}
+
+fn why_and_how(plan: &str) -> [&str; 2] {
     let body = plan.trim_start().split_once('\n').map_or("", |(_, body)| body);
     let is_approach = |(start, _): &(usize, &str)| {
         let heading = body[start + 1..].lines().next().unwrap_or("");
         words(heading).any(|word| is_among(&word, APPROACH_WORDS))
     };
-    let (why, how) = body.split_at(body.match_indices("\n#").find(is_approach).map_or(body.len(), |(start, _)| start));
-    let told = |part: &str| {
-        let names_a_file = |line: &&str| line.trim_start_matches(['*', '#', ' ']).starts_with("File");
-        excerpt(&part.lines().filter(|line| !names_a_file(line)).collect::<Vec<_>>().join("\n"), MAX_GIST_CHARS)
-    };
-    let parts = [why, how].map(told);
-    parts.join("\n\n").trim().to_owned()
+    body.split_at(body.match_indices("\n#").find(is_approach).map_or(body.len(), |(start, _)| start)).into()
 }
 
 pub(super) fn is_filler(sentence: &str) -> bool {

@@ -30,8 +30,12 @@ pub fn excerpt(message: &str, max: usize) -> String {
     let question = lines.pop_if(|last| last.kind == Kind::Paragraph && last.text.ends_with(['?', '？']));
     let question = question.map(|line| shortened(&line.text, max / 2));
     let mut room = max.saturating_sub(question.as_ref().map_or(0, |question| question.chars().count()));
-    if lines.iter().map(|line| line.text.chars().count()).sum::<usize>() > room {
+    let length = |lines: &[Line]| lines.iter().map(|line| line.text.chars().count()).sum::<usize>();
+    if length(&lines) > room {
         outline(&mut lines);
+    }
+    if length(&lines) > room || lines.len() > MAX_LINES {
+        one_line_for_each_part(&mut lines);
     }
     let mut kept: Vec<Line> = Vec::new();
     let mut lines = lines.into_iter().peekable();
@@ -74,6 +78,32 @@ fn outline(lines: &mut Vec<Line>) {
     let opening = lines.iter().take_while(|line| line.kind == Kind::Paragraph).count().min(1);
     let parts = lines.split_off(opening).into_iter().filter(names_a_part);
     lines.extend(parts.map(|line| Line { kind: Kind::Item, text: line.text.trim_end_matches([':', '：']).to_owned() }));
+}
+
+/// Where its parts are numbered, the first two would be taken for all.
+fn one_line_for_each_part(lines: &mut Vec<Line>) {
+    let mut starts: Vec<usize> = Vec::new();
+    for (place, line) in
+        lines.iter().enumerate().filter(|(_, line)| line.kind != Kind::Item && !line.text.ends_with('.'))
+    {
+        if words(&line.text).take(2).any(|word| word.parse() == Ok(starts.len() + 1)) {
+            starts.push(place);
+        }
+    }
+    if starts.len() < 2 {
+        return;
+    }
+    let told = |start: &usize| {
+        let label = lines[*start].text.trim_end_matches([':', '：']);
+        let first = lines
+            .get(start + 1)
+            .filter(|line| !leads_in(line) && !starts.contains(&(start + 1)))
+            .and_then(|line| sentences(&line.text).first().copied());
+        Line { kind: Kind::Item, text: first.map_or(label.to_owned(), |first| format!("{label}: {first}")) }
+    };
+    let parts: Vec<Line> = starts.iter().map(told).collect();
+    lines.truncate(starts[0]);
+    lines.extend(parts);
 }
 
 fn lines_of(message: &str) -> Vec<Line> {

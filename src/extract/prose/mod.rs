@@ -17,7 +17,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-pub use digest::{digest, plan_gist};
+pub use digest::{digest, plan_gist, plan_purpose};
 pub use excerpt::excerpt;
 
 use crate::shell::is_among;

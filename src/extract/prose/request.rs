@@ -118,6 +118,13 @@ pub fn without_lead_in(request: &str) -> &str {
     Some(without_openings(request, LEAD_INS)).filter(|rest| !rest.is_empty()).unwrap_or(request)
 }
 
+/// "Review this branch" and `/review` do; "review the comments" asks for fixes.
+pub fn asks_for_a_review(request: &str) -> bool {
+    let first = without_lead_in(request).split_whitespace().next().unwrap_or("").to_lowercase();
+    let is_a_review = first == "review" || (first.starts_with('/') && first.ends_with("review"));
+    is_a_review && !words(request).take(12).any(|word| is_among(&word, "comment comments feedback issue"))
+}
+
 /// Whether a request asks where things stand, and so sets no goal.
 pub fn is_about_the_session(request: &str) -> bool {
     let request = request.to_lowercase();
@@ -142,7 +149,7 @@ pub fn last_resort_title(request: &str) -> String {
 /// The heading of a plan, or else its first line.
 pub fn plan_title(plan: &str) -> Option<String> {
     let heading = plain(prose_lines(plan).next()?);
-    let title = as_title(heading.trim_end_matches(" Implementation Plan"));
+    let title = as_title(heading.trim_end_matches(" Implementation Plan").trim_end_matches([' ', '-', '—']));
     (content_words(&title, "plan context summary overview") > 0).then_some(title)
 }
 

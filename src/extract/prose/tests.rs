@@ -129,3 +129,17 @@ fn an_item_that_ends_in_its_verb_keeps_what_it_leads_into() {
 fn a_folder_of_settings_keeps_its_path() {
     assert_eq!(plain("Creates `~/.config/shop/` and /home/me/shop/tax.py"), "Creates `~/.config/shop/` and tax.py");
 }
+
+#[test]
+fn a_long_reply_in_numbered_parts_has_a_line_for_each() {
+    let part =
+        |number| format!("**Change {number} — Tax** (`tax.py`):\n- Reads a rate\n{}", "- one more detail\n".repeat(5));
+    let reply = format!("All 3 changes are in:\n\n{}", [1, 2, 3].map(part).join("\n"));
+    let lines = [1, 2, 3].map(|number| format!("- Change {number} — Tax (`tax.py`): Reads a rate"));
+    assert_eq!(excerpt(&reply, 800), lines.join("\n"));
+}
+
+#[test]
+fn a_plan_whose_opening_only_sets_the_scene_has_no_purpose() {
+    assert_eq!(plan_purpose("# Tax\n\nThe cart adds up the prices of its lines. It lacks these:\n- tax"), None);
+}

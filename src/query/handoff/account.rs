@@ -1,5 +1,7 @@
 //! A session in a few sentences: its goal, where it stopped, and what is left to do.
 
+use jiff::Timestamp;
+
 use super::aftermath::Aftermath;
 use super::delivery::closing_commit;
 use crate::answer::{OpenKind, Tests};
@@ -36,6 +38,14 @@ pub fn goal(work: &Work) -> Option<String> {
     let early = work.requests.iter().take(MAX_REQUESTS_BEFORE_GOAL);
     let mut leading = early.take_while(|request| first_change.is_none_or(|changed| request.at <= changed));
     leading.find(|request| request::has_content(&request.text)).map(|request| request.text.clone())
+}
+
+/// Its last plan, if most of the changes came after that.
+pub fn main_plan(work: &Work) -> Option<&str> {
+    let approved = work.plan_gists.last()?.at;
+    work.plan
+        .as_deref()
+        .filter(|_| work.changed_lines_before(approved) * 2 <= work.changed_lines_before(Timestamp::MAX))
 }
 
 /// `None` for one that a program wrote, or that the work has long left behind.

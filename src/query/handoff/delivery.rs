@@ -23,6 +23,8 @@ const MAX_BODIES_READ: usize = 8;
 const ONE_SITTING: SignedDuration = SignedDuration::from_mins(15);
 /// What comes later than this after the session's own last commit was not made by its command.
 const ONE_COMMAND: SignedDuration = SignedDuration::from_mins(1);
+/// How old a commit may be that is amended with the session's edits.
+const MAX_AMENDED_AGE: SignedDuration = SignedDuration::from_hours(24);
 
 #[derive(Default)]
 pub struct Delivery {
@@ -71,6 +73,13 @@ impl Delivery {
         delivery
     }
 
+    /// The files of the project that it went on to edit after its last commit.
+    pub fn edited_after<'w>(&self, work: &'w Work) -> impl Iterator<Item = &'w str> {
+        let last_commit = self.commits.last().map(|commit| commit.authored).max(open_items::last_own_commit(work));
+        let since = last_commit.filter(|_| !self.is_complete).unwrap_or(Timestamp::MAX);
+        work.steps.iter().filter(move |step| step.at > since).filter_map(|step| Some(step.touch()?.path.as_str()))
+    }
+
     /// `None` if edits came after it.
     pub fn last_commit(&self) -> Option<&Commit> {
         self.commits.last().filter(|_| self.is_complete)
@@ -115,6 +124,9 @@ impl Search<'_> {
                 swept_into = Some(holder.commit);
             }
         }
+        let amended = last_edit.filter(|_| all_committed.is_none()).and_then(|at| self.amended(repository, at));
+        let is_complete = all_committed.is_some() || amended.is_some();
+        swept_into = amended.or(swept_into);
         // What it committed before its first edit was left over from earlier work.
         let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
         let main_subject = main_subject(&own[leftovers..]).or_else(|| main_subject(&own));
@@ -122,7 +134,14 @@ impl Search<'_> {
         let descriptions = few.map(|holder| described(repository, &holder.commit)).collect();
         let files = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
         let commits = own.into_iter().map(|holder| holder.commit).collect();
-        Ok(Delivery { commits, main_subject, descriptions, files, swept_into, is_complete: all_committed.is_some() })
+        Ok(Delivery { commits, main_subject, descriptions, files, swept_into, is_complete })
+    }
+
+    /// An amended commit keeps its date, and so seems older than the edits that it took in.
+    fn amended(&self, repository: &Repository, last_edit: Timestamp) -> Option<Commit> {
+        let earlier = repository.commits(last_edit.checked_sub(MAX_AMENDED_AGE).ok(), Some(last_edit)).ok()?;
+        let mut rewritten = earlier.into_iter().filter(|commit| commit.committed >= last_edit).take(MAX_COMMITS_OPENED);
+        rewritten.find(|commit| self.edits.is_last_in(self.context, self.project, repository, commit))
     }
 
     /// Oldest first. Those that the session's commands made have an author.

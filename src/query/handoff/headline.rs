@@ -2,28 +2,70 @@
 
 use super::aftermath::Aftermath;
 use super::delivery::Delivery;
+use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
-use crate::extract::prose::{is_talk, plain, request, shortened, subject};
+use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
 use crate::extract::{Work, changes, commits};
-use crate::sentences::ChangedFiles;
+use crate::query::Context;
+use crate::sentences::{ChangedFiles, Headline};
 
 const MAX_TITLE_CHARS: usize = 110;
 const EARLY_REQUESTS: usize = 3;
 /// With this many commits, a session did enough of a pull request to be called after it.
 const MANY_COMMITS: usize = 3;
 
-/// A session is called after how it began, which is often a chore. `None` if nothing says more than that name.
-pub fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str) -> Option<String> {
-    let pull_request_title = aftermath.pull_request_title.as_deref();
-    let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.as_str());
-    let branch_title = last_branch.and_then(request::branch_title);
-    let mut tasks: Vec<&str> = opened(work).filter_map(|opened| opened.title.as_deref()).collect();
-    let last_task = pull_request_title.or(branch_title.as_deref()).filter(|_| has_moved_on(work));
+pub fn of(context: &Context, work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &SessionInfo) -> String {
+    let tasks = tasks(work, aftermath);
+    let brief = |title: &str| shortened(&plain(title), request::MAX_TITLE_CHARS);
+    let several = match &tasks[..] {
+        [first, last] => Some(format!("{}; {}", brief(first), brief(last))),
+        [first, _, _, ..] => Some(context.say(&Headline::Tasks { first: brief(first), others: tasks.len() - 1 })),
+        _ => None,
+    };
+    several
+        .or_else(|| review(work, delivery, aftermath, info).map(|review| context.say(&review)))
+        .or_else(|| title(work, delivery, aftermath, &info.title, tasks.first().cloned()))
+        .or_else(|| by_automated_reply(work).filter(|_| info.automated))
+        .or_else(|| changed_files(work, &info.title).map(|files| context.say(&files)))
+        .unwrap_or_else(|| info.title.clone())
+}
+
+/// The pull requests that it opened, and the branch that it then went on to.
+fn tasks(work: &Work, aftermath: &Aftermath) -> Vec<String> {
+    let mut tasks: Vec<String> = opened(work).filter_map(|opened| opened.title.clone()).collect();
+    let last_task = aftermath.pull_request_title.clone().or_else(|| branch_title(work)).filter(|_| has_moved_on(work));
     tasks.extend(last_task.filter(|last| !tasks.contains(last)));
-    if let [first, .., last] = tasks[..] {
-        let [first, last] = [first, last].map(|title| shortened(&plain(title), request::MAX_TITLE_CHARS));
-        return Some(format!("{first}; {}{last}", if tasks.len() > 2 { "…; " } else { "" }));
+    tasks
+}
+
+/// Called after the branch, it would seem to have built what it only read.
+fn review(work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &SessionInfo) -> Option<Headline> {
+    let has_delivered = !delivery.commits.is_empty() || !claimed(work).is_empty();
+    if has_delivered || !request::asks_for_a_review(&work.requests.first()?.text) {
+        return None;
     }
+    let of = match aftermath.pull_request {
+        Some(number) => {
+            format!("#{number} {}", aftermath.pull_request_title.as_deref().unwrap_or("")).trim_end().into()
+        }
+        None => format!("`{}`", info.branch.as_ref().filter(|branch| request::branch_title(branch).is_some())?),
+    };
+    Some(Headline::Review { of, has_changes: work.steps.iter().any(|step| step.touch().is_some()) })
+}
+
+fn by_automated_reply(work: &Work) -> Option<String> {
+    let told = description::of_automated_reply(&work.closings.last()?.text)?;
+    Some(shortened(told.trim_end_matches('.'), MAX_TITLE_CHARS)).filter(|title| !title.ends_with('…'))
+}
+
+fn branch_title(work: &Work) -> Option<String> {
+    request::branch_title(&work.landmarks.branches.last()?.1)
+}
+
+/// A session is called after how it began, which is often a chore. `None` if nothing says more than that name.
+fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, task: Option<String>) -> Option<String> {
+    let pull_request_title = aftermath.pull_request_title.as_deref();
+    let branch_title = branch_title(work);
     let opening = work.requests.first().map(|request| request.text.as_str());
     let opening_plan = || request::title(opening.filter(|text| request::is_plan(text))?);
     let plan = work.landmarks.plans.last().map(|(_, heading)| heading.clone()).or_else(opening_plan);
@@ -45,7 +87,7 @@ pub fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str
         delivery.commits.len() >= MANY_COMMITS && is_related && (title.contains(' ') || !title.contains('/'))
     };
     let candidates = [
-        tasks.first().map(|title| (*title).to_owned()),
+        task,
         only_subject.map(str::to_owned),
         // A squash took its commits, and one of them named the pull request.
         pull_request_title.filter(|title| delivery.commits.is_empty() && subjects.contains(title)).map(str::to_owned),
@@ -62,11 +104,17 @@ pub fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str
 }
 
 /// For a session whose name is only a turn in a conversation, or that of its template.
-pub fn changed_files(work: &Work, name: &str) -> Option<ChangedFiles> {
+fn changed_files(work: &Work, name: &str) -> Option<ChangedFiles> {
     let names = changes::file_names(work.steps.iter().filter_map(|step| Some(step.touch()?.path.as_str())));
     let is_fed = work.requests.first().is_some_and(|opening| request::is_template(&opening.text));
     ((is_talk(name) || name.ends_with('…') || is_fed) && !names.is_empty())
         .then(|| ChangedFiles(names.into_iter().map(str::to_owned).collect()))
+}
+
+/// It carried out no plan, and committed no more than upkeep.
+pub fn only_planned(work: &Work, delivery: &Delivery) -> bool {
+    let is_upkeep = |subject: &&str| subject::kind(subject) >= subject::Kind::Upkeep;
+    work.plan.is_none() && opened(work).next().is_none() && subjects(work, delivery).iter().all(is_upkeep)
 }
 
 pub fn opened(work: &Work) -> impl DoubleEndedIterator<Item = &PullRequest> {
@@ -76,8 +124,8 @@ pub fn opened(work: &Work) -> impl DoubleEndedIterator<Item = &PullRequest> {
 /// Whether it opened a pull request, and then went on to another task's branch.
 pub fn has_moved_on(work: &Work) -> bool {
     let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.as_str());
-    let is_a_task = last_branch.and_then(request::branch_title).is_some();
-    is_a_task && opened(work).next_back().is_some_and(|told| work.landmarks.branch_at(told.at) != last_branch)
+    branch_title(work).is_some()
+        && opened(work).next_back().is_some_and(|told| work.landmarks.branch_at(told.at) != last_branch)
 }
 
 /// Those that name work, the most notable first. Where git no longer has the commits, the commands tell.

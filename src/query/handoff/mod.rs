@@ -20,13 +20,13 @@ use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::fixes;
-use crate::extract::prose::description;
+use crate::extract::prose::{self, description, request};
 use crate::extract::requests::distinct;
 use crate::extract::steps::{Diffs, Step};
 use crate::history::{Filter, ProjectFilter, Session};
 use crate::memory::imported;
 use crate::parallel;
-use crate::sentences::{Empty, NextStep};
+use crate::sentences::{Empty, Headline, NextStep};
 use crate::text::one_line;
 use aftermath::Aftermath;
 pub use choice::latest;
@@ -93,9 +93,13 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         .or(info.branch)
         .filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
-    let title = headline::title(&work, &delivery, &aftermath, &info.title)
-        .or_else(|| headline::changed_files(&work, &info.title).map(|files| context.say(&files)))
-        .unwrap_or_else(|| info.title.clone());
+    let description = summary::of(&work, &delivery, info.automated);
+    let plan_made = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
+    let plan_made = plan_made.and_then(|successor| context.opening_plan(successor));
+    let title = match plan_made.as_deref().and_then(request::plan_title) {
+        Some(heading) => context.say(&Headline::Plan(heading)),
+        None => headline::of(context, &work, &delivery, &aftermath, &info),
+    };
     let left_off = account::left_off(context, &work, status, &aftermath, successor.as_ref());
     let committed = delivery.is_complete && is_clean;
     // A last edit that no commit holds was given up, if the branch was merged without it.
@@ -112,7 +116,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         }
     }
     Ok(Handoff {
-        description: summary::of(&work, &delivery, info.automated),
+        description,
+        purpose: plan_made.as_deref().or(account::main_plan(&work)).and_then(prose::plan_purpose),
         title,
         committed,
         finished,
@@ -124,6 +129,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
             .as_ref()
             .filter(|_| delivery.commits.is_empty())
             .map(|commit| aftermath.line(commit)),
+        edited_after_commit: repository::edited_after_commit(&project, &work, &delivery, &files),
         pushed_since: open_items::failing(&work, None).iter().any(|step| aftermath.has_pushed(step)),
         is_short: false,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use providers::{Order, paths};
+use rustc_hash::FxHashSet;
 
 use super::delivery::Delivery;
 use crate::answer::handoff::{ChangeState, File};
@@ -61,4 +62,11 @@ pub fn files(context: &Context, project: &Project, work: &Work, delivery: &Deliv
     }
     files.order_by_key(|file| (file.state, Reverse(sizes.get(file.path.as_str()).copied())));
     files
+}
+
+/// Of `files`, those in the project that are still there, and that git does not ignore.
+pub fn edited_after_commit(project: &Project, work: &Work, delivery: &Delivery, files: &[File]) -> Vec<String> {
+    let edited: FxHashSet<&str> = delivery.edited_after(work).map(|path| project.in_folder(path)).collect();
+    let is_tracked = |file: &&File| file.change != Net::Deleted && file.state.is_some();
+    files.iter().filter(is_tracked).map(|file| file.path.clone()).filter(|path| edited.contains(&**path)).collect()
 }

@@ -2,12 +2,16 @@
 
 use std::cmp::Reverse;
 
+use jiff::Timestamp;
 use providers::Order;
 
 use super::delivery::Delivery;
 use super::headline::{has_moved_on, opened, subjects};
-use crate::extract::Work;
+use crate::extract::landmarks::PullRequest;
+use crate::extract::prose::subject::{self, Kind};
 use crate::extract::prose::{description, request};
+use crate::extract::steps::Step;
+use crate::extract::{Work, commits};
 use crate::git::Commit;
 
 /// Of more commits than this, the subjects tell more than the replies.
@@ -23,7 +27,7 @@ pub fn of(work: &Work, delivery: &Delivery, is_automated: bool) -> Option<String
         return None;
     }
     let subjects = subjects(work, delivery);
-    let of_pull_request = || opened(work).next()?.description.clone();
+    let of_pull_request = || opened(work).next().filter(|opened| !is_outgrown(work, opened))?.description.clone();
     let explained = delivery.descriptions.iter().flatten().count();
     let of_commit = || {
         let is_all_of_it = |commit: &Commit| delivery.commits.len() == 1 || subjects == [commit.subject.as_str()];
@@ -38,6 +42,14 @@ pub fn of(work: &Work, delivery: &Delivery, is_automated: bool) -> Option<String
         told.filter(|_| subjects.len() <= MAX_COMMITS_TOLD_BY_REPLIES)
     };
     of_pull_request().or_else(of_commit).or_else(|| of_replies().filter(|_| explained <= 1))
+}
+
+/// Much was changed after its text was written, and more than upkeep was committed.
+fn is_outgrown(work: &Work, opened: &PullRequest) -> bool {
+    let total = work.changed_lines_before(Timestamp::MAX);
+    let later_runs = work.steps.iter().filter(|step| step.at > opened.at).filter_map(Step::run);
+    (total - work.changed_lines_before(opened.at)) * SHARE_OF_OTHER_TURNS > total
+        && commits::standing_subjects(later_runs).into_iter().any(|later| subject::kind(later) < Kind::Upkeep)
 }
 
 /// The reply to the turn that made most of the changes. Even one line changed after it may have made it untrue.

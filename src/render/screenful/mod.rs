@@ -4,6 +4,7 @@ mod commits;
 
 use providers::{Order, paths};
 
+use super::figures::joined;
 use super::foreign::one_line;
 use crate::answer::TestResult;
 use crate::answer::handoff::{ChangeState, Handoff};
@@ -15,6 +16,7 @@ use crate::shell::{Category, Script};
 const MAX_GOAL_CHARS: usize = 420;
 const MAX_PLAIN_CHARS: usize = 100;
 const MAX_LEFT_OFF_CHARS: usize = 800;
+const MAX_FINDINGS_CHARS: usize = 1_800;
 const MAX_ITEM_CHARS: usize = 200;
 const MAX_COMMAND_CHARS: usize = 140;
 const REQUEST_OPENING_CHARS: usize = 60;
@@ -27,6 +29,7 @@ pub fn shorten(handoff: &mut Handoff) {
     shorten_requests(handoff);
     handoff.session.info.title.clone_from(&handoff.title);
     commits::shorten(handoff);
+    tell_the_purpose(handoff);
     shorten_tests(handoff);
     commits::tell_pull_requests_apart(handoff);
     shorten_replies(handoff);
@@ -92,13 +95,26 @@ fn shorten_requests(handoff: &mut Handoff) {
     // A request is often changed on the way, so any account of the work says more than one that is not put plainly.
     let has_an_account = handoff.description.is_some() || !handoff.commits.is_empty() || handoff.delivered.is_some();
     let is_plain = request::task_title(&goal).is_some() || (goal.len() <= MAX_PLAIN_CHARS && !prose::is_talk(&goal));
-    let is_chat = request::is_about_the_session(&goal) || (has_an_account && !is_plain);
+    let has_told_its_changes = !handoff.files.is_empty() && !is_unanswered && !is_settled(handoff);
+    let is_chat = request::is_about_the_session(&goal)
+        || request::asks_for_a_review(&goal)
+        || ((has_an_account || has_told_its_changes) && !is_plain);
     let mut done = handoff.commits.iter().map(|commit| &commit.message).chain([&handoff.title]);
     let is_left_behind = has_moved_on && has_an_account && !done.any(|done| subject::overlap(&goal, done));
     let is_told_better = is_chat || is_told_by_its_commits(handoff);
     let adds_nothing =
         is_told_better || subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
     handoff.goal = if is_left_behind || adds_nothing { String::new() } else { goal };
+}
+
+/// A plan was written for a reader who was not there, so it says what nothing else does.
+fn tell_the_purpose(handoff: &mut Handoff) {
+    let has_commit_messages = handoff.commits.iter().any(|commit| commit.description.is_some());
+    let is_summed_up = handoff.description.is_some() && has_a_telling_commit(handoff);
+    handoff.purpose.take_if(|_| has_commit_messages || is_summed_up);
+    if handoff.purpose.is_some() {
+        handoff.goal.clear();
+    }
 }
 
 /// Work that is committed is told by its description. The last reply is needed only where it was left unfinished.
@@ -120,17 +136,39 @@ fn shorten_replies(handoff: &mut Handoff) {
         reply = outcome::account(&reply);
         handoff.session.status = Status::Completed;
     }
+    let has_made_changes = handoff.session.status == Status::Completed && !handoff.files.is_empty();
+    if has_made_changes {
+        reply = description::without_good_news(&reply);
+    }
+    // Where nothing was changed, the reply is all of the work.
+    let room =
+        if handoff.files.is_empty() && handoff.commits.is_empty() { MAX_FINDINGS_CHARS } else { MAX_LEFT_OFF_CHARS };
     let opening = description::of_automated_reply(&reply).filter(|_| is_automated);
-    let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, MAX_LEFT_OFF_CHARS));
-    handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, MAX_LEFT_OFF_CHARS) } else { excerpt };
-    handoff
-        .description
-        .take_if(|description| description.lines().any(|line| handoff.left_off.contains(line) && !line.is_empty()));
+    let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, room));
+    handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, room) } else { excerpt };
+    tell_the_last_reply_once(handoff);
+}
+
+/// The summary may be made of the same reply, or end with a line from it.
+fn tell_the_last_reply_once(handoff: &mut Handoff) {
+    let left_off = handoff.left_off.to_lowercase();
+    let is_repeated = |line: &str| !line.is_empty() && left_off.contains(&line.trim_start_matches("- ").to_lowercase());
+    let Some(description) = &handoff.description else { return };
+    if description.lines().next().is_some_and(is_repeated) {
+        let is_at_an_end = handoff.session.status == Status::Completed;
+        handoff.description = is_at_an_end.then(|| std::mem::take(&mut handoff.left_off));
+    } else {
+        handoff.description = Some(joined(description.lines().filter(|line| !is_repeated(line)), "\n"));
+    }
 }
 
 fn is_told_by_its_commits(handoff: &Handoff) -> bool {
-    let says_something = handoff.commits.iter().any(|commit| subject::is_telling(&commit.message));
-    is_settled(handoff) && (says_something || handoff.description.is_some() || handoff.delivered.is_some())
+    let has_an_account = handoff.description.is_some() || handoff.delivered.is_some() || handoff.purpose.is_some();
+    is_settled(handoff) && (has_an_account || has_a_telling_commit(handoff))
+}
+
+fn has_a_telling_commit(handoff: &Handoff) -> bool {
+    handoff.commits.iter().any(|commit| subject::is_telling(&commit.message))
 }
 
 /// Its work is committed, and nothing is known to be open. A test that failed before the commit does not count.

@@ -19,6 +19,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         screen.text_field(words.last_request, &handoff.last_request);
     }
     screen.optional_field(words.phase, &handoff.phase);
+    screen.text_field(words.purpose, handoff.purpose.as_deref().filter(|_| handoff.is_short).unwrap_or(""));
     screen.optional_field(words.description, &handoff.description);
     screen.optional_field(words.delivered, &handoff.delivered);
     for (place, commit) in handoff.commits.iter().enumerate() {

@@ -1,0 +1,121 @@
+//! The handoff of a session that planned, reviewed, or left its work uncommitted.
+
+use serde_json::json;
+
+use crate::expect::*;
+use crate::handoff_note::{open_pull_request, short};
+use crate::shop::*;
+use crate::support::{Claude, Clock, Home};
+
+const PLAN: &str = "# Gift cards at checkout\n\n## Context\n\nCheckout takes only bank cards. The user wants more.\n\n\
+    Support refunds gift cards by hand.\n\n## Changes\n\n1. Add the field";
+const PURPOSE: &str = "Checkout takes only bank cards. Support refunds gift cards by hand.";
+
+#[test]
+fn a_plan_tells_why_unless_a_commits_message_does() {
+    for body in ["", "\n\nPeople can now pay with the balance of a gift card."] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut builder = session(&home, &repository, "s", "main", "09:00");
+        write(builder.ask(&format!("Implement the following plan:\n\n{PLAN}")), &repository, "gift.py");
+        builder.say("Done.");
+        repository.commit(&format!("Take gift cards{body}"), at("10:00"));
+        assert_eq!(short(&home).contains(&format!("## Background\n\n{PURPOSE}\n")), body.is_empty());
+        assert_eq!(home.run(&["handoff", "s"]).text().contains("Background"), body.is_empty());
+        assert_eq!(home.json(&["handoff", "s"])["purpose"], PURPOSE);
+    }
+}
+
+#[test]
+fn a_session_that_only_planned_is_called_after_its_plan() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut planner = session(&home, &repository, "s", "main", "09:00");
+    commit(planner.ask("Pick the next task"), &repository, "todo.md", "docs: start on the next task");
+    planner.tool("ExitPlanMode", json!({"plan": PLAN}), "The user doesn't want to proceed with this tool use.", true);
+    planner.ask("[Request interrupted by user for tool use]");
+    let mut builder = Claude::new(&home, "builder", &repository.folder);
+    builder.clock = Clock(planner.clock.0);
+    builder.ask(&format!("Implement the following plan:\n\n{PLAN}")).say("Starting.");
+    assert_like(
+        &home.json(&["handoff", "s"]),
+        json!({"title": "Plan for “Gift cards at checkout”", "purpose": PURPOSE}),
+    );
+}
+
+#[test]
+fn a_review_is_not_called_after_the_work_that_it_read() {
+    for (request, is_a_review) in [("Can you review this branch?", true), ("Review the comments on it", false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let finding = "- High: the rate of a country that has none is taken to be that of the last cart. ";
+        let findings = finding.to_owned() + &"That charges too much. ".repeat(9) + "\n";
+        session(&home, &repository, "s", "charge-tax", "09:00").ask(request).say(&findings.repeat(4));
+        let note = short(&home);
+        assert_eq!(note.starts_with("# Handoff: Review of `charge-tax`\n"), is_a_review, "{note}");
+        assert_eq!(note.matches("That charges too much.").count(), 36);
+    }
+}
+
+#[test]
+fn edits_after_the_last_commit_are_named() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
+    write(tax.ask("Round it too"), &repository, "round.py");
+    assert_mentions(short(&home), &["After its last commit it edited `round.py`."]);
+    assert_like(&home.json(&["handoff", "s"]), json!({"committed": false, "editedAfterCommit": ["round.py"]}));
+}
+
+#[test]
+fn edits_that_went_into_an_amended_commit_are_committed() {
+    for is_amended in [true, false] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.write("rates.py", "RATES = {}\n").commit("Charge tax", at("08:00"));
+        write(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py");
+        repository.git(if is_amended { &["add", "-A"] } else { &["clean", "-qf"] });
+        repository.git_at(at("15:00"), &["commit", "--amend", "--no-edit"]);
+        let committed_in = is_amended.then(|| json!({"message": "Charge tax"}));
+        assert_like(&home.json(&["handoff", "s"]), json!({"committed": is_amended, "committedIn": committed_in}));
+    }
+}
+
+#[test]
+fn the_last_reply_loses_its_good_news_and_keeps_the_bad() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(tax.ask("Charge tax"), &repository, "tax.py");
+    tax.say("Lint is clean. Added a rate for each country to the cart. Some tests are still not passing.");
+    let note = short(&home);
+    assert_mentions(&note, &["Added a rate for each country to the cart. Some tests are still not passing."]);
+    assert_lacks(&note, &["Lint is clean"]);
+    assert_eq!(note.matches("Added a rate").count(), 1, "{note}");
+}
+
+#[test]
+fn a_pull_requests_text_is_no_summary_once_the_work_has_outgrown_it() {
+    for (later_subject, is_told) in [("Send batches of 50 orders", false), ("test: cover the batches", true)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut batches = session(&home, &repository, "s", "batches", "09:00");
+        commit(batches.ask("Go"), &repository, "batch.py", "Send orders in batches");
+        open_pull_request(&mut batches, 12, "Send orders in batches", "Orders go to the warehouse 200 at a time.");
+        commit(&mut batches, &repository, "size.py", later_subject);
+        assert_eq!(short(&home).contains("200 at a time"), is_told);
+    }
+}
+
+#[test]
+fn many_pull_requests_are_counted_in_the_title() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut fixes = session(&home, &repository, "s", "main", "09:00");
+    fixes.ask("Go");
+    for (number, title) in [(1, "Charge tax"), (2, "Accept coupons"), (3, "Round totals")] {
+        open_pull_request(&mut fixes, number, title, "");
+    }
+    assert_eq!(home.json(&["handoff", "s"])["title"], "Charge tax, and 2 more tasks");
+}
