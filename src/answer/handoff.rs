@@ -15,6 +15,9 @@ pub struct Handoff {
     /// What that work is, in the words of its pull request, its commit or the agent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    /// Not in JSON: the agent's account of its largest change, which later ones may have altered.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub largest_change: Option<String>,
     /// Why its plan was made, in the plan's words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub purpose: Option<String>,
@@ -32,12 +35,15 @@ pub struct Handoff {
     /// How many a renderer has left out.
     #[serde(skip)]
     pub more_commits: usize,
-    /// What a renderer found in `delivered` and not in `commits`: a rebase reworded or dropped it.
-    #[serde(skip)]
+    /// What its commands committed, where git has only its other commits: a rebase reworded or dropped it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lost_commits: Vec<String>,
     /// Where it has no commit of its own, the one that took its edits in with other work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub committed_in: Option<Commit>,
+    /// Where it has commits of its own, a later one that took its last edits in with other work.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rest_committed_in: Option<Commit>,
     /// The files that it edited after its last commit, if no commit was found to hold those edits.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edited_after_commit: Vec<String>,

@@ -53,7 +53,7 @@ pub struct Piece {
     /// The person only merged it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub by_others: bool,
-    /// Someone else began it and made most of its commits.
+    /// Someone else began it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub helped: bool,
     /// It was not merged, and other work took its place.

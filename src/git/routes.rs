@@ -14,6 +14,8 @@ use super::refs::{Tip, TipKind};
 pub const BRANCH_LIFETIME: SignedDuration = SignedDuration::from_hours(30 * 24);
 /// Branches that work is merged into, besides the remote's default one.
 const TRUNKS: &[&str] = &["main", "master", "trunk", "develop", "development", "dev", "HEAD"];
+/// An agent in the cloud commits under its own name, for whoever set it to work.
+const AGENT_NAMES: &[&str] = &["Claude", "Codex", "Copilot", "copilot-swe-agent[bot]", "Cursor Agent"];
 
 /// A branch, from its first commit to its merge.
 #[derive(Default)]
@@ -27,26 +29,14 @@ pub struct Route {
     pub last_commit: Option<Commit>,
     /// Of those that were made on the branch itself, where a merge tells.
     pub commit_count: usize,
-    /// One by the person who made most of its commits. `None` for a squash, which does not tell.
-    pub main_commit: Option<Commit>,
-    /// `None` for a squash too.
-    pub first_commit: Option<Commit>,
+    /// The first that a person made. `None` for a squash, which does not tell.
+    first_commit: Option<Commit>,
 }
 
 impl Route {
-    /// Commits that show whose it is. A forge gives a squash to whoever opened the pull request.
-    pub fn leading_commits(&self) -> impl Iterator<Item = &Commit> {
-        self.main_commit.as_ref().or(self.last_commit.as_ref()).into_iter().chain(&self.first_commit)
-    }
-
-    fn note_authors(&mut self, commits: &[&Commit]) {
-        let made = || commits.iter().copied().filter(|commit| !commit.is_merge());
-        let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
-        for commit in made() {
-            *counts.entry(&commit.author).or_default() += 1;
-        }
-        self.main_commit = made().max_by_key(|commit| counts[commit.author.as_str()]).cloned();
-        self.first_commit = made().min_by_key(|commit| commit.authored).cloned();
+    /// One by the person whose it is. A forge gives a squash to whoever opened the pull request.
+    pub fn owners_commit(&self) -> Option<&Commit> {
+        self.first_commit.as_ref().or(self.last_commit.as_ref().filter(|last| is_by_a_person(last)))
     }
 }
 
@@ -109,6 +99,10 @@ impl Routes {
         copy.filter(|_| is_merged(&commit.hash) == Some(false)).unwrap_or(&commit.hash)
     }
 
+    pub fn is_squash(&self, commit: &Commit) -> bool {
+        !commit.is_merge() && announced(commit).pull_request.is_some()
+    }
+
     pub fn numbered(&self, pull_request: u32) -> Option<&Route> {
         self.by_number.get(&pull_request).map(|place| &self.all[*place])
     }
@@ -154,7 +148,7 @@ impl<'c> Walk<'c> {
             let Some(tip) = merge.parents.get(1) else { continue };
             let own = self.unseen_first_parents(tip);
             self.routes.all[place].commit_count = own.iter().filter(|commit| !commit.is_merge()).count();
-            self.routes.all[place].note_authors(&own);
+            self.routes.all[place].first_commit = first_by_a_person(&own);
             for commit in own {
                 // A pull request that was merged into this one is work of its own.
                 let is_stacked = commit.is_merge() && announced(commit).pull_request.is_some();
@@ -228,9 +222,8 @@ impl<'c> Walk<'c> {
             }
         }
         if is_still_open {
-            let mut route = Route { branch: Some(branch.to_owned()), ..Route::default() };
-            route.note_authors(&own);
-            routes.all.push(route);
+            let first_commit = first_by_a_person(&own);
+            routes.all.push(Route { branch: Some(branch.to_owned()), first_commit, ..Route::default() });
         }
     }
 
@@ -253,6 +246,15 @@ impl<'c> Walk<'c> {
         }
         found
     }
+}
+
+fn first_by_a_person(commits: &[&Commit]) -> Option<Commit> {
+    let made = commits.iter().copied().filter(|commit| !commit.is_merge() && is_by_a_person(commit));
+    made.min_by_key(|commit| commit.authored).cloned()
+}
+
+fn is_by_a_person(commit: &Commit) -> bool {
+    !AGENT_NAMES.contains(&commit.author.as_str())
 }
 
 /// How git and the forges word a merge or a squash.

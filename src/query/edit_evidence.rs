@@ -118,6 +118,24 @@ impl Edits {
         self.0.is_empty()
     }
 
+    /// Whether a commit's diff holds edits of at least half of the files.
+    pub fn are_mostly_in(
+        &self,
+        context: &Context,
+        project: &Project,
+        repository: &Repository,
+        commit: &Commit,
+    ) -> bool {
+        let is_held = |file: &&String| {
+            let edits = self.0.get(paths::name(file)).into_iter().flatten();
+            let edits: Vec<&Edit> = edits.filter(|edit| edit.is_of(file, project, context)).collect();
+            let changed = || repository.versions(commit, file).map(|(old, new)| marks::of_versions(&old, &new));
+            !edits.is_empty() && changed().is_ok_and(|changed| !held(&edits, &changed, true).is_empty())
+        };
+        let edited: FxHashSet<&String> = self.0.values().flatten().map(|edit| &edit.path).collect();
+        repository.files(&commit.hash).unwrap_or_default().iter().filter(is_held).count() * 2 >= edited.len()
+    }
+
     /// Whether a commit's diff holds the latest edit of all.
     pub fn is_last_in(&self, context: &Context, project: &Project, repository: &Repository, commit: &Commit) -> bool {
         let Some(last) = self.0.values().flatten().max_by_key(|edit| (edit.at, &edit.path)) else { return false };

@@ -18,6 +18,7 @@ pub const MULTILINE: &[&str] = &[
     "description",
     "diff",
     "goal",
+    "largestChange",
     "lastRequest",
     "leftOff",
     "note",

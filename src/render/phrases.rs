@@ -182,7 +182,8 @@ impl Words {
             }
             (false, _) => "",
         };
-        joined([commits, if handoff.pushed_since { self.pushed_since } else { "" }], " ")
+        let rest = handoff.rest_committed_in.iter().map(|rest| fill(self.rest_committed, &[&short_hash(&rest.hash)]));
+        joined([commits, &rest.collect::<String>(), if handoff.pushed_since { self.pushed_since } else { "" }], " ")
     }
 
     fn few_files(&self, paths: &[String]) -> String {

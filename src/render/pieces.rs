@@ -143,14 +143,21 @@ pub fn is_called_after_its_branch(piece: &Piece) -> bool {
     piece.branch.as_deref().is_some_and(is_its_name)
 }
 
+/// With its branch, unless its name shows where it is.
+pub fn name_and_place(piece: &Piece, words: &Words) -> String {
+    let name = name(piece, words);
+    match piece.branch.as_ref().filter(|_| piece.pull_request.is_none() && !is_called_after_its_branch(piece)) {
+        Some(branch) => fill(words.aside, &[&name, &fill(words.on_branch, &[branch])]),
+        None => name,
+    }
+}
+
 /// "Merged #74 Send an empty pack", or "Round each line (on `cart-totals`)".
 pub fn line(piece: &Piece, span: Span, words: &Words) -> String {
     let name = name(piece, words);
     let is_a_place = piece.pull_request.is_some() || is_called_after_its_branch(piece);
     match (piece.state, &piece.branch) {
-        (PieceState::Committed, Some(branch)) if !is_a_place => {
-            fill(words.aside, &[&name, &fill(words.on_branch, &[branch])])
-        }
+        (PieceState::Committed, Some(_)) if !is_a_place => name_and_place(piece, words),
         _ if (span != Span::Day && piece.repository.is_none()) || !is_a_place => name,
         (PieceState::Merged, _) => fill(words.merged_it, &[&name]),
         _ if is_opened(piece) => fill(words.opened_it, &[&name]),

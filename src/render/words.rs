@@ -92,14 +92,16 @@ words! {
     all_merged: "Its changes are committed and merged.", "改动已提交并合并。";
     not_merged: "Its changes are committed. This clone shows no merge of the pull request.", "改动已提交；本地仓库中未见该 PR 合并。";
     branch_not_merged: "Its changes are committed. This clone shows no merge of `{}`.", "改动已提交；本地仓库中未见 `{}` 合并。";
-    not_in_clone: "Not in git", "git 中未见";
+    not_in_clone: "Committed, but not in this clone", "已提交，但本地仓库中未见";
     some_are_lost: "Some of its commits were reworded, dropped or never pushed.", "部分提交已被改写、丢弃或从未推送。";
     all_committed: "Its changes are committed.", "改动已提交。";
     committed_with_other_work: "Its changes were committed with other work, in `{}`.", "改动已随其他工作一起提交于 `{}`。";
     pushed_since: "Its own push failed; a remote has the commits now.", "会话自己的推送失败了；这些提交现已在远程仓库中。";
     edited_after_commit: "After its last commit it edited {}. No commit was found with those edits.", "最后一次提交之后又改动了 {}，未找到包含这些改动的提交。";
+    rest_committed: "Its last edits went in with other work, in `{}`.", "最后的改动已随其他工作一起提交于 `{}`。";
     no_commit: "The session itself made no commit.", "会话本身没有提交。";
     purpose: "Background", "背景";
+    largest_change: "Earlier on", "此前的改动";
     description: "Summary", "概要";
     standing: "Status", "状态";
     changed_since: "Later commits change these files, starting with `{}`.", "此后还有提交改动这些文件，始于 `{}`。";

@@ -180,7 +180,7 @@ fn a_commit_that_git_no_longer_has_is_not_said_to_be_merged() {
     commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
     tax.create("cents.py", "step = 0.01\n").run("git commit -am 'Round to cents'", "[tax 1a2b3c4] Round to cents", 0);
     merge(&repository, "tax", 1, "Tax", at("10:00"));
-    assert_mentions(short(&home), &["## Not in git\n\n- Round to cents\n"]);
+    assert_mentions(short(&home), &["## Committed, but not in this clone\n\n- Round to cents\n"]);
     assert_lacks(short(&home), &["committed and merged"]);
 }
 
@@ -205,4 +205,31 @@ fn work_on_two_branches_is_not_merged_while_one_is_open() {
     merge(&repository, "coupons", 2, "Coupons", at("11:00"));
     assert_eq!(home.json(&["handoff", "s"])["unmergedBranch"], "tax");
     assert_lacks(short(&home), &["committed and merged"]);
+}
+
+#[test]
+fn a_commit_with_an_older_date_is_not_lost() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.write("rates.py", "RATES = {}\n").commit("List the rates", at("03:00"));
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Go").run("git commit --amend -m 'List the rates'", "[main 1a2b3c4] List the rates", 0);
+    commit(&mut tax, &repository, "tax.py", "Charge tax");
+    assert_like(&home.json(&["handoff", "s"]), json!({"lostCommits": null}));
+}
+
+#[test]
+fn a_look_at_another_branch_does_not_merge_the_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "banner"]);
+    repository.write("banner.py", "COLOUR = 1\n").commit("Paint the banner", at("08:00"));
+    repository.git(&["checkout", "-q", "-b", "tax", "main"]);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
+    tax.common["gitBranch"] = json!("banner");
+    tax.ask("What is on this branch?").say("A new banner.");
+    merge(&repository, "banner", 7, "Paint the banner", at("10:00"));
+    let wanted = json!({"session": {"branch": "tax"}, "unmergedBranch": "tax", "pullRequest": null});
+    assert_like(&home.json(&["handoff", "s"]), wanted);
 }

@@ -119,3 +119,44 @@ fn many_pull_requests_are_counted_in_the_title() {
     }
     assert_eq!(home.json(&["handoff", "s"])["title"], "Charge tax, and 2 more tasks");
 }
+
+#[test]
+fn uncommitted_work_is_not_told_by_its_last_touch_alone() {
+    for is_committed in [false, true] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        write(tax.ask("Charge tax"), &repository, "tax.py");
+        tax.say("Added tax to the cart:\n- A rate for each country\n- A line on the receipt");
+        tax.ask("Fix the typo").create("typo.txt", "receipt\n").say("The receipt's heading is right now.");
+        if is_committed {
+            repository.commit("Charge tax", at("10:00"));
+        }
+        let told = "## Earlier on\n\nAdded tax to the cart:\n- A rate for each country\n";
+        assert_eq!(short(&home).contains(told), !is_committed, "{}", short(&home));
+        assert_eq!(home.run(&["handoff", "s"]).text().contains("A rate for each country"), !is_committed);
+    }
+}
+
+#[test]
+fn work_is_not_committed_because_one_of_its_files_was() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Go").create("a.py", "dropped_later = 1\n").create("b.py", "dropped_as_well = 2\n");
+    write(&mut tax, &repository, "tax.py");
+    repository.write("x.py", "x\n").write("y.py", "y\n").commit("Paint the banner", at("10:00"));
+    assert_like(&home.json(&["handoff", "s"]), json!({"committed": false, "committedIn": null}));
+}
+
+#[test]
+fn the_commit_that_took_in_the_last_edits_is_named() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
+    write(&mut tax, &repository, "round.py");
+    repository.write("x.py", "x\n").write("y.py", "y\n").commit("Paint the banner", at("10:00"));
+    assert_like(&home.json(&["handoff", "s"]), json!({"restCommittedIn": {"message": "Paint the banner"}}));
+    assert_mentions(short(&home), &["Its last edits went in with other work"]);
+}

@@ -113,3 +113,13 @@ fn a_commit_that_was_moved_to_another_branch_is_told_only_there() {
     merge(&repository, "speed", 12, "Speed up the cart", at("11:00"));
     assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- Merged #12 Speed up the cart\n");
 }
+
+#[test]
+fn a_branch_stays_the_colleagues_however_much_one_adds() {
+    let home = Home::new();
+    let repository = add_to_the_branch_of("Other", &home);
+    for (file, time) in [("a.py", "10:00"), ("b.py", "10:10"), ("c.py", "10:20")] {
+        repository.write(file, "x\n").commit("Cover one more country", at(time));
+    }
+    assert_like(&work(&home)[0], json!({"helped": true}));
+}

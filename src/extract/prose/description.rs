@@ -27,7 +27,8 @@ const CHECKS: &[&str] =
 const GOOD_NEWS: &str = "clean complete done fixed green pass passed passes passing resolved updated";
 const QUALIFIERS: &str = "but except fail failed failing fails no none not only some still yet";
 /// A reply tells how git stood then.
-const PASSING_STATES: &[&str] = &["git status", "untracked", "uncommitted", "unstaged", "not committed"];
+const PASSING_STATES: &[&str] =
+    &["git status", "untracked", "uncommitted", "unstaged", "not committed", "before committing", "eady to commit"];
 
 /// The opening of a commit's body, or the section of a pull request's text that tells of the change.
 pub fn of_message(body: &str) -> Option<String> {

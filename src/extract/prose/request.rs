@@ -149,7 +149,9 @@ pub fn last_resort_title(request: &str) -> String {
 /// The heading of a plan, or else its first line.
 pub fn plan_title(plan: &str) -> Option<String> {
     let heading = plain(prose_lines(plan).next()?);
-    let title = as_title(heading.trim_end_matches(" Implementation Plan").trim_end_matches([' ', '-', '—']));
+    let title = as_title(
+        heading.trim_end_matches(" Implementation Plan").trim_end_matches(" Plan").trim_end_matches([' ', '-', '—']),
+    );
     (content_words(&title, "plan context summary overview") > 0).then_some(title)
 }
 

@@ -11,10 +11,10 @@ use crate::shell::is_among;
 /// A subject made only of these tidies up after the real work.
 const UPKEEP_WORDS: &str = "add address addressed addressing apply based better bot bugbot build change changelog changes \
     checkpoint chore ci clean cleanup code coderabbit comment comments commit compilation conflict conflicts copilot cursor doc docs \
-    error errors everything failing failure failures feedback finding findings fix fixed fixes fixing fixup fmt follow-up format \
-    formatting go gofmt handle improve improvements integration issue issues lint linter linting lints make merge minor misc nit nits pr prettier \
-    readme rebase refactor remaining remove resolve review reviews round second simplify small style suggestion suggestions test \
-    tests tidy tweak tweaks typo typos unit update updated updates various warning warnings wip work working works";
+    error errors everything everywhere failing failure failures feedback finding findings fix fixed fixes fixing fixup fmt follow-up format \
+    formatting function go gofmt handle helper improve improvements integration issue issues lint linter linting lints make merge minor misc name nit nits places pr prettier \
+    readme rebase refactor remaining remove resolve review reviews round second simplify small spots style suggestion suggestions test \
+    tests tidy tweak tweaks typo typos unit update updated updates use various warning warnings wip work working works";
 
 /// A subject that opens so thinks aloud.
 const MUSINGS: &[&str] = &["broken", "how ", "what if", "why ", "thinking "];

@@ -143,3 +143,14 @@ fn a_long_reply_in_numbered_parts_has_a_line_for_each() {
 fn a_plan_whose_opening_only_sets_the_scene_has_no_purpose() {
     assert_eq!(plan_purpose("# Tax\n\nThe cart adds up the prices of its lines. It lacks these:\n- tax"), None);
 }
+
+#[test]
+fn a_subject_that_names_no_part_of_the_product_is_not_telling() {
+    let subjects = ["Use the helper everywhere", "Fix up a few more spots", "Fix function name", "Use the tax helper"];
+    assert_eq!(subject::ranked(subjects), ["Use the tax helper"]);
+}
+
+#[test]
+fn a_plan_is_called_after_its_work() {
+    assert_eq!(request::plan_title("# Gift Card Integration Plan").as_deref(), Some("Gift Card Integration"));
+}

@@ -6,7 +6,7 @@ use super::aftermath::Aftermath;
 use super::delivery::closing_commit;
 use crate::answer::{OpenKind, Tests};
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, left_open, outcome, request};
+use crate::extract::prose::{self, description, left_open, outcome, request};
 use crate::extract::stage::Stage;
 use crate::extract::steps::{Run, Step, Verdict};
 use crate::extract::{Said, Work};
@@ -63,6 +63,14 @@ pub fn outcome(work: &Work) -> Option<String> {
     let turn =
         sizes.iter().rposition(|size| *size > 0).filter(|turn| sizes[*turn] * SHARE_OF_LARGEST_CHANGE >= largest)?;
     Some(outcome::account(&work.closings.get(turn)?.text)).filter(|account| !account.is_empty())
+}
+
+/// The agent's reply to the turn that changed most, if that was a good part of all.
+pub fn largest_change(work: &Work) -> Option<String> {
+    let sizes = work.changed_lines_by_turn();
+    let (turn, size) = sizes.iter().enumerate().max_by_key(|(_, size)| **size)?;
+    let reply = work.closings.get(turn).filter(|_| *size > 0 && size * 3 >= sizes.iter().sum())?;
+    description::of_reply(&reply.text)
 }
 
 /// Whether it ended on a reply or on a commit, and not in the middle of something that is still to be merged.

@@ -6,11 +6,11 @@ use jiff::{SignedDuration, Timestamp};
 use providers::Window;
 use rustc_hash::FxHashSet;
 
-use crate::extract::Work;
 use crate::extract::prose::{description, subject};
 use crate::extract::steps::Step;
 use crate::extract::test_status::{is_source, is_test_file};
-use crate::git::{Commit, Repository};
+use crate::extract::{Work, commits};
+use crate::git::{BRANCH_LIFETIME, Commit, Repository};
 use crate::history::{Project, Session};
 use crate::query::commits::{Authored, Witnesses};
 use crate::query::edit_evidence::{Edits, MAX_WAIT, Unclaimed};
@@ -38,6 +38,10 @@ pub struct Delivery {
     pub files: FxHashSet<String>,
     /// The last commit that took its edits in with other work.
     pub swept_into: Option<Commit>,
+    /// That commit came after its own, and holds its last edit.
+    pub is_rest_swept: bool,
+    /// The subjects that its commands committed, and that no commit in the repository has.
+    pub lost: Vec<String>,
     /// A commit followed the last edit.
     pub is_complete: bool,
 }
@@ -125,16 +129,38 @@ impl Search<'_> {
             }
         }
         let amended = last_edit.filter(|_| all_committed.is_none()).and_then(|at| self.amended(repository, at));
-        let is_complete = all_committed.is_some() || amended.is_some();
+        let mut is_complete = all_committed.is_some() || amended.is_some();
         swept_into = amended.or(swept_into);
+        // A few of its lines may have outlived work that was dropped.
+        let has_little = |commit: &mut Commit| !self.edits.are_mostly_in(context, project, repository, commit);
+        is_complete &= swept_into.take_if(|commit| own.is_empty() && has_little(commit)).is_none();
+        let last_own = own.last().map(|holder| holder.commit.authored).filter(|at| Some(*at) < last_edit);
+        let is_rest_swept = swept_into.as_ref().zip(last_own).is_some_and(|(swept, last_own)| {
+            swept.authored > last_own && self.edits.is_last_in(context, project, repository, swept)
+        });
         // What it committed before its first edit was left over from earlier work.
         let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
         let main_subject = main_subject(&own[leftovers..]).or_else(|| main_subject(&own));
         let few = own.iter().filter(|_| own.len() <= MAX_BODIES_READ);
         let descriptions = few.map(|holder| described(repository, &holder.commit)).collect();
         let files = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
-        let commits = own.into_iter().map(|holder| holder.commit).collect();
-        Ok(Delivery { commits, main_subject, descriptions, files, swept_into, is_complete })
+        let commits: Vec<Commit> = own.into_iter().map(|holder| holder.commit).collect();
+        let lost = self.lost(repository, &commits)?;
+        Ok(Delivery { commits, main_subject, descriptions, files, swept_into, is_rest_swept, lost, is_complete })
+    }
+
+    /// A commit that was picked or rebased keeps its date, which may be from before the session.
+    fn lost(&self, repository: &Repository, found: &[Commit]) -> Result<Vec<String>, String> {
+        let mut subjects = claimed(self.work);
+        subjects.retain(|told| subject::is_telling(told) && !found.iter().any(|commit| commit.subject.contains(told)));
+        if !subjects.is_empty() {
+            let since = self.work.activity.bounds().and_then(|(began, _)| began.checked_sub(BRANCH_LIFETIME).ok());
+            let all = repository.commits(since, None)?;
+            let is_kept =
+                |told: &str| all.iter().any(|commit| commit.subject.contains(told) || commit.merge_body.contains(told));
+            subjects.retain(|told| !is_kept(told));
+        }
+        Ok(subjects.into_iter().map(str::to_owned).collect())
     }
 
     /// An amended commit keeps its date, and so seems older than the edits that it took in.
@@ -178,6 +204,15 @@ fn ends_on_its_command(work: &Work, commit: &Commit) -> bool {
 /// When the session itself committed its last edits.
 pub fn closing_commit(work: &Work) -> Option<Timestamp> {
     open_items::last_own_commit(work).filter(|at| Some(*at) >= last_edit(work))
+}
+
+/// The subjects that its commands committed.
+pub fn claimed(work: &Work) -> Vec<&str> {
+    let mut subjects =
+        commits::standing_subjects(work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere));
+    // A commit that a hook refused is tried again.
+    subjects.dedup();
+    subjects
 }
 
 fn last_edit(work: &Work) -> Option<Timestamp> {

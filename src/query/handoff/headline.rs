@@ -1,11 +1,11 @@
 //! What a session's work is called.
 
 use super::aftermath::Aftermath;
-use super::delivery::Delivery;
+use super::delivery::{Delivery, claimed};
 use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
-use crate::extract::{Work, changes, commits};
+use crate::extract::{Work, changes};
 use crate::query::Context;
 use crate::sentences::{ChangedFiles, Headline};
 
@@ -82,7 +82,10 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
     let is_misnamed = branch_title.as_deref() == Some(name) && !is_asked_for(name);
     let is_vague = has_changes && request::topic_title(name).is_none();
     let names_its_commits = |title: &&str| {
-        let is_related = aftermath.made_most_of_the_pull_request || names_main_commit(title) || is_asked_for(title);
+        let is_related = aftermath.made_most_of_the_pull_request
+            || delivery.commits.len() >= 3 * MANY_COMMITS
+            || names_main_commit(title)
+            || is_asked_for(title);
         // Without a space, it is the name of a branch.
         delivery.commits.len() >= MANY_COMMITS && is_related && (title.contains(' ') || !title.contains('/'))
     };
@@ -133,14 +136,8 @@ pub fn subjects<'w>(work: &'w Work, delivery: &'w Delivery) -> Vec<&'w str> {
     let mut subjects: Vec<&str> = delivery.commits.iter().map(|commit| commit.subject.as_str()).collect();
     if subjects.is_empty() {
         subjects = claimed(work);
+    } else {
+        subjects.extend(delivery.lost.iter().map(String::as_str));
     }
     subject::ranked(subjects.into_iter().filter(|subject| subject::names_work(subject)))
-}
-
-fn claimed(work: &Work) -> Vec<&str> {
-    let mut subjects =
-        commits::standing_subjects(work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere));
-    // A commit that a hook refused is tried again.
-    subjects.dedup();
-    subjects
 }

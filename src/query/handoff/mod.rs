@@ -85,13 +85,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     open_errors.order_by_key(|error| error.last.order);
     let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone());
     let was_on = |branch: &String| work.landmarks.branches.iter().any(|(_, own)| own == branch);
-    info.branch = aftermath
-        .merged_branch
-        .clone()
-        .filter(was_on)
-        .or(last_branch)
-        .or(info.branch)
-        .filter(|branch| branch != "HEAD");
+    info.branch =
+        aftermath.branch.clone().filter(was_on).or(last_branch).or(info.branch).filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
     let description = summary::of(&work, &delivery, info.automated);
     let plan_made = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
@@ -118,12 +113,23 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     Ok(Handoff {
         description,
         purpose: plan_made.as_deref().or(account::main_plan(&work)).and_then(prose::plan_purpose),
+        largest_change: account::largest_change(&work).filter(|_| context.is_for_a_person() && plan_made.is_none()),
         title,
         committed,
         finished,
         commits,
         more_commits: 0,
-        lost_commits: Vec::new(),
+        lost_commits: delivery
+            .lost
+            .iter()
+            .filter(|_| aftermath.has_unsquashed(&delivery))
+            .map(|told| prose::plain(told))
+            .collect(),
+        rest_committed_in: delivery
+            .swept_into
+            .as_ref()
+            .filter(|_| delivery.is_rest_swept)
+            .map(|commit| aftermath.line(commit)),
         committed_in: delivery
             .swept_into
             .as_ref()

@@ -12,9 +12,6 @@ use crate::history::Project;
 use crate::query::commits::{self, Authored};
 use crate::query::{Context, keys};
 
-/// An agent in the cloud commits under its own name, for whoever set it to work.
-const AGENT_NAMES: &[&str] = &["Claude", "Codex", "Copilot", "copilot-swe-agent[bot]", "Cursor Agent"];
-
 #[derive(Default)]
 pub struct GitFacts {
     /// The person's, oldest first.
@@ -22,9 +19,9 @@ pub struct GitFacts {
     /// How many more there are, by other people.
     pub other_commits: usize,
     pub routes: Routes,
-    /// The places of the routes that were merged in the window, and whose commits are mostly the person's.
+    /// The places of the routes that were merged in the window, and that the person began.
     pub own_merged_routes: Vec<usize>,
-    /// The places of the routes that someone else began, and made most of.
+    /// The places of the routes that someone else began.
     pub colleagues_routes: Vec<usize>,
     /// The hashes of the commits that no remote has.
     pub unpushed: HashSet<String>,
@@ -67,23 +64,17 @@ impl GitFacts {
             commits.iter().map(|made| is_wanted(&made.commit) || (author.is_none() && made.author.is_some())).collect();
         let is_own_and_merged = |place: &usize| {
             let route = &routes.all[*place];
-            route.merged.is_some_and(|merged| window.contains(merged))
-                && route.leading_commits().next().is_some_and(is_wanted)
+            route.merged.is_some_and(|merged| window.contains(merged)) && route.owners_commit().is_some_and(is_wanted)
         };
         let own_merged_routes = (0..routes.all.len()).filter(is_own_and_merged).collect();
         let commits: Vec<Authored> =
             commits.into_iter().zip(wanted).filter_map(|(made, is_wanted)| is_wanted.then_some(made)).collect();
         // People commit under addresses that their settings do not have.
         let names: HashSet<&str> = commits.iter().map(|made| made.commit.author.as_str()).collect();
-        let is_a_colleagues = |commit: &Commit| {
-            let name = commit.author.as_str();
-            !is_wanted(commit) && !names.contains(name) && !AGENT_NAMES.contains(&name)
-        };
-        let is_led_by_a_colleague = |place: &usize| {
-            let mut leading = routes.all[*place].leading_commits().peekable();
-            leading.peek().is_some() && leading.all(is_a_colleagues)
-        };
-        let colleagues_routes = (0..routes.all.len()).filter(is_led_by_a_colleague).collect();
+        let is_a_colleagues = |commit: &Commit| !is_wanted(commit) && !names.contains(commit.author.as_str());
+        let colleagues_routes = (0..routes.all.len())
+            .filter(|place| routes.all[*place].owners_commit().is_some_and(is_a_colleagues))
+            .collect();
         let unpushed = if commits.is_empty() { HashSet::new() } else { repository.unpushed()?.into_iter().collect() };
         Ok(Self {
             other_commits: total - commits.len(),

@@ -17,7 +17,7 @@ use crate::sentences::{Automated, ChangedFiles};
 const MAX_HIGHLIGHTS: usize = 6;
 /// Two subjects with this many words in common are on one topic.
 const SAME_TOPIC_WORDS: usize = 2;
-const MAX_HIGHLIGHT_CHARS: usize = 90;
+const MAX_HIGHLIGHT_CHARS: usize = 120;
 /// Changes that nothing names are worth a line in a note from this long on.
 const MIN_UNNAMED_MINUTES: u64 = 15;
 const MIN_SIDE_LINES: u32 = 5;
@@ -241,7 +241,8 @@ pub fn highlights(subjects: Vec<&str>, title: &str) -> Vec<String> {
         if spare > 0 && chosen.iter().any(|earlier| subject::things_in_common(earlier, &subject) >= SAME_TOPIC_WORDS) {
             spare -= 1;
         } else if chosen.len() < MAX_HIGHLIGHTS {
-            chosen.push(shortened(subject.trim_end_matches('.'), MAX_HIGHLIGHT_CHARS));
+            let whole = shortened(subject.trim_end_matches('.'), MAX_HIGHLIGHT_CHARS);
+            chosen.extend(Some(whole).filter(|whole| !whole.ends_with('…')));
         }
     }
     chosen

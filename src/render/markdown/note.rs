@@ -284,7 +284,7 @@ impl<'r> Note<'r> {
         let rest = shown.split_off(shown.len().min(detail.pieces));
         let line = |piece: &&Piece| {
             let own_part = piece.highlights.iter().take(if self.span == Span::Day { detail.highlights } else { 0 });
-            let name = inline(&pieces::name(piece, self.words));
+            let name = inline(&pieces::name_and_place(piece, self.words));
             own_part.fold(name, |list, part| format!("{list}\n  - {}", inline(&capitalized(part))))
         };
         shown.iter().map(line).chain(pieces::and_more(&rest, 0, self.words).map(|more| inline(&more))).collect()

@@ -39,18 +39,10 @@ pub fn shorten(handoff: &mut Handoff) {
     handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
 }
 
-/// Of what its commands committed, only that adds to the list from git.
+/// What its commands committed adds nothing to the list from git, unless a squash took it all.
 fn keep_what_git_lacks(handoff: &mut Handoff) {
-    let Some(delivered) = handoff.delivered.take() else { return };
-    let is_listed = |told: &str| handoff.commits.iter().any(|commit| prose::plain(&commit.message).contains(told));
-    let separator = if delivered.contains('；') { "；" } else { "; " };
-    let lacking: Vec<&str> = delivered.split(separator).filter(|told| !is_listed(told)).collect();
-    // Where a squash took them all, or they are pull requests, there is no doubt about them.
-    if handoff.commits.iter().all(|commit| commit.message.contains(" (#")) || delivered.contains('#') {
-        handoff.delivered = Some(lacking.join(separator)).filter(|lacking| !lacking.is_empty());
-    } else {
-        handoff.lost_commits = lacking.into_iter().map(str::to_owned).collect();
-    }
+    let is_squashed = handoff.commits.iter().all(|commit| commit.message.contains(" (#"));
+    handoff.delivered.take_if(|delivered| !is_squashed && !delivered.contains('#'));
 }
 
 /// The longest give way first, so that most commits keep theirs.

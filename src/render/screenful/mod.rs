@@ -33,6 +33,7 @@ pub fn shorten(handoff: &mut Handoff) {
     shorten_tests(handoff);
     commits::tell_pull_requests_apart(handoff);
     shorten_replies(handoff);
+    tell_the_largest_change(handoff);
     handoff.plan = None;
     // The next steps name them.
     handoff.open_errors.clear();
@@ -56,6 +57,9 @@ pub fn shorten(handoff: &mut Handoff) {
     // What git ignores is in no commit.
     let has_repository = handoff.files.iter().any(|file| file.state.is_some());
     handoff.files.retain(|file| !(file.left_out || handoff.finished && has_repository && file.state.is_none()));
+    if handoff.files.iter().any(|file| !paths::is_absolute(&file.path)) {
+        handoff.files.retain(|file| !paths::is_absolute(&file.path) || file.state == Some(ChangeState::Uncommitted));
+    }
     let count = handoff.files.len();
     handoff.files.order_by_key(|file| {
         (
@@ -117,6 +121,16 @@ fn tell_the_purpose(handoff: &mut Handoff) {
     }
 }
 
+/// Only where the last small touch would be all that tells of the work. Beside a commit, what has since been altered in
+/// it misleads more than the rest helps.
+fn tell_the_largest_change(handoff: &mut Handoff) {
+    let is_told = handoff.description.is_some() || handoff.delivered.is_some() || !handoff.commits.is_empty();
+    let is_needed = !is_told && !handoff.committed && !handoff.left_off.is_empty() && !handoff.files.is_empty();
+    let is_the_last_reply =
+        |told: &String| told.lines().any(|line| !line.is_empty() && handoff.left_off.contains(line));
+    handoff.largest_change = handoff.largest_change.take().filter(|told| is_needed && !is_the_last_reply(told));
+}
+
 /// Work that is committed is told by its description. The last reply is needed only where it was left unfinished.
 fn shorten_replies(handoff: &mut Handoff) {
     let folder = format!("{}/", handoff.session.info.project);
@@ -131,8 +145,9 @@ fn shorten_replies(handoff: &mut Handoff) {
     }
     let mut reply = handoff.left_off.replace(&folder, "");
     let is_merged_since = handoff.merged_at.as_ref().is_some_and(|at| *at > handoff.session.info.ended_at);
-    if handoff.session.status == Status::Waiting && is_merged_since && handoff.next_steps.is_empty() {
-        // The merge has answered its closing offer.
+    let is_answered = is_merged_since || (handoff.committed && handoff.committed_in.is_some());
+    if handoff.session.status == Status::Waiting && is_answered && handoff.next_steps.is_empty() {
+        // The merge or the commit has answered its closing offer.
         reply = outcome::account(&reply);
         handoff.session.status = Status::Completed;
     }
