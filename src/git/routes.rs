@@ -99,10 +99,6 @@ impl Routes {
         copy.filter(|_| is_merged(&commit.hash) == Some(false)).unwrap_or(&commit.hash)
     }
 
-    pub fn is_squash(&self, commit: &Commit) -> bool {
-        !commit.is_merge() && announced(commit).pull_request.is_some()
-    }
-
     pub fn numbered(&self, pull_request: u32) -> Option<&Route> {
         self.by_number.get(&pull_request).map(|place| &self.all[*place])
     }
@@ -255,6 +251,13 @@ fn first_by_a_person(commits: &[&Commit]) -> Option<Commit> {
 
 fn is_by_a_person(commit: &Commit) -> bool {
     !AGENT_NAMES.contains(&commit.author.as_str())
+}
+
+impl Commit {
+    /// A forge made it of a whole pull request.
+    pub fn is_squash(&self) -> bool {
+        !self.is_merge() && announced(self).pull_request.is_some()
+    }
 }
 
 /// How git and the forges word a merge or a squash.

@@ -227,7 +227,8 @@ fn held<'e>(edits: &[&'e Edit], changed: &FxHashSet<Mark>, is_users: bool) -> Ve
     let is_held = |edit: &&Edit| {
         let found = edit.marks.iter().filter(|mark| changed.contains(mark)).count();
         // No diff can show a line that the session wrote and then rewrote.
-        let is_missed = |mark: &&Mark| !changed.contains(mark) && !undone.contains(&(edit.session.key(), **mark));
+        let is_missed =
+            |mark: &&Mark| !changed.contains(mark) && !(is_users && undone.contains(&(edit.session.key(), **mark)));
         (is_users && found >= 4) || (found > 0 && found >= edit.marks.iter().filter(is_missed).count())
     };
     edits.iter().copied().filter(is_held).collect()

@@ -180,7 +180,7 @@ fn a_commit_that_git_no_longer_has_is_not_said_to_be_merged() {
     commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
     tax.create("cents.py", "step = 0.01\n").run("git commit -am 'Round to cents'", "[tax 1a2b3c4] Round to cents", 0);
     merge(&repository, "tax", 1, "Tax", at("10:00"));
-    assert_mentions(short(&home), &["## Committed, but not in this clone\n\n- Round to cents\n"]);
+    assert_mentions(short(&home), &["## Not in clone\n\n- Round to cents\n"]);
     assert_lacks(short(&home), &["committed and merged"]);
 }
 

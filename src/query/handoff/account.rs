@@ -24,6 +24,8 @@ const MAX_REQUEST_MINUTES: u64 = 90;
 const MAX_REQUESTS_BEFORE_GOAL: usize = 6;
 /// A turn that changed less than one part in this many of the largest only touched the work up.
 const SHARE_OF_LARGEST_CHANGE: u64 = 5;
+/// One that changed less than one part in this many of all was not the main work.
+const SHARE_OF_ALL_CHANGES: u64 = 3;
 
 /// The first request that names something. `None` where the session's title says more than any.
 pub fn goal(work: &Work) -> Option<String> {
@@ -69,7 +71,7 @@ pub fn outcome(work: &Work) -> Option<String> {
 pub fn largest_change(work: &Work) -> Option<String> {
     let sizes = work.changed_lines_by_turn();
     let (turn, size) = sizes.iter().enumerate().max_by_key(|(_, size)| **size)?;
-    let reply = work.closings.get(turn).filter(|_| *size > 0 && size * 3 >= sizes.iter().sum())?;
+    let reply = work.closings.get(turn).filter(|_| *size > 0 && size * SHARE_OF_ALL_CHANGES >= sizes.iter().sum())?;
     description::of_reply(&reply.text)
 }
 

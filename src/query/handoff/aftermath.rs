@@ -33,8 +33,6 @@ pub struct Aftermath {
     pub made_most_of_the_pull_request: bool,
     /// By hash, the pull request that brought each of the session's own commits.
     own_pull_requests: FxHashMap<String, u32>,
-    /// The hashes of those that are squashes.
-    squashes: Vec<String>,
     /// By hash, the copy that stands for each of them.
     merged_copies: FxHashMap<String, String>,
     /// The last branch that has a commit of the session, and of which git shows no merge.
@@ -60,11 +58,6 @@ impl Aftermath {
 
     pub fn is_merged_after(&self, work: &Work) -> bool {
         self.merged > work.activity.bounds().map(|(_, ended)| ended)
-    }
-
-    /// Where a squash took all of its commits, none is missed.
-    pub fn has_unsquashed(&self, delivery: &Delivery) -> bool {
-        delivery.commits.iter().any(|commit| !self.squashes.contains(&commit.hash))
     }
 
     /// Whether a step is a push that has been made since.
@@ -109,18 +102,14 @@ impl Aftermath {
         let branch = work.landmarks.branch_at(ended).filter(|branch| !routes.is_trunk(branch));
         let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
-        // The session may have left its work unmerged on one branch, and only looked at another.
+        // Its work may lie unmerged on another branch than the one that it ended on.
         let last_route = delivery.commits.last().and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
-        let unmerged_route = last_route.filter(|route| route.merged.is_none());
-        let is_elsewhere_unmerged = unmerged_route.is_some_and(|route| {
-            route.branch.as_deref() != branch
-                && work.landmarks.branches.iter().any(|(_, own)| route.branch.as_ref() == Some(own))
-        });
+        let elsewhere = last_route.filter(|route| route.merged.is_none() && route.branch.as_deref() != branch);
         let by_branch = || {
             // What was edited after the merge is not in it.
             let last_edit = touched.last().map(|(at, _)| *at);
             let mut merged = routes.all.iter().filter(|route| route.merged > last_edit);
-            merged.find(|route| branch.is_some() && route.branch.as_deref() == branch && !is_elsewhere_unmerged)
+            merged.find(|route| branch.is_some() && route.branch.as_deref() == branch && elsewhere.is_none())
         };
         // The session may have gone to another branch after its work was done.
         let by_commit = delivery.last_commit().and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
@@ -147,18 +136,12 @@ impl Aftermath {
             made_most_of_the_pull_request: route
                 .is_some_and(|route| route.commit_count > 0 && own_count * 2 > route.commit_count),
             own_pull_requests: delivery.commits.iter().filter_map(brought_by).collect(),
-            squashes: delivery
-                .commits
-                .iter()
-                .filter(|commit| routes.is_squash(commit))
-                .map(|commit| commit.hash.clone())
-                .collect(),
             merged_copies: delivery.commits.iter().map(merged_copy).collect(),
             unmerged_branch: unmerged.rfind(|name| !is_squashed(name)),
             is_all_pushed: routes.has_remote && tried_to_push && repository.unpushed()?.is_empty(),
             commit_count: after.len(),
             commits,
-            branch: route.or(unmerged_route.filter(|_| is_elsewhere_unmerged)).and_then(|route| route.branch.clone()),
+            branch: route.or(elsewhere).and_then(|route| route.branch.clone()),
             merged: route.and_then(|route| route.merged),
             pull_request: route.and_then(|route| route.pull_request).or(number),
             pull_request_title: route.and_then(|route| route.title.clone()).or_else(|| told?.title.clone()),

@@ -38,7 +38,7 @@ pub struct Delivery {
     pub files: FxHashSet<String>,
     /// The last commit that took its edits in with other work.
     pub swept_into: Option<Commit>,
-    /// That commit came after its own, and holds its last edit.
+    /// `swept_into` came after its own commits, and holds its last edit.
     pub is_rest_swept: bool,
     /// The subjects that its commands committed, and that no commit in the repository has.
     pub lost: Vec<String>,
@@ -129,14 +129,17 @@ impl Search<'_> {
             }
         }
         let amended = last_edit.filter(|_| all_committed.is_none()).and_then(|at| self.amended(repository, at));
-        let mut is_complete = all_committed.is_some() || amended.is_some();
-        swept_into = amended.or(swept_into);
+        let has_last_commit = all_committed.is_some() || amended.is_some();
+        let mut swept_into = amended.or(swept_into);
         // A few of its lines may have outlived work that was dropped.
         let has_little = |commit: &mut Commit| !self.edits.are_mostly_in(context, project, repository, commit);
-        is_complete &= swept_into.take_if(|commit| own.is_empty() && has_little(commit)).is_none();
-        let last_own = own.last().map(|holder| holder.commit.authored).filter(|at| Some(*at) < last_edit);
-        let is_rest_swept = swept_into.as_ref().zip(last_own).is_some_and(|(swept, last_own)| {
-            swept.authored > last_own && self.edits.is_last_in(context, project, repository, swept)
+        let was_dropped = own.is_empty() && swept_into.take_if(has_little).is_some();
+        let is_complete = has_last_commit && !was_dropped;
+        let is_rest_swept = swept_into.as_ref().zip(own.last()).is_some_and(|(swept, last_own)| {
+            let since = last_own.commit.authored;
+            Some(since) < last_edit
+                && since < swept.authored
+                && self.edits.is_last_in(context, project, repository, swept)
         });
         // What it committed before its first edit was left over from earlier work.
         let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
@@ -151,7 +154,8 @@ impl Search<'_> {
 
     /// A commit that was picked or rebased keeps its date, which may be from before the session.
     fn lost(&self, repository: &Repository, found: &[Commit]) -> Result<Vec<String>, String> {
-        let mut subjects = claimed(self.work);
+        // Where a squash took them all, none is missed.
+        let mut subjects = if found.iter().all(Commit::is_squash) { Vec::new() } else { claimed(self.work) };
         subjects.retain(|told| subject::is_telling(told) && !found.iter().any(|commit| commit.subject.contains(told)));
         if !subjects.is_empty() {
             let since = self.work.activity.bounds().and_then(|(began, _)| began.checked_sub(BRANCH_LIFETIME).ok());
@@ -222,8 +226,7 @@ fn last_edit(work: &Work) -> Option<Timestamp> {
 fn described(repository: &Repository, commit: &Commit) -> Option<String> {
     let body = repository.body(&commit.hash).ok()?;
     // A squash lists the messages of a whole branch, much of which later ones undid.
-    let is_a_squash = commit.subject.ends_with(')') && body.trim_start().starts_with("* ");
-    if is_a_squash { None } else { description::of_message(&body) }
+    if commit.is_squash() && body.trim_start().starts_with("* ") { None } else { description::of_message(&body) }
 }
 
 fn main_subject(holders: &[Holder]) -> Option<String> {

@@ -13,6 +13,8 @@ const MAX_TITLE_CHARS: usize = 110;
 const EARLY_REQUESTS: usize = 3;
 /// With this many commits, a session did enough of a pull request to be called after it.
 const MANY_COMMITS: usize = 3;
+/// With this many, no one subject stands for them, whatever the pull request is called.
+const VERY_MANY_COMMITS: usize = 9;
 
 pub fn of(context: &Context, work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &SessionInfo) -> String {
     let tasks = tasks(work, aftermath);
@@ -83,7 +85,7 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
     let is_vague = has_changes && request::topic_title(name).is_none();
     let names_its_commits = |title: &&str| {
         let is_related = aftermath.made_most_of_the_pull_request
-            || delivery.commits.len() >= 3 * MANY_COMMITS
+            || delivery.commits.len() >= VERY_MANY_COMMITS
             || names_main_commit(title)
             || is_asked_for(title);
         // Without a space, it is the name of a branch.

@@ -119,12 +119,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         finished,
         commits,
         more_commits: 0,
-        lost_commits: delivery
-            .lost
-            .iter()
-            .filter(|_| aftermath.has_unsquashed(&delivery))
-            .map(|told| prose::plain(told))
-            .collect(),
+        lost_commits: delivery.lost.iter().take(MAX_DELIVERED).map(|told| prose::plain(told)).collect(),
         rest_committed_in: delivery
             .swept_into
             .as_ref()

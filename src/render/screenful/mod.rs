@@ -1,22 +1,20 @@
 //! Cuts a handoff down to what fits one screen.
 
 mod commits;
+mod replies;
 
 use providers::{Order, paths};
 
-use super::figures::joined;
 use super::foreign::one_line;
 use crate::answer::TestResult;
 use crate::answer::handoff::{ChangeState, Handoff};
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, description, outcome, request, shortened, subject};
+use crate::extract::prose::{self, request, shortened, subject};
 use crate::extract::test_status::is_test_file;
 use crate::shell::{Category, Script};
 
 const MAX_GOAL_CHARS: usize = 420;
 const MAX_PLAIN_CHARS: usize = 100;
-const MAX_LEFT_OFF_CHARS: usize = 800;
-const MAX_FINDINGS_CHARS: usize = 1_800;
 const MAX_ITEM_CHARS: usize = 200;
 const MAX_COMMAND_CHARS: usize = 140;
 const REQUEST_OPENING_CHARS: usize = 60;
@@ -29,11 +27,11 @@ pub fn shorten(handoff: &mut Handoff) {
     shorten_requests(handoff);
     handoff.session.info.title.clone_from(&handoff.title);
     commits::shorten(handoff);
-    tell_the_purpose(handoff);
+    replies::tell_the_purpose(handoff);
     shorten_tests(handoff);
     commits::tell_pull_requests_apart(handoff);
-    shorten_replies(handoff);
-    tell_the_largest_change(handoff);
+    replies::shorten(handoff);
+    replies::tell_the_largest_change(handoff);
     handoff.plan = None;
     // The next steps name them.
     handoff.open_errors.clear();
@@ -54,6 +52,14 @@ pub fn shorten(handoff: &mut Handoff) {
             *item = shortened(&prose::plain(item), MAX_ITEM_CHARS);
         }
     }
+    shorten_files(handoff);
+    handoff.earlier.retain(|session| !session.open_items.is_empty());
+    for session in &mut handoff.earlier {
+        session.open_items.truncate(MAX_REMEMBERED);
+    }
+}
+
+fn shorten_files(handoff: &mut Handoff) {
     // What git ignores is in no commit.
     let has_repository = handoff.files.iter().any(|file| file.state.is_some());
     handoff.files.retain(|file| !(file.left_out || handoff.finished && has_repository && file.state.is_none()));
@@ -70,10 +76,6 @@ pub fn shorten(handoff: &mut Handoff) {
     });
     handoff.files.truncate(MAX_FILES);
     handoff.more_files = count - handoff.files.len();
-    handoff.earlier.retain(|session| !session.open_items.is_empty());
-    for session in &mut handoff.earlier {
-        session.open_items.truncate(MAX_REMEMBERED);
-    }
 }
 
 /// Empties the goal and the last request where they add nothing, or would not be understood.
@@ -109,72 +111,6 @@ fn shorten_requests(handoff: &mut Handoff) {
     let adds_nothing =
         is_told_better || subject::repeats(&goal, &handoff.title) || handoff.goal == handoff.session.info.title;
     handoff.goal = if is_left_behind || adds_nothing { String::new() } else { goal };
-}
-
-/// A plan was written for a reader who was not there, so it says what nothing else does.
-fn tell_the_purpose(handoff: &mut Handoff) {
-    let has_commit_messages = handoff.commits.iter().any(|commit| commit.description.is_some());
-    let is_summed_up = handoff.description.is_some() && has_a_telling_commit(handoff);
-    handoff.purpose.take_if(|_| has_commit_messages || is_summed_up);
-    if handoff.purpose.is_some() {
-        handoff.goal.clear();
-    }
-}
-
-/// Only where the last small touch would be all that tells of the work. Beside a commit, what has since been altered in
-/// it misleads more than the rest helps.
-fn tell_the_largest_change(handoff: &mut Handoff) {
-    let is_told = handoff.description.is_some() || handoff.delivered.is_some() || !handoff.commits.is_empty();
-    let is_needed = !is_told && !handoff.committed && !handoff.left_off.is_empty() && !handoff.files.is_empty();
-    let is_the_last_reply =
-        |told: &String| told.lines().any(|line| !line.is_empty() && handoff.left_off.contains(line));
-    handoff.largest_change = handoff.largest_change.take().filter(|told| is_needed && !is_the_last_reply(told));
-}
-
-/// Work that is committed is told by its description. The last reply is needed only where it was left unfinished.
-fn shorten_replies(handoff: &mut Handoff) {
-    let folder = format!("{}/", handoff.session.info.project);
-    let is_automated = handoff.session.info.automated;
-    handoff.outcome = None;
-    let is_overtaken = handoff.finished && handoff.session.status != Status::Completed;
-    if is_told_by_its_commits(handoff) || (is_overtaken && handoff.committed_in.is_some()) {
-        handoff.left_off.clear();
-        // What is left of a closing offer, or of a record that ends at its commit, is no news.
-        handoff.session.status = Status::Completed;
-        return;
-    }
-    let mut reply = handoff.left_off.replace(&folder, "");
-    let is_merged_since = handoff.merged_at.as_ref().is_some_and(|at| *at > handoff.session.info.ended_at);
-    let is_answered = is_merged_since || (handoff.committed && handoff.committed_in.is_some());
-    if handoff.session.status == Status::Waiting && is_answered && handoff.next_steps.is_empty() {
-        // The merge or the commit has answered its closing offer.
-        reply = outcome::account(&reply);
-        handoff.session.status = Status::Completed;
-    }
-    let has_made_changes = handoff.session.status == Status::Completed && !handoff.files.is_empty();
-    if has_made_changes {
-        reply = description::without_good_news(&reply);
-    }
-    // Where nothing was changed, the reply is all of the work.
-    let room =
-        if handoff.files.is_empty() && handoff.commits.is_empty() { MAX_FINDINGS_CHARS } else { MAX_LEFT_OFF_CHARS };
-    let opening = description::of_automated_reply(&reply).filter(|_| is_automated);
-    let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, room));
-    handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, room) } else { excerpt };
-    tell_the_last_reply_once(handoff);
-}
-
-/// The summary may be made of the same reply, or end with a line from it.
-fn tell_the_last_reply_once(handoff: &mut Handoff) {
-    let left_off = handoff.left_off.to_lowercase();
-    let is_repeated = |line: &str| !line.is_empty() && left_off.contains(&line.trim_start_matches("- ").to_lowercase());
-    let Some(description) = &handoff.description else { return };
-    if description.lines().next().is_some_and(is_repeated) {
-        let is_at_an_end = handoff.session.status == Status::Completed;
-        handoff.description = is_at_an_end.then(|| std::mem::take(&mut handoff.left_off));
-    } else {
-        handoff.description = Some(joined(description.lines().filter(|line| !is_repeated(line)), "\n"));
-    }
 }
 
 fn is_told_by_its_commits(handoff: &Handoff) -> bool {

@@ -1,0 +1,76 @@
+//! Which of the agent's own words a short handoff keeps: its plan's, and those of its replies.
+
+use super::{has_a_telling_commit, is_told_by_its_commits};
+use crate::answer::handoff::Handoff;
+use crate::extract::ending::Status;
+use crate::extract::prose::{self, description, outcome};
+use crate::render::figures::joined;
+
+const MAX_LEFT_OFF_CHARS: usize = 800;
+const MAX_FINDINGS_CHARS: usize = 1_800;
+
+/// A plan was written for a reader who was not there, so it says what nothing else does.
+pub fn tell_the_purpose(handoff: &mut Handoff) {
+    let has_commit_messages = handoff.commits.iter().any(|commit| commit.description.is_some());
+    let is_summed_up = handoff.description.is_some() && has_a_telling_commit(handoff);
+    handoff.purpose.take_if(|_| has_commit_messages || is_summed_up);
+    if handoff.purpose.is_some() {
+        handoff.goal.clear();
+    }
+}
+
+/// Only where the last small touch would be all that tells of the work. Beside a commit, what has since been altered in
+/// it misleads more than the rest helps.
+pub fn tell_the_largest_change(handoff: &mut Handoff) {
+    let is_told = handoff.description.is_some() || handoff.delivered.is_some() || !handoff.commits.is_empty();
+    let is_needed = !is_told && !handoff.committed && !handoff.left_off.is_empty() && !handoff.files.is_empty();
+    let is_the_last_reply =
+        |told: &String| told.lines().any(|line| !line.is_empty() && handoff.left_off.contains(line));
+    handoff.largest_change = handoff.largest_change.take().filter(|told| is_needed && !is_the_last_reply(told));
+}
+
+/// Work that is committed is told by its description. The last reply is needed only where it was left unfinished.
+pub fn shorten(handoff: &mut Handoff) {
+    let folder = format!("{}/", handoff.session.info.project);
+    let is_automated = handoff.session.info.automated;
+    handoff.outcome = None;
+    let is_overtaken = handoff.finished && handoff.session.status != Status::Completed;
+    if is_told_by_its_commits(handoff) || (is_overtaken && handoff.committed_in.is_some()) {
+        handoff.left_off.clear();
+        // What is left of a closing offer, or of a record that ends at its commit, is no news.
+        handoff.session.status = Status::Completed;
+        return;
+    }
+    let mut reply = handoff.left_off.replace(&folder, "");
+    let is_merged_since = handoff.merged_at.as_ref().is_some_and(|at| *at > handoff.session.info.ended_at);
+    let is_answered = is_merged_since || (handoff.committed && handoff.committed_in.is_some());
+    if handoff.session.status == Status::Waiting && is_answered && handoff.next_steps.is_empty() {
+        // The merge or the commit has answered its closing offer.
+        reply = outcome::account(&reply);
+        handoff.session.status = Status::Completed;
+    }
+    let has_made_changes = handoff.session.status == Status::Completed && !handoff.files.is_empty();
+    if has_made_changes {
+        reply = description::without_good_news(&reply);
+    }
+    // Where nothing was changed, the reply is all of the work.
+    let room =
+        if handoff.files.is_empty() && handoff.commits.is_empty() { MAX_FINDINGS_CHARS } else { MAX_LEFT_OFF_CHARS };
+    let opening = description::of_automated_reply(&reply).filter(|_| is_automated);
+    let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, room));
+    handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, room) } else { excerpt };
+    tell_the_last_reply_once(handoff);
+}
+
+/// The summary may be made of the same reply, or end with a line from it.
+fn tell_the_last_reply_once(handoff: &mut Handoff) {
+    let left_off = handoff.left_off.to_lowercase();
+    let is_repeated = |line: &str| !line.is_empty() && left_off.contains(&line.trim_start_matches("- ").to_lowercase());
+    let Some(description) = &handoff.description else { return };
+    if description.lines().next().is_some_and(is_repeated) {
+        let is_at_an_end = handoff.session.status == Status::Completed;
+        handoff.description = is_at_an_end.then(|| std::mem::take(&mut handoff.left_off));
+    } else {
+        handoff.description = Some(joined(description.lines().filter(|line| !is_repeated(line)), "\n"));
+    }
+}
