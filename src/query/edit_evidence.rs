@@ -130,7 +130,7 @@ impl Edits {
             let edits = self.0.get(paths::name(file)).into_iter().flatten();
             let edits: Vec<&Edit> = edits.filter(|edit| edit.is_of(file, project, context)).collect();
             let changed = || repository.versions(commit, file).map(|(old, new)| marks::of_versions(&old, &new));
-            !edits.is_empty() && changed().is_ok_and(|changed| !held(&edits, &changed, true).is_empty())
+            !edits.is_empty() && changed().is_ok_and(|changed| !held(&edits, &changed).is_empty())
         };
         let edited: FxHashSet<&String> = self.0.values().flatten().map(|edit| &edit.path).collect();
         repository.files(&commit.hash).unwrap_or_default().iter().filter(is_held).count() * 2 >= edited.len()
@@ -144,7 +144,7 @@ impl Edits {
         let Ok((old, new)) = repository.versions(commit, file) else { return false };
         let edits: Vec<&Edit> = self.0[paths::name(&last.path)].iter().filter(|edit| edit.path == last.path).collect();
         let changed = marks::of_versions(&old, &new);
-        let held = held(&edits, &changed, true);
+        let held = held(&edits, &changed);
         // It may only have taken back a part of an earlier one.
         let is_undoing = |mark: &Mark| {
             !changed.contains(&mark.undone()) && edits.iter().any(|edit| edit.marks.contains(&mark.undone()))
@@ -201,7 +201,8 @@ impl Edits {
             let Ok((old, new)) = repository.as_ref()?.versions(unclaimed.commit, file) else { continue };
             let mut changed = marks::of_versions(&old, &new);
             // A line counts for the last session that wrote it.
-            let mut found = held(&edits, &changed, unclaimed.is_users);
+            let mut found: Vec<&Edit> =
+                edits.into_iter().filter(|edit| edit.is_in(&changed, unclaimed.is_users)).collect();
             found.order_by_key(|edit| std::cmp::Reverse((edit.at, &edit.session.id)));
             for edit in found {
                 let (_, share) = shares.entry(edit.session.key()).or_insert((&edit.session, Share::default()));
@@ -217,24 +218,26 @@ impl Edits {
     }
 }
 
-/// The edits of one file that a diff holds.
-///
-/// A few lines may be the same by chance; four are not, nor is half of an edit. Another person's commit may share more
-/// than four with it, as the tests of one project all begin alike.
-fn held<'e>(edits: &[&'e Edit], changed: &FxHashSet<Mark>, is_users: bool) -> Vec<&'e Edit> {
-    let undone: FxHashSet<(usize, Mark)> =
-        edits.iter().flat_map(|edit| edit.marks.iter().map(|mark| (edit.session.key(), mark.undone()))).collect();
+/// Of one session's edits of a file, those that a diff holds. It cannot show a line that the session wrote and then
+/// rewrote, so that is not missed. Among several sessions, such leniency would pick the wrong one more often.
+fn held<'e>(edits: &[&'e Edit], changed: &FxHashSet<Mark>) -> Vec<&'e Edit> {
+    let undone: FxHashSet<Mark> = edits.iter().flat_map(|edit| &edit.marks).map(|mark| mark.undone()).collect();
     let is_held = |edit: &&Edit| {
         let found = edit.marks.iter().filter(|mark| changed.contains(mark)).count();
-        // No diff can show a line that the session wrote and then rewrote.
-        let is_missed =
-            |mark: &&Mark| !changed.contains(mark) && !(is_users && undone.contains(&(edit.session.key(), **mark)));
-        (is_users && found >= 4) || (found > 0 && found >= edit.marks.iter().filter(is_missed).count())
+        let missed = edit.marks.iter().filter(|mark| !changed.contains(mark) && !undone.contains(mark)).count();
+        edit.is_in(changed, true) || found >= missed.max(1)
     };
     edits.iter().copied().filter(is_held).collect()
 }
 
 impl Edit {
+    /// A few lines may be the same by chance; four are not, nor is half of an edit. Another person's commit may
+    /// share more than four with it, as the tests of one project all begin alike.
+    fn is_in(&self, changed: &FxHashSet<Mark>, is_users: bool) -> bool {
+        let found = self.marks.iter().filter(|mark| changed.contains(mark)).count();
+        (is_users && found >= 4) || found * 2 >= self.marks.len()
+    }
+
     /// Whether it changed this file of the repository, in any of its checkouts, even one that is gone.
     fn is_of(&self, file: &str, project: &Project, context: &Context) -> bool {
         let Some(checkout) = self.path.strip_suffix(file).and_then(|folder| folder.strip_suffix('/')) else {

@@ -47,6 +47,7 @@ const TEXTS: &[(&str, f64)] = &[
     ("body", 4.0),
     ("leftOff", 3.0),
     ("description", 2.0),
+    ("purpose", 2.0),
     ("goal", 2.0),
     ("lastRequest", 2.0),
     ("hint", 4.0),
@@ -78,6 +79,7 @@ const EXACT: &[&str] = &[
     "read",
     "files",
     "editedSince",
+    "editedAfterCommit",
     "relatedFile",
 ];
 

@@ -132,15 +132,3 @@ fn an_edit_hours_after_a_commit_does_not_claim_it_when_it_is_rebased() {
     repository.git_at(at("16:00"), &["commit", "--amend", "--no-edit"]);
     assert_owner(&home, None);
 }
-
-#[test]
-fn lines_that_the_session_itself_rewrote_do_not_count_against_it() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let (first, second) =
-        ("rates = open_the_file()\nrate = rates.look_up()\nrates.close_it()\n", "rate = RATES[country]\n");
-    let mut tax = session(&home, &repository, "s", "main", "09:00");
-    tax.ask("Go").create("tax.py", first).edit("tax.py", first, second);
-    repository.write("tax.py", second).commit("Charge tax", at("10:00"));
-    assert_owner(&home, Some("s"));
-}

@@ -233,3 +233,15 @@ fn a_look_at_another_branch_does_not_merge_the_work() {
     let wanted = json!({"session": {"branch": "tax"}, "unmergedBranch": "tax", "pullRequest": null});
     assert_like(&home.json(&["handoff", "s"]), wanted);
 }
+
+#[test]
+fn lines_that_the_session_itself_rewrote_do_not_count_against_it() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let (first, second) =
+        ("rates = open_the_file()\nrate = rates.look_up()\nrates.close_it()\n", "rate = RATES[country]\n");
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Go").create("tax.py", first).edit("tax.py", first, second);
+    repository.write("tax.py", second).commit("Charge tax", at("10:00"));
+    assert_like(&home.json(&["handoff", "s"]), json!({"committed": true, "commits": [{"message": "Charge tax"}]}));
+}

@@ -115,7 +115,13 @@ impl Search<'_> {
             }
             let files = repository.files(&commit.hash).unwrap_or_default();
             let opened = Unclaimed { commit: &commit, files, is_users: identity.owns(&commit) };
-            if !is_by_its_command && self.edits.authors(context, project, &[&opened]).iter().all(Option::is_none) {
+            let has_its_edits = || {
+                self.edits.authors(context, project, &[&opened]).iter().any(Option::is_some)
+                    || (opened.is_users
+                        && Some(commit.authored) >= last_edit
+                        && self.edits.is_last_in(context, project, repository, &commit))
+            };
+            if !is_by_its_command && !has_its_edits() {
                 continue;
             }
             let holder = Holder { files: opened.files, commit };
