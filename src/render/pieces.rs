@@ -16,6 +16,7 @@ const BOT_BRANCHES: &[&str] = &["dependabot/", "renovate/"];
 const LONG_RUN_COMMITS: usize = 8;
 /// With room for this many highlights, a piece is one of the day's very few.
 const ROOM_FOR_ANY_WORK: usize = 4;
+const MAX_BRIEF_TITLE_WORDS: usize = 3;
 
 /// What kind of window a report has.
 #[derive(Clone, Copy, PartialEq)]
@@ -178,15 +179,16 @@ pub fn is_a_long_run(piece: &Piece) -> bool {
     is_on_the_main_branch(piece) && piece.commit_count >= LONG_RUN_COMMITS
 }
 
-/// What stands below a piece's line. A pull request's title says enough on the day that it is opened or merged, and of
-/// a few touches in between, but not of a day's work. A branch's name says too little.
+/// What stands below a piece's line. A pull request's title says enough, and its commits would add mostly small touches.
+/// But a few words do not tell of a day's work on it, and a branch's name says too little.
 pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
     // One commit of many would be taken for all of the work.
     let is_a_days_work = most >= ROOM_FOR_ANY_WORK || most.min(piece.highlights.len()) > 1;
     let is_under_way = span == Span::Day && piece.state != PieceState::Merged && !is_opened(piece) && is_a_days_work;
+    let is_brief = piece.title.split_whitespace().count() <= MAX_BRIEF_TITLE_WORDS;
     let count = match span {
         _ if has_only_a_branch_name(piece) => 2 * most.max(1),
-        _ if piece.pull_request.is_some() && !is_under_way => 0,
+        _ if piece.pull_request.is_some() && !(is_under_way && is_brief) => 0,
         // Its last commit is half done, so the earlier ones would tell of too much.
         _ if piece.state == PieceState::InProgress && !is_called_after_its_branch(piece) => 0,
         _ if is_called_after_its_branch(piece) && piece.pull_request.is_none() => 2 * most.max(1),

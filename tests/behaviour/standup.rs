@@ -338,3 +338,25 @@ fn one_vague_commit_without_code_is_no_work_on_a_later_pull_request() {
         assert_eq!(note.contains("#7 Accept coupons"), is_told, "{note}");
     }
 }
+
+#[test]
+fn a_pull_request_with_a_full_title_needs_no_list_of_commits() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    commit(tax.ask("Go"), &repository, "rates.py", "Add the rates");
+    commit(&mut tax, &repository, "round.py", "Round to cents");
+    merge(&repository, "tax", 12, "Charge tax on each line", Clock::at("2026-03-11T09:00:00Z").0);
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- Worked on #12 Charge tax on each line\n");
+}
+
+#[test]
+fn a_week_does_not_list_a_bare_branch_that_took_no_time() {
+    let home = Home::new();
+    let repository = shop(&home);
+    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.git(&["checkout", "-q", "-b", "gift-card-trial"]);
+    repository.write("gift.py", "CARDS = []\n").commit("wip", at("10:00"));
+    assert_lacks(note(&home, &["--since", "2026-03-09", "--until", "2026-03-15"]), &["Still open"]);
+}

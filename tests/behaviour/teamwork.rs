@@ -28,7 +28,7 @@ fn add_to_the_branch_of<'h>(name: &str, home: &'h Home) -> Repository<'h> {
 fn a_colleagues_pull_request_is_help_and_not_ones_own() {
     let home = Home::new();
     merge(&add_to_the_branch_of("Other", &home), "tax", 12, "Charge tax", at("10:00"));
-    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nHelped with\n- #12 Charge tax\n  - Round each line\n");
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nHelped with\n- #12 Charge tax\n");
     assert_mentions(note(&home, &[DAY, "--lang", "zh"]), &["协助他人\n- #12"]);
     assert_like(&work(&home)[0], json!({"state": "merged", "helped": true}));
     assert_lacks(note(&home, WEEK), &["Done", "pull request merged"]);
@@ -122,4 +122,16 @@ fn a_branch_stays_the_colleagues_however_much_one_adds() {
         repository.write(file, "x\n").commit("Cover one more country", at(time));
     }
     assert_like(&work(&home)[0], json!({"helped": true}));
+}
+
+#[test]
+fn one_commit_that_looks_like_a_sessions_does_not_make_a_colleagues_work_ones_own() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    commit_as("Other", &repository, "rates.py", "List the rates", at("07:00"));
+    session(&home, &repository, "s", "main", "09:00").ask("Go").create("version.py", "Release the rates");
+    commit_as("Other", &repository, "version.py", "Release the rates", at("09:30"));
+    merge(&repository, "tax", 12, "Charge tax", at("10:00"));
+    assert_like(&work(&home)[0], json!({"pullRequest": {"number": 12}, "helped": true}));
 }

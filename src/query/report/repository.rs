@@ -1,11 +1,12 @@
 //! What a project's repository adds to its report.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use providers::{Window, paths};
 
 use super::part::Part;
 use super::project::Evidence;
+use crate::answer::trace::Evidence as Tie;
 use crate::extract::steps::Step;
 use crate::git::{BRANCH_LIFETIME, Commit, FileState, Repository, Routes};
 use crate::history::Project;
@@ -69,9 +70,14 @@ impl GitFacts {
         let own_merged_routes = (0..routes.all.len()).filter(is_own_and_merged).collect();
         let commits: Vec<Authored> =
             commits.into_iter().zip(wanted).filter_map(|(made, is_wanted)| is_wanted.then_some(made)).collect();
-        // People commit under addresses that their settings do not have.
-        let names: HashSet<&str> = commits.iter().map(|made| made.commit.author.as_str()).collect();
-        let is_a_colleagues = |commit: &Commit| !is_wanted(commit) && !names.contains(commit.author.as_str());
+        // People commit under addresses that their settings do not have. One commit may only look like a session's edits.
+        let mut counts: HashMap<&str, usize> = HashMap::new();
+        for made in &commits {
+            let is_sure =
+                made.author.as_ref().is_none_or(|author| author.evidence != Tie::Edit) || is_wanted(&made.commit);
+            *counts.entry(&made.commit.author).or_default() += 1 + usize::from(is_sure);
+        }
+        let is_a_colleagues = |commit: &Commit| !is_wanted(commit) && counts.get(commit.author.as_str()) < Some(&2);
         let colleagues_routes = (0..routes.all.len())
             .filter(|place| routes.all[*place].owners_commit().is_some_and(is_a_colleagues))
             .collect();

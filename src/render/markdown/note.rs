@@ -160,7 +160,7 @@ impl<'r> Note<'r> {
         let sections = [
             section(self.span.done(words), self.lines(&done, detail)),
             section(self.span.open(words), self.lines(&open, Detail { pieces: few + 1, ..detail })),
-            section(words.helped_with, self.help(&helped, Detail { pieces: few + 1, ..detail })),
+            section(words.helped_with, self.help(&helped, few + 1)),
             section(words.set_aside, self.lines(&set_aside, Detail { pieces: few, ..detail })),
             section(words.looked_into, looked_into),
             section(words.asked_for, asked_for.collect()),
@@ -182,6 +182,10 @@ impl<'r> Note<'r> {
             Span::Day => !(is_small && (pieces::is_called_after_its_branch(piece) || self.is_left_behind(piece))),
             _ if piece.pull_request.is_some() => true,
             _ if piece.commit_count == 0 && self.is_left_behind(piece) => false,
+            // A branch's name alone says too little of a few minutes' work.
+            _ if pieces::is_called_after_its_branch(piece) && piece.highlights.is_empty() => {
+                piece.active_minutes >= MIN_OPEN_MINUTES && !self.has_rested(piece)
+            }
             _ => !(self.has_rested(piece) || (is_small && piece.highlights.is_empty())),
         };
         let is_told = (is_live && !piece.minor) || self.work.len() == 1;
@@ -274,20 +278,16 @@ impl<'r> Note<'r> {
         shown.iter().map(line).chain(pieces::and_more(&rest, untold.sum(), words).map(|more| inline(&more))).collect()
     }
 
-    /// A colleague's work, with the person's own part in it. A touch here and there is told only if that was all.
-    fn help(&self, helped: &[&Piece], detail: Detail) -> Vec<String> {
+    /// Colleagues' work. A touch here and there is told only if that was all.
+    fn help(&self, helped: &[&Piece], most: usize) -> Vec<String> {
         let is_all_there_is = helped.len() == self.work.len();
         let is_more_than_a_touch =
             |piece: &&&Piece| piece.active_minutes >= MIN_OPEN_MINUTES || piece.commit_count >= MANY_COMMITS;
         let told = helped.iter().filter(|piece| is_all_there_is || is_more_than_a_touch(piece));
         let mut shown: Vec<&Piece> = told.copied().collect();
-        let rest = shown.split_off(shown.len().min(detail.pieces));
-        let line = |piece: &&Piece| {
-            let own_part = piece.highlights.iter().take(if self.span == Span::Day { detail.highlights } else { 0 });
-            let name = inline(&pieces::name_and_place(piece, self.words));
-            own_part.fold(name, |list, part| format!("{list}\n  - {}", inline(&capitalized(part))))
-        };
-        shown.iter().map(line).chain(pieces::and_more(&rest, 0, self.words).map(|more| inline(&more))).collect()
+        let rest = shown.split_off(shown.len().min(most));
+        let names = shown.iter().map(|piece| pieces::name_and_place(piece, self.words));
+        names.chain(pieces::and_more(&rest, 0, self.words)).map(|line| inline(&line)).collect()
     }
 
     /// The steps of the work that was touched last, each with the work that it is for.
