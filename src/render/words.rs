@@ -97,7 +97,7 @@ words! {
     all_committed: "Its changes are committed.", "改动已提交。";
     committed_with_other_work: "Its changes were committed with other work, in `{}`.", "改动已随其他工作一起提交于 `{}`。";
     pushed_since: "Its own push failed; a remote has the commits now.", "会话自己的推送失败了；这些提交现已在远程仓库中。";
-    edited_after_commit: "After its last commit it edited {}. No commit was found with those edits.", "最后一次提交之后又改动了 {}，未找到包含这些改动的提交。";
+    edited_after_commit: "After its last commit it edited {}.", "最后一次提交之后又改动了 {}。";
     rest_committed: "Its last edits went in with other work, in `{}`.", "最后的改动已随其他工作一起提交于 `{}`。";
     no_commit: "The session itself made no commit.", "会话本身没有提交。";
     purpose: "Background", "背景";
