@@ -73,6 +73,10 @@ impl Work {
         changed
     }
 
+    pub fn changed_lines(&self) -> u64 {
+        self.steps.iter().map(changed_lines).sum()
+    }
+
     pub fn changed_lines_before(&self, time: Timestamp) -> u64 {
         self.steps.iter().filter(|step| step.at < time).map(changed_lines).sum()
     }

@@ -92,6 +92,10 @@ impl Routes {
         self.by_commit.get(self.merged_copy(commit)).copied()
     }
 
+    pub fn route_of(&self, commit: &Commit) -> Option<&Route> {
+        self.of(commit).map(|place| &self.all[place])
+    }
+
     /// The commit's own hash, unless it was only picked onto a branch and another copy of it was merged.
     pub fn merged_copy<'c>(&self, commit: &'c Commit) -> &'c str {
         let is_merged = |hash: &String| self.by_commit.get(hash).map(|place| self.all[*place].merged.is_some());

@@ -57,10 +57,13 @@ pub fn render(mut json: Json, format: Format, style: &Style) -> String {
     let remainder = json.remainder();
     // If the budget left nothing of the answer, the remainder says so.
     let mut answer = json.typed().ok();
-    if let Some(Answer::Handoff(handoff)) = &mut answer
-        && !style.is_full
-    {
-        screenful::shorten(handoff);
+    if let Some(Answer::Handoff(handoff)) = &mut answer {
+        if style.is_full {
+            // They stand in for what only the full form has.
+            (handoff.purpose, handoff.largest_change) = (None, None);
+        } else {
+            screenful::shorten(handoff);
+        }
     }
     if let Some(document) = answer.as_ref().and_then(|answer| document(answer, format, &remainder, style)) {
         return document;

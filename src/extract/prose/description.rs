@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{excerpt, next, outcome, pattern, plain, sentences, subject, without_openings, words};
+use super::{excerpt, fitting, next, outcome, pattern, plain, sentences, subject, without_openings, words};
 use crate::shell::is_among;
 use crate::text::is_ideograph;
 
@@ -27,8 +27,16 @@ const CHECKS: &[&str] =
 const GOOD_NEWS: &str = "clean complete done fixed green pass passed passes passing resolved updated";
 const QUALIFIERS: &str = "but except fail failed failing fails no none not only some still yet";
 /// A reply tells how git stood then.
-const PASSING_STATES: &[&str] =
-    &["git status", "untracked", "uncommitted", "unstaged", "not committed", "before committing", "eady to commit"];
+const PASSING_STATES: &[&str] = &[
+    "git status",
+    "untracked",
+    "uncommitted",
+    "unstaged",
+    "not committed",
+    "before committing",
+    "ready to commit",
+    "Ready to commit",
+];
 
 /// The opening of a commit's body, or the section of a pull request's text that tells of the change.
 pub fn of_message(body: &str) -> Option<String> {
@@ -45,12 +53,7 @@ pub fn of_message(body: &str) -> Option<String> {
 /// its list, one on each line, if they are few.
 pub fn in_brief(told: &str) -> Option<String> {
     let first = told.lines().next()?;
-    let mut length = 0;
-    let fits = |sentence: &&str| {
-        length += sentence.chars().count();
-        length <= MAX_BRIEF_CHARS && sentence.ends_with(['.', '。', ')', '`'])
-    };
-    let whole: Vec<&str> = sentences(first).into_iter().take_while(fits).collect();
+    let whole = fitting(&sentences(first), MAX_BRIEF_CHARS, &['.', '。', ')', '`']);
     if !whole.is_empty() && !outcome::is_list_item(first) {
         return Some(whole.join(" "));
     }

@@ -1,7 +1,8 @@
 //! A long message as one short paragraph.
 
 use super::{
-    capitalized, content_words, excerpt, outcome, plain, prose_lines, sentences, shortened, without_openings, words,
+    capitalized, content_words, excerpt, fitting, outcome, plain, prose_lines, sentences, shortened, without_openings,
+    words,
 };
 use crate::shell::is_among;
 use crate::text::one_line;
@@ -76,12 +77,7 @@ pub fn plan_purpose(plan: &str) -> Option<String> {
     };
     let lines: Vec<String> = lines.take_while(is_prose).take(MAX_LINES).map(plain).collect();
     let all: Vec<&str> = lines.iter().flat_map(|line| sentences(line)).collect();
-    let mut length = 0;
-    let fits = |sentence: &&&str| {
-        length += sentence.chars().count();
-        length <= MAX_PURPOSE_CHARS && sentence.ends_with(['.', '。'])
-    };
-    let mut kept: Vec<&str> = all.iter().take_while(fits).copied().collect();
+    let mut kept = fitting(&all, MAX_PURPOSE_CHARS, &['.', '。']);
     // The first of several only sets the scene.
     if kept.len() == 1 && all.len() > 1 {
         return None;

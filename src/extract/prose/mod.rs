@@ -103,6 +103,16 @@ fn sentences(line: &str) -> Vec<&str> {
     found
 }
 
+/// The first of these sentences that fit into `max` characters, and that end with one of `endings`.
+fn fitting<'t>(sentences: &[&'t str], max: usize, endings: &[char]) -> Vec<&'t str> {
+    let mut length = 0;
+    let fits = |sentence: &&str| {
+        length += sentence.chars().count();
+        length <= max && sentence.ends_with(endings)
+    };
+    sentences.iter().copied().take_while(fits).collect()
+}
+
 /// "Let me look at the tests."
 pub fn only_announces(text: &str) -> bool {
     text.lines().flat_map(sentences).all(digest::is_filler)

@@ -1,7 +1,5 @@
 //! A session in a few sentences: its goal, where it stopped, and what is left to do.
 
-use jiff::Timestamp;
-
 use super::aftermath::Aftermath;
 use super::delivery::closing_commit;
 use crate::answer::{OpenKind, Tests};
@@ -45,9 +43,7 @@ pub fn goal(work: &Work) -> Option<String> {
 /// Its last plan, if most of the changes came after that.
 pub fn main_plan(work: &Work) -> Option<&str> {
     let approved = work.plan_gists.last()?.at;
-    work.plan
-        .as_deref()
-        .filter(|_| work.changed_lines_before(approved) * 2 <= work.changed_lines_before(Timestamp::MAX))
+    work.plan.as_deref().filter(|_| work.changed_lines_before(approved) * 2 <= work.changed_lines())
 }
 
 /// `None` for one that a program wrote, or that the work has long left behind.

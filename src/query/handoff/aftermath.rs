@@ -103,7 +103,7 @@ impl Aftermath {
         let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
         // Its work may lie unmerged on another branch than the one that it ended on.
-        let last_route = delivery.commits.last().and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
+        let last_route = delivery.commits.last().and_then(|commit| routes.route_of(commit));
         let elsewhere = last_route.filter(|route| route.merged.is_none() && route.branch.as_deref() != branch);
         let by_branch = || {
             // What was edited after the merge is not in it.
@@ -112,7 +112,7 @@ impl Aftermath {
             merged.find(|route| branch.is_some() && route.branch.as_deref() == branch && elsewhere.is_none())
         };
         // The session may have gone to another branch after its work was done.
-        let by_commit = delivery.last_commit().and_then(|commit| routes.of(commit)).map(|place| &routes.all[place]);
+        let by_commit = delivery.last_commit().and_then(|commit| routes.route_of(commit));
         let by_commit = by_commit.filter(|route| route.merged.is_some() && route.pull_request.is_some());
         let by_squash = || {
             let (at, claim) = work.steps.iter().rev().find_map(|step| Some((step.at, step.run()?.commits.last()?)))?;
@@ -123,14 +123,13 @@ impl Aftermath {
             number.and_then(|number| routes.numbered(number)).or(by_commit).or_else(by_branch).or_else(by_squash);
         // A branch that was squashed may still be in the clone.
         let is_squashed = |name: &str| Some(name) == branch && route.is_some_and(|route| route.merged.is_some());
-        let own_routes = delivery.commits.iter().filter_map(|commit| Some(&routes.all[routes.of(commit)?]));
+        let own_routes = delivery.commits.iter().filter_map(|commit| routes.route_of(commit));
         let mut unmerged = own_routes.filter(|route| route.merged.is_none()).filter_map(|route| route.branch.clone());
         let tried_to_push = work.steps.iter().any(is_push);
-        let brought_by = |commit: &Commit| Some((commit.hash.clone(), routes.all[routes.of(commit)?].pull_request?));
+        let brought_by = |commit: &Commit| Some((commit.hash.clone(), routes.route_of(commit)?.pull_request?));
         let merged_copy = |commit: &Commit| (commit.hash.clone(), routes.merged_copy(commit).to_owned());
-        let is_on_its_route = |commit: &&Commit| {
-            route.zip(routes.of(commit)).is_some_and(|(own, place)| std::ptr::eq(own, &routes.all[place]))
-        };
+        let is_on_its_route =
+            |commit: &&Commit| route.zip(routes.route_of(commit)).is_some_and(|(own, its)| std::ptr::eq(own, its));
         let own_count = delivery.commits.iter().filter(is_on_its_route).count();
         Ok(Self {
             made_most_of_the_pull_request: route

@@ -113,7 +113,11 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     Ok(Handoff {
         description,
         purpose: plan_made.as_deref().or(account::main_plan(&work)).and_then(prose::plan_purpose),
-        largest_change: account::largest_change(&work).filter(|_| context.is_for_a_person() && plan_made.is_none()),
+        largest_change: if context.is_for_a_person() && plan_made.is_none() {
+            account::largest_change(&work)
+        } else {
+            None
+        },
         title,
         committed,
         finished,

@@ -2,7 +2,6 @@
 
 use std::cmp::Reverse;
 
-use jiff::Timestamp;
 use providers::Order;
 
 use super::delivery::Delivery;
@@ -46,7 +45,7 @@ pub fn of(work: &Work, delivery: &Delivery, is_automated: bool) -> Option<String
 
 /// Much was changed after its text was written, and more than upkeep was committed.
 fn is_outgrown(work: &Work, opened: &PullRequest) -> bool {
-    let total = work.changed_lines_before(Timestamp::MAX);
+    let total = work.changed_lines();
     let later_runs = work.steps.iter().filter(|step| step.at > opened.at).filter_map(Step::run);
     (total - work.changed_lines_before(opened.at)) * SHARE_OF_OTHER_TURNS > total
         && commits::standing_subjects(later_runs).into_iter().any(|later| subject::kind(later) < Kind::Upkeep)

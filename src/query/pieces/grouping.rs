@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Member, Piece, StintId};
 use crate::extract::stints::{self, Stint};
-use crate::git::{Route, Routes};
+use crate::git::Routes;
 use crate::query::commits::Authored;
 
 /// How many later commits are searched for changes that a session left uncommitted.
@@ -94,7 +94,7 @@ impl<'a> Grouping<'a> {
         }
         // A squash does not name its branch, but the session that wrote it was on that branch.
         for authored in commits {
-            let squash = grouping.route_of(authored).filter(|route| route.branch.is_none());
+            let squash = routes.route_of(&authored.commit).filter(|route| route.branch.is_none());
             if let Some((route, id)) = squash.zip(grouping.stint_of(authored)) {
                 let stint = grouping.stint(id);
                 grouping.tell(stint.branch.as_deref(), stint.start, route.pull_request);
@@ -110,10 +110,6 @@ impl<'a> Grouping<'a> {
         if !self.routes.is_trunk(branch) && !git_names_its_branch && !is_told {
             self.told.entry(branch).or_default().push((at, number));
         }
-    }
-
-    fn route_of(&self, authored: &Authored) -> Option<&'a Route> {
-        self.routes.of(&authored.commit).map(|place| &self.routes.all[place])
     }
 
     fn stint(&self, id: StintId) -> &'a Stint {

@@ -18,11 +18,12 @@ pub fn mark(answers: &mut [work::Piece], pieces: &[Piece], repository: Option<&R
     let has_open_pull_request = answers.iter().any(|answer| is_open(answer) && answer.pull_request.is_some());
     let superseded = repository.filter(|_| has_open_pull_request).map(|repository| superseded(pieces, repository));
     let superseded = superseded.unwrap_or_default();
-    for place in (0..answers.len()).filter(|place| is_open(&answers[*place])).collect::<Vec<_>>() {
-        let piece = &pieces[place];
-        answers[place].replaced = piece.pull_request.is_some_and(|number| superseded.contains(&number))
-            || answers.iter().any(|later| later.is_own() && is_another_try(later, &answers[place]))
-            || pieces.iter().any(|other| has_taken_its_commits(other, piece));
+    for (place, piece) in pieces.iter().enumerate() {
+        let answer = &answers[place];
+        answers[place].replaced = is_open(answer)
+            && (piece.pull_request.is_some_and(|number| superseded.contains(&number))
+                || answers.iter().any(|later| later.is_own() && is_another_try(later, answer))
+                || has_lost_its_commits(piece, pieces));
     }
 }
 
@@ -42,13 +43,14 @@ fn is_another_try(later: &work::Piece, earlier: &work::Piece) -> bool {
 }
 
 /// A session committed on one branch, and git has those commits only on another.
-fn has_taken_its_commits(other: &Piece, piece: &Piece) -> bool {
+fn has_lost_its_commits(piece: &Piece, all: &[Piece]) -> bool {
     if piece.branch.is_none() || piece.pull_request.is_some() || !piece.commits.is_empty() {
         return false;
     }
     let subjects = piece.subjects();
-    let is_there = |subject: &&str| other.commits.iter().any(|made| made.commit.subject == *subject);
-    !subjects.is_empty() && subjects.iter().all(is_there)
+    let has_them =
+        |other: &Piece| subjects.iter().all(|subject| other.commits.iter().any(|made| made.commit.subject == *subject));
+    !subjects.is_empty() && all.iter().any(has_them)
 }
 
 /// The pull requests of which a commit says "Supersedes #12", or "Supersedes the first fix (#12)".

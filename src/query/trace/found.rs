@@ -54,7 +54,7 @@ impl Found {
     fn pull_request_title(&self, context: &Context) -> Option<String> {
         let (commit, project) = self.commit.as_ref()?;
         let routes = context.ask_git(project, |repository| repository.routes(Some(commit.authored)))?;
-        let route = &routes.all[routes.of(commit)?];
+        let route = routes.route_of(commit)?;
         Some(format!("#{} {}", route.pull_request?, route.title.as_ref()?))
     }
 

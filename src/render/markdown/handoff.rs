@@ -26,12 +26,9 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
         page.section(words.last_request, message(&handoff.last_request));
     }
     page.section(words.phase, inline(handoff.phase.as_deref().unwrap_or("")));
-    page.section(words.purpose, message(handoff.purpose.as_deref().filter(|_| handoff.is_short).unwrap_or("")));
+    page.section(words.purpose, message(handoff.purpose.as_deref().unwrap_or("")));
     page.section(words.description, message(handoff.description.as_deref().unwrap_or("")));
-    page.section(
-        words.largest_change,
-        message(handoff.largest_change.as_deref().filter(|_| handoff.is_short).unwrap_or("")),
-    );
+    page.section(words.largest_change, message(handoff.largest_change.as_deref().unwrap_or("")));
     // Pull requests make one sentence, and the subjects of commits a list.
     let most = |told: &str| if told.contains('#') { 1 } else { usize::MAX };
     let delivered = handoff.delivered.iter().flat_map(|told| told.splitn(most(told), words.semicolon)).map(inline);

@@ -9,7 +9,7 @@ const MAX_DESCRIPTION_LINES: usize = 9;
 const MAX_COMMITS: usize = 12;
 
 pub fn shorten(handoff: &mut Handoff) {
-    keep_what_git_lacks(handoff);
+    drop_what_git_lists(handoff);
     let own = &mut handoff.commits;
     let squash_mark = handoff.pull_request.map(|number| format!("(#{number})"));
     handoff.commits_since.retain(|later| {
@@ -40,7 +40,7 @@ pub fn shorten(handoff: &mut Handoff) {
 }
 
 /// What its commands committed adds nothing to the list from git, unless a squash took it all.
-fn keep_what_git_lacks(handoff: &mut Handoff) {
+fn drop_what_git_lists(handoff: &mut Handoff) {
     let is_squashed = handoff.commits.iter().all(|commit| commit.message.contains(" (#"));
     handoff.delivered.take_if(|delivered| !is_squashed && !delivered.contains('#'));
 }

@@ -19,10 +19,9 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         screen.text_field(words.last_request, &handoff.last_request);
     }
     screen.optional_field(words.phase, &handoff.phase);
-    screen.text_field(words.purpose, handoff.purpose.as_deref().filter(|_| handoff.is_short).unwrap_or(""));
+    screen.optional_field(words.purpose, &handoff.purpose);
     screen.optional_field(words.description, &handoff.description);
-    screen
-        .text_field(words.largest_change, handoff.largest_change.as_deref().filter(|_| handoff.is_short).unwrap_or(""));
+    screen.optional_field(words.largest_change, &handoff.largest_change);
     screen.optional_field(words.delivered, &handoff.delivered);
     for (place, commit) in handoff.commits.iter().enumerate() {
         screen.field(if place == 0 { words.commits } else { "" }, Cut, [commit_row(&commit.hash, &commit.message)]);
