@@ -8,7 +8,7 @@ use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::prose::{next, outcome, plain, request, subject};
 use crate::extract::stage::{self, Stage};
-use crate::extract::steps::{Step, Verdict};
+use crate::extract::steps::{Run, Step, Verdict};
 use crate::git::Commit;
 use crate::history::Session;
 use crate::text::one_line;
@@ -128,7 +128,9 @@ pub fn failing(work: &Work, last_commit: Option<Timestamp>) -> Vec<&Step> {
 }
 
 pub fn last_own_commit(work: &Work) -> Option<Timestamp> {
-    work.steps.iter().rfind(|step| step.run().is_some_and(|run| !run.commits.is_empty())).map(|step| step.at)
+    let is_in_a_scratch_folder = |run: &Run| run.is_elsewhere && run.stage.is_none();
+    let commits = |run: &Run| !run.commits.is_empty() && !is_in_a_scratch_folder(run);
+    work.steps.iter().rfind(|step| step.run().is_some_and(commits)).map(|step| step.at)
 }
 
 impl OpenItem {

@@ -70,8 +70,10 @@ const MAX_COMPLAINT_LINES: usize = 20;
 
 /// `None` when the command did not fail.
 pub fn diagnose_command(script: &Script, output: &str, exit: Exit) -> Option<Diagnosis> {
+    // A wrapper around git may exit 0 although a hook refused the commit.
+    let is_refused = || script.runs_git_commit() && output.lines().next_back().is_some_and(summary::says_failed);
     let code = match exit {
-        Exit::Code(0) if !script.hides_status() => return None,
+        Exit::Code(0) if !script.hides_status() && !is_refused() => return None,
         Exit::Code(0) | Exit::Unknown => return judge_by_output(script, output),
         Exit::Code(code) => Some(code),
         Exit::Failed => None,
