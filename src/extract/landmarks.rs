@@ -9,13 +9,13 @@ use serde_json::Value;
 
 use super::commits;
 use super::prose::{description, request};
-use crate::shell::Script;
+use crate::shell::{Script, ViewedPullRequest};
 use crate::text::{Redactor, one_line};
 
 const MAX_RECAP_CHARS: usize = 600;
 const MAX_TITLE_CHARS: usize = 200;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct PullRequest {
     pub at: Timestamp,
     pub number: Option<u32>,
@@ -66,16 +66,13 @@ impl Landmarks {
                 self.note_recorded_branch(event);
                 self.note_switch(call, event.at);
                 self.note_opening(call, event.at, redactor);
+                self.note_lookup(call, event.at, redactor);
             }
             Kind::PullRequest { number, url } => self.add(PullRequest {
                 at: event.at,
                 number: Some(*number),
                 url: Some((*url).to_owned()).filter(|url| !url.is_empty()),
-                title: None,
-                description: None,
-                branch: None,
-                is_opened: false,
-                is_elsewhere: false,
+                ..PullRequest::default()
             }),
             Kind::Plan(plan) => {
                 self.plans.extend(request::plan_title(&redactor.apply(plan)).map(|title| (event.at, title)))
@@ -176,11 +173,41 @@ impl Landmarks {
         });
     }
 
+    /// A pull request that was only looked at counts if it is that of the session's branch.
+    fn note_lookup(&mut self, call: &Call, at: Timestamp, redactor: Redactor) {
+        let Action::Shell { command, .. } = &call.action else { return };
+        if !command.contains("r view") || !matches!(call.outcome, Outcome::Exited(0) | Outcome::Unknown) {
+            return;
+        }
+        let Some(viewed) = Script::parse(command).views_pull_request() else { return };
+        let output = call.output.get();
+        let first_value = serde_json::Deserializer::from_str(&output).into_iter::<Value>().next();
+        let told = first_value.and_then(Result::ok).unwrap_or_default();
+        let text = |name: &str| told.get(name)?.as_str();
+        let number = match viewed {
+            ViewedPullRequest::OfOwnBranch => {
+                // With `--jq .number`, it prints the bare number.
+                let number = told.get("number").or(command.contains(".number").then_some(&told));
+                number.and_then(|number| u32::try_from(number.as_u64()?).ok())
+            }
+            ViewedPullRequest::Numbered(number) => {
+                let is_known = self.pull_requests.iter().any(|known| known.number == Some(number));
+                let is_on_its_branch = text("headRefName").is_some_and(|head| self.branch_at(at) == Some(head));
+                (is_known || is_on_its_branch).then_some(number)
+            }
+        };
+        if number.is_some() {
+            let url = text("url").and_then(pull_request_page).map(|(url, _)| url.to_owned());
+            let title = text("title").map(|title| one_line(&redactor.apply(title), MAX_TITLE_CHARS));
+            self.add(PullRequest { at, number, url, title, ..PullRequest::default() });
+        }
+    }
+
     /// The store links a pull request again and again, also just before the command that opened it is reported.
     fn add(&mut self, new: PullRequest) {
         match self.pull_requests.iter_mut().rfind(|known| known.number.is_some() && known.number == new.number) {
             Some(known) if new.is_opened => *known = new,
-            Some(_) => {}
+            Some(known) => known.title = known.title.take().or(new.title),
             None => self.pull_requests.push(new),
         }
     }

@@ -8,6 +8,7 @@ mod decisions;
 pub mod diagnosis;
 pub mod ending;
 pub mod errors;
+mod filed_issues;
 pub mod fixes;
 pub mod landmarks;
 pub mod ledger;

@@ -12,7 +12,7 @@ use super::landmarks::Landmarks;
 use super::ledger::Ledger;
 use super::notes::Note;
 use super::steps::{self, Diffs, Step, StepKind};
-use super::{prose, requests};
+use super::{filed_issues, prose, requests};
 use crate::sentences::{Decision, Sentence};
 use crate::text::{Redactor, clip};
 
@@ -52,6 +52,7 @@ pub struct Work {
     /// Of each plan that was approved.
     pub plan_gists: Vec<Said>,
     pub notes: Vec<Said<Note>>,
+    pub filed_issues: Vec<String>,
     pub todos: Vec<(Timestamp, Vec<Todo>)>,
     /// In the order in which they began.
     pub steps: Vec<Step>,
@@ -93,6 +94,7 @@ impl Work {
         self.settled.order_by_key(|decision| decision.at);
         self.plan = more.plan.or(self.plan.take());
         self.notes.extend(more.notes);
+        self.filed_issues.extend(more.filed_issues);
         self.todos.extend(more.todos);
         self.steps.extend(more.steps);
         self.steps.order_by_key(|step| step.order);
@@ -267,6 +269,7 @@ impl<'a> Gatherer<'a> {
                 record: event.record.to_owned(),
             });
         }
+        self.work.filed_issues.extend(filed_issues::filed_by(call, self.wants.redactor));
         for kind in steps::of_call(call, self.wants) {
             self.step(kind, event);
         }

@@ -185,7 +185,7 @@ pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
     // One commit of many would be taken for all of the work.
     let is_a_days_work = most >= ROOM_FOR_ANY_WORK || most.min(piece.highlights.len()) > 1;
     let is_under_way = span == Span::Day && piece.state != PieceState::Merged && !is_opened(piece) && is_a_days_work;
-    let is_brief = piece.title.split_whitespace().count() <= MAX_BRIEF_TITLE_WORDS;
+    let is_brief = piece.title.split_whitespace().count() <= MAX_BRIEF_TITLE_WORDS || is_called_after_its_branch(piece);
     let count = match span {
         _ if has_only_a_branch_name(piece) => 2 * most.max(1),
         _ if piece.pull_request.is_some() && !(is_under_way && is_brief) => 0,

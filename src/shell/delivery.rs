@@ -1,13 +1,19 @@
 //! What a command line does to get work out: branches, commits, pushes and pull requests.
 
 use super::command::{SimpleCommand, Word, first_operand, has_flag, operands};
-use super::{Script, git};
+use super::{Script, git, is_among};
 
 /// What `gh pr create` or `glab mr create` was given.
 pub struct PullRequestDraft {
     pub title: Option<String>,
     pub body: Option<String>,
     pub branch: Option<String>,
+}
+
+pub enum ViewedPullRequest {
+    /// That of the branch that is checked out.
+    OfOwnBranch,
+    Numbered(u32),
 }
 
 impl Script {
@@ -38,12 +44,26 @@ impl Script {
     }
 
     pub fn opens_pull_request(&self) -> Option<PullRequestDraft> {
-        let args = self.forge_calls("create").next()?;
+        let args = self.forge_calls("pr mr", "create").next()?;
         Some(PullRequestDraft {
             title: value_of(args, &["--title", "-t"]),
             body: value_of(args, &["--body", "-b", "--description"]),
             branch: value_of(args, &["--head", "-H", "--source-branch"]),
         })
+    }
+
+    /// The title that `gh issue create` or `glab issue create` was given.
+    pub fn files_issue(&self) -> Option<String> {
+        value_of(self.forge_calls("issue", "create").next()?, &["--title", "-t"])
+    }
+
+    /// The first `gh pr view` of this repository.
+    pub fn views_pull_request(&self) -> Option<ViewedPullRequest> {
+        let args = self.forge_calls("pr mr", "view").next().filter(|args| !has_flag(args, "-R --repo --web -w"))?;
+        match &operands(args, "--json --jq -q --template -t")[..] {
+            [] => Some(ViewedPullRequest::OfOwnBranch),
+            [number, ..] => number.text.parse().ok().map(ViewedPullRequest::Numbered),
+        }
     }
 
     /// Where the line's main program runs: relative to the starting folder, or absolute.
@@ -64,10 +84,10 @@ impl Script {
         calls.filter(move |(subcommand, _)| *subcommand == name).map(|(_, args)| args)
     }
 
-    /// The arguments of each `gh pr ACTION` or `glab mr ACTION`.
-    fn forge_calls(&self, action: &str) -> impl Iterator<Item = &[Word]> {
+    /// The arguments of each `gh NOUN ACTION` or `glab NOUN ACTION`.
+    fn forge_calls(&self, nouns: &str, action: &str) -> impl Iterator<Item = &[Word]> {
         let calls = self.commands.iter().filter(|command| matches!(&*command.program, "gh" | "glab"));
-        let calls = calls.filter_map(git::subcommand).filter(|(noun, _)| matches!(*noun, "pr" | "mr"));
+        let calls = calls.filter_map(git::subcommand).filter(move |(noun, _)| is_among(noun, nouns));
         let actions = calls.filter_map(|(_, args)| first_operand(args, "-R --repo"));
         actions.filter(move |(name, args)| *name == action && !has_flag(args, "--help --dry-run")).map(|(_, args)| args)
     }

@@ -18,6 +18,7 @@ use std::borrow::Cow;
 
 pub use category::Category;
 use command::SimpleCommand;
+pub use delivery::ViewedPullRequest;
 pub use effects::Effect;
 pub use remedy::{Remedy, RemedyKind};
 pub use run_key::{RunKey, Stage};

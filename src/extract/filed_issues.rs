@@ -1,0 +1,38 @@
+//! The issues that a session filed in a tracker, which is how people put work off.
+
+use std::sync::LazyLock;
+
+use providers::{Action, Call, Outcome};
+use regex::Regex;
+use serde_json::Value;
+
+use crate::shell::Script;
+use crate::text::{Redactor, one_line};
+
+const MAX_TITLE_CHARS: usize = 200;
+/// How the names of the trackers' MCP tools end.
+const TOOL_ENDINGS: &[&str] = &["create_issue", "createJiraIssue"];
+
+/// "#67 Follow redirects as git does", or with a tracker's key such as `SHOP-12`.
+pub fn filed_by(call: &Call, redactor: Redactor) -> Option<String> {
+    static NAME: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"^https://\S+/issues/([0-9]+)|"(?:html_)?url": ?"[^"]+/issues/([0-9]+)"|"(?:identifier|key)": ?"([A-Z][A-Z0-9]*-[0-9]+)""#)
+            .expect("it is a constant")
+    });
+    if !matches!(call.outcome, Outcome::Exited(0) | Outcome::Succeeded | Outcome::Unknown) {
+        return None;
+    }
+    let title = match &call.action {
+        Action::Shell { command, .. } if command.contains("issue create") => Script::parse(command).files_issue()?,
+        Action::Other { arguments } if TOOL_ENDINGS.iter().any(|ending| call.tool.ends_with(ending)) => {
+            let arguments: Value = serde_json::from_str(arguments).ok()?;
+            arguments.get("title").or(arguments.get("summary"))?.as_str()?.to_owned()
+        }
+        _ => return None,
+    };
+    let output = call.output.get();
+    let found = output.lines().find_map(|line| NAME.captures(line))?;
+    let number = found.get(1).or(found.get(2)).map(|number| format!("#{}", number.as_str()));
+    let name = number.unwrap_or_else(|| found[3].to_owned());
+    Some(format!("{name} {}", one_line(&redactor.apply(&title), MAX_TITLE_CHARS)))
+}
