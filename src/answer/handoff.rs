@@ -15,9 +15,6 @@ pub struct Handoff {
     /// What that work is, in the words of its pull request, its commit or the agent.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
-    /// Not in JSON: the agent's account of its largest change, which later ones may have altered.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub largest_change: Option<String>,
     /// Why its plan was made, in the plan's words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub purpose: Option<String>,
@@ -47,6 +44,9 @@ pub struct Handoff {
     /// The files that it edited after its last commit, if no commit was found to hold those edits.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edited_after_commit: Vec<String>,
+    /// The files in which it resolved a merge conflict.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub resolved_conflicts: Vec<String>,
     /// Its last push failed, and a remote has the commits now.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pushed_since: bool,
@@ -54,10 +54,16 @@ pub struct Handoff {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
     pub left_off: String,
+    /// A renderer has moved it here from `left_off`, as the session ended on it with nothing open.
+    #[serde(skip)]
+    pub last_reply: String,
     pub next_steps: Vec<String>,
     /// What the agent listed as deferred or still open, after its last change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_for_later: Vec<String>,
+    /// Those that it filed in a tracker, each with its number or key.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub filed_issues: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub plan: Option<String>,
     pub decisions: Vec<String>,

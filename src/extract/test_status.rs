@@ -3,8 +3,8 @@
 use jiff::Timestamp;
 
 use super::stage::{self, Stage};
-use super::steps::{Step, Verdict};
-use crate::shell::is_among;
+use super::steps::{Run, Step, Verdict};
+use crate::shell::{self, is_among};
 
 /// Editing a file with any other ending, such as a document, a picture or a setting, does not call for tests.
 const SOURCE_ENDINGS: &str = "astro bash c cc cjs clj cpp cs cts cu cxx dart elm erl ex exs fs go groovy h hpp hs java jl js jsx \
@@ -16,6 +16,8 @@ pub struct TestStatus<'s> {
     pub at: Timestamp,
     /// Each source file once.
     pub edited_since: Vec<&'s str>,
+    /// Beside a pass: a wider run that failed on the same code.
+    pub still_failing: Option<&'s str>,
 }
 
 /// A run whose result is unknown is no evidence either way.
@@ -36,12 +38,27 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
     edited_since.retain(|path| is_source(path));
     edited_since.sort_unstable();
     edited_since.dedup();
+    let has_passed = run.hook_passed_tests || matches!(run.verdict, Verdict::Passed);
     Some(TestStatus {
         command: if run.hook_passed_tests && run.stage != Some(Stage::Test) { "git commit" } else { &run.command },
-        has_passed: run.hook_passed_tests || matches!(run.verdict, Verdict::Passed),
+        has_passed,
+        still_failing: wider_failure(&steps[..place], run).filter(|_| has_passed && !run.hook_passed_tests),
         at: steps[place].at,
         edited_since,
     })
+}
+
+/// The last run that failed after the last edit, if it ran all that `passed` did and more.
+fn wider_failure<'s>(before: &[&'s Step], passed: &Run) -> Option<&'s str> {
+    let mut on_the_same_code = before
+        .iter()
+        .rev()
+        .take_while(|step| !step.touch().is_some_and(|touch| is_source(&touch.path)))
+        .filter_map(|step| step.run());
+    let covers = |first: &Run, second: &Run| first.key.clears(&second.key, Some(shell::Stage::Test));
+    let wider =
+        on_the_same_code.find(|run| run.stage == Some(Stage::Test) && covers(run, passed) && !covers(passed, run))?;
+    (matches!(wider.verdict, Verdict::Failed(_)) && !stage::is_slip(wider)).then_some(&wider.command)
 }
 
 /// It builds or lists the tests, and runs none.

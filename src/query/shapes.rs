@@ -67,7 +67,14 @@ impl Context<'_> {
         edited_since.sort();
         edited_since.dedup();
         let result = if status.has_passed { TestResult::Passed } else { TestResult::Failed };
-        Some(Tests { command: status.command.to_owned(), result, at: self.time(status.at), edited_since })
+        let still_failing = status.still_failing.map(str::to_owned);
+        Some(Tests {
+            command: status.command.to_owned(),
+            result,
+            at: self.time(status.at),
+            edited_since,
+            still_failing,
+        })
     }
 
     /// A subagent cannot be resumed, so its command is that of its session.

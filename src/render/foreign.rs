@@ -18,7 +18,6 @@ pub const MULTILINE: &[&str] = &[
     "description",
     "diff",
     "goal",
-    "largestChange",
     "lastRequest",
     "leftOff",
     "note",

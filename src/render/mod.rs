@@ -59,8 +59,8 @@ pub fn render(mut json: Json, format: Format, style: &Style) -> String {
     let mut answer = json.typed().ok();
     if let Some(Answer::Handoff(handoff)) = &mut answer {
         if style.is_full {
-            // They stand in for what only the full form has.
-            (handoff.purpose, handoff.largest_change) = (None, None);
+            // It stands in for the plan, which only the full form has.
+            handoff.purpose = None;
         } else {
             screenful::shorten(handoff);
         }

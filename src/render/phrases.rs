@@ -131,7 +131,8 @@ impl Words {
             TestResult::Passed => self.passed_at,
             TestResult::Failed => self.failed_at,
         };
-        let run = fill(pattern, &[&clock(&tests.at)]);
+        let wider = tests.still_failing.as_ref().map(|command| fill(self.still_failing, &[&one_line(command)]));
+        let run = joined([fill(pattern, &[&clock(&tests.at)]), wider.unwrap_or_default()], self.semicolon);
         let count = tests.edited_since.len();
         let named = match count {
             0 => return run,
@@ -176,14 +177,19 @@ impl Words {
                 // Beside a merge, the other branch may have been squashed under another title.
                 (Some(_), Some(_), _) | (None, None, None) => self.all_committed,
             },
-            (false, _) if has_only_edits => return self.no_commit.to_owned(),
+            (false, _) if has_only_edits => self.no_commit,
             (false, _) if !handoff.edited_after_commit.is_empty() => {
-                &fill(self.edited_after_commit, &[&self.few_files(&handoff.edited_after_commit)])
+                let is_merged = handoff.merged_at.is_some() && handoff.unmerged_branch.is_none();
+                let edited = fill(self.edited_after_commit, &[&self.few_files(&handoff.edited_after_commit)]);
+                &joined([if is_merged { self.commits_are_merged } else { "" }, &edited], " ")
             }
             (false, _) => "",
         };
         let rest = handoff.rest_committed_in.iter().map(|rest| fill(self.rest_committed, &[&short_hash(&rest.hash)]));
-        joined([commits, &rest.collect::<String>(), if handoff.pushed_since { self.pushed_since } else { "" }], " ")
+        let resolved = Some(&handoff.resolved_conflicts).filter(|files| !files.is_empty());
+        let resolved = resolved.map(|files| fill(self.resolved_conflicts, &[&self.few_files(files)]));
+        let pushed = if handoff.pushed_since { self.pushed_since } else { "" };
+        joined([&resolved.unwrap_or_default(), commits, &rest.collect::<String>(), pushed], " ")
     }
 
     fn few_files(&self, paths: &[String]) -> String {

@@ -98,10 +98,13 @@ words! {
     committed_with_other_work: "Its changes were committed with other work, in `{}`.", "改动已随其他工作一起提交于 `{}`。";
     pushed_since: "Its own push failed; a remote has the commits now.", "会话自己的推送失败了；这些提交现已在远程仓库中。";
     edited_after_commit: "After its last commit it edited {}.", "最后一次提交之后又改动了 {}。";
+    commits_are_merged: "What it committed is merged.", "已提交的部分已合并。";
+    resolved_conflicts: "It resolved merge conflicts in {}.", "解决了 {} 中的合并冲突。";
     rest_committed: "Its last edits went in with other work, in `{}`.", "最后的改动已随其他工作一起提交于 `{}`。";
     no_commit: "The session itself made no commit.", "会话本身没有提交。";
     purpose: "Background", "背景";
-    largest_change: "Earlier on", "此前的改动";
+    filed_issues: "Issues filed", "新建的 issue";
+    last_reply: "Last reply", "最后的回复";
     description: "Summary", "概要";
     standing: "Status", "状态";
     changed_since: "Later commits change these files, starting with `{}`.", "此后还有提交改动这些文件，始于 `{}`。";
@@ -140,6 +143,7 @@ words! {
 
     passed_at: "passed at {}", "{} 通过";
     failed_at: "failed at {}", "{} 未通过";
+    still_failing: "`{}` failed on the same code", "同样的代码运行 `{}` 失败";
     edited_after: "{} was edited after|{} were edited after", "之后又改动了 {}";
 
     project: "Project", "项目";

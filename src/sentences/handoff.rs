@@ -133,6 +133,8 @@ pub enum Headline {
         of: String,
         has_changes: bool,
     },
+    /// A part of this pull request.
+    WorkOn(String),
     Tasks {
         first: String,
         others: usize,
@@ -145,6 +147,7 @@ impl Sentence for Headline {
             Self::Plan(heading) => format!("Plan for “{heading}”"),
             Self::Review { of, has_changes: false } => format!("Review of {of}"),
             Self::Review { of, has_changes: true } => format!("Review and changes: {of}"),
+            Self::WorkOn(pull_request) => format!("Work on {pull_request}"),
             Self::Tasks { first, others } => format!("{first}, and {others} more tasks"),
         }
     }
@@ -154,6 +157,7 @@ impl Sentence for Headline {
             Self::Plan(heading) => format!("制定计划“{heading}”"),
             Self::Review { of, has_changes: false } => format!("审查 {of}"),
             Self::Review { of, has_changes: true } => format!("审查并修改 {of}"),
+            Self::WorkOn(pull_request) => format!("推进 {pull_request}"),
             Self::Tasks { first, others } => format!("{first}，另有 {others} 项任务"),
         }
     }

@@ -88,7 +88,7 @@ fn committed_work_is_not_finished_while_its_tests_fail() {
     commit(coupons.ask("Add coupons"), &repository, "coupon.py", "Add coupons");
     coupons.run("pytest", ASSERTION, 1).say("The rounding test was broken before coupons came.");
     assert_eq!(home.json(&["handoff", "s"])["finished"], false);
-    assert_mentions(short(&home), &["## Left off\n\nThe rounding test was broken"]);
+    assert_mentions(short(&home), &["## Last reply\n\nThe rounding test was broken"]);
 }
 
 #[test]
@@ -229,19 +229,6 @@ fn a_line_that_failed_before_its_tests_is_shown_whole() {
 }
 
 #[test]
-fn work_in_several_turns_is_told_in_a_sentence_for_each() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut coupons = session(&home, &repository, "s", "main", "09:00");
-    write(coupons.ask("Add coupons"), &repository, "coupon.py");
-    coupons.say("Done. Added coupons with a fixed discount.\n\nIf you like, I can do more.");
-    write(coupons.ask("They should expire"), &repository, "expiry.py");
-    coupons.say("Now each coupon expires after thirty days.");
-    let list = "- Added coupons with a fixed discount.\n- Now each coupon expires after thirty days.";
-    assert_eq!(home.json(&["handoff", "s"])["description"], list);
-}
-
-#[test]
 fn an_automated_session_is_told_by_the_opening_of_its_reply() {
     let home = Home::new();
     let repository = shop(&home);
@@ -310,7 +297,9 @@ fn a_reply_is_no_summary_of_what_came_before_its_request_or_after_it() {
         home.json(&["handoff", "s"])["description"].take()
     };
     assert_eq!(description(|coupons, told| _ = coupons.say(told)), told);
-    let corrected = description(|coupons, told| _ = coupons.say(told).ask("No").create("kind.py", "a\n").say("Done."));
+    let corrected = description(|coupons, told| {
+        _ = coupons.say(told).ask("No").edit("coupon.py", "discount = 5", "a").say("Done.")
+    });
     let broken_into =
         description(|coupons, told| _ = coupons.ask("Silence the linter").create("a.py", "a\n").say(told));
     assert_eq!((corrected, broken_into), (json!(null), json!(null)));

@@ -132,7 +132,7 @@ fn uncommitted_work_is_not_told_by_its_last_touch_alone() {
         if is_committed {
             repository.commit("Charge tax", at("10:00"));
         }
-        let told = "## Earlier on\n\nAdded tax to the cart:\n- A rate for each country\n";
+        let told = "## Summary\n\nAdded tax to the cart:\n- A rate for each country\n";
         assert_eq!(short(&home).contains(told), !is_committed, "{}", short(&home));
         assert_eq!(home.run(&["handoff", "s"]).text().contains("A rate for each country"), !is_committed);
     }
@@ -159,4 +159,14 @@ fn the_commit_that_took_in_the_last_edits_is_named() {
     repository.write("x.py", "x\n").write("y.py", "y\n").commit("Paint the banner", at("10:00"));
     assert_like(&home.json(&["handoff", "s"]), json!({"restCommittedIn": {"message": "Paint the banner"}}));
     assert_mentions(short(&home), &["Its last edits went in with other work"]);
+}
+
+#[test]
+fn steps_that_a_person_must_take_are_left_for_later() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(tax.ask("Charge tax"), &repository, "tax.py");
+    tax.say("The cart charges tax.\n\n**Required setup:**\n1. Register the shop with the tax office");
+    assert_eq!(home.json(&["handoff", "s"])["leftForLater"], json!(["Register the shop with the tax office"]));
 }

@@ -360,3 +360,18 @@ fn a_week_does_not_list_a_bare_branch_that_took_no_time() {
     repository.write("gift.py", "CARDS = []\n").commit("wip", at("10:00"));
     assert_lacks(note(&home, &["--since", "2026-03-09", "--until", "2026-03-15"]), &["Still open"]);
 }
+
+#[test]
+fn a_branch_is_called_after_the_commit_that_spells_out_its_name() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "gift-card-balance"]);
+    let mut cards = session(&home, &repository, "s", "gift-card-balance", "09:00");
+    cards.ask("Go");
+    let subjects =
+        ["Share the till's helper", "Show a gift card's balance on the receipt", "Sort the lines", "Wrap long names"];
+    for (place, subject) in subjects.into_iter().enumerate() {
+        commit(&mut cards, &repository, &format!("part{place}.py"), subject);
+    }
+    assert_mentions(note(&home, &[DAY]), &["- Show a gift card's balance on the receipt (on `gift-card-balance`"]);
+}

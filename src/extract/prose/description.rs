@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{excerpt, fitting, next, outcome, pattern, plain, sentences, subject, without_openings, words};
+use super::{capitalized, excerpt, fitting, next, outcome, pattern, plain, sentences, without_openings, words};
 use crate::shell::is_among;
 use crate::text::is_ideograph;
 
@@ -18,12 +18,13 @@ const PROBLEM_HEADINGS: &str =
 const CHANGE_HEADINGS: &str = "the fix|fix|solution|the change|change|changes|what changed|what this does|summary";
 const CHANGE_WORDS: &str = "added addressed adds built changed changes converted created deleted documented dropped extracted fix fixed \
     implemented made merged moved new now refactored removed renamed replaced rewrote simplified split switched updated wrote";
-const STATEMENT_OPENINGS: &str = "built completely made now rewrote split the wrote";
 const ADVICE_OPENINGS: &str = "if you|you can|you could|you may|to test|to verify|to try";
-const GIT_WORDS: &str = "committed pushed rebase rebased";
 const MAX_PARAGRAPHS_BEFORE_CHANGE: usize = 2;
 const CHECKS: &[&str] =
     &["Verification:", "I verified ", "I also verified ", "Let me know ", "Everything's green", "All green"];
+const CHECKLIST_HEADINGS: &str = "verification|verified|test results";
+const CHORE_ITEMS: &str = "added import|added imports|all tests pass|all tests passing";
+const EMPTY_OPENINGS: &str = "summary:|the fix is simple:|i've successfully|i have successfully|successfully";
 const GOOD_NEWS: &str = "clean complete done fixed green pass passed passes passing resolved updated";
 const QUALIFIERS: &str = "but except fail failed failing fails no none not only some still yet";
 /// A reply tells how git stood then.
@@ -36,6 +37,7 @@ const PASSING_STATES: &[&str] = &[
     "before committing",
     "ready to commit",
     "Ready to commit",
+    "is staged",
 ];
 
 /// The opening of a commit's body, or the section of a pull request's text that tells of the change.
@@ -80,8 +82,9 @@ pub fn of_reply(reply: &str) -> Option<String> {
         is_about_checks(sentence)
             || PASSING_STATES.iter().any(|state| sentence.contains(state))
             || next::is_offer(sentence)
+            || words(sentence).any(|word| is_among(&word, "you you'd you'll you're your"))
     };
-    let text = without_sentences(&outcome::account(reply), is_for_the_asker);
+    let text = without_sentences(&without_bookkeeping(&outcome::account(reply)), is_for_the_asker);
     // The paragraphs before the first word of a change are the agent's thinking aloud.
     let mut paragraphs: Vec<&str> = text.split("\n\n").filter(|paragraph| !paragraph.trim().is_empty()).collect();
     let first =
@@ -89,7 +92,22 @@ pub fn of_reply(reply: &str) -> Option<String> {
     paragraphs.drain(..first);
     let is_advice = |paragraph: &&str| without_openings(paragraph, ADVICE_OPENINGS).len() < paragraph.trim().len();
     paragraphs.truncate(paragraphs.iter().position(is_advice).unwrap_or(usize::MAX));
-    Some(excerpt(&paragraphs.join("\n\n"), MAX_CHARS)).filter(|told| outcome::tells_of_work(told))
+    let told = excerpt(&paragraphs.join("\n\n"), MAX_CHARS);
+    Some(capitalized(without_openings(&told, EMPTY_OPENINGS))).filter(|told| outcome::tells_of_work(told))
+}
+
+/// Without the numbers of lines, which soon shift, the items on imports and passed checks, and the closing checklist.
+fn without_bookkeeping(reply: &str) -> String {
+    static LINE_NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(r" \(~?lines? ~?[0-9][-0-9, ]*\)"));
+    let opens_with = |line: &str, openings| {
+        let text = plain(line);
+        without_openings(&text, openings).len() < text.len()
+    };
+    let opens_the_checklist = |line: &&str| opens_with(line, CHECKLIST_HEADINGS) && words(line).count() <= 2;
+    let is_a_chore = |line: &&str| outcome::is_list_item(line) && opens_with(line, CHORE_ITEMS);
+    let told: Vec<&str> =
+        reply.lines().take_while(|line| !opens_the_checklist(line)).filter(|line| !is_a_chore(line)).collect();
+    LINE_NUMBERS.replace_all(&told.join("\n"), "").into_owned()
 }
 
 /// Without "All tests pass." and "Done.", which say nothing of the work. Bad news stays.
@@ -126,16 +144,6 @@ fn without_sentences(text: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
 fn tells_of_a_change(paragraph: &str) -> bool {
     let opens_in_the_past = words(paragraph).next().is_some_and(|first| first.ends_with("ed"));
     opens_in_the_past || paragraph.contains(is_ideograph) || words(paragraph).any(|word| is_among(&word, CHANGE_WORDS))
-}
-
-/// The sentence of a reply that says what was changed, if it opens with one.
-pub fn in_a_sentence(reply: &str) -> Option<String> {
-    let told = outcome::of_reply(reply)?;
-    let is_a_statement =
-        words(&told).next().is_some_and(|first| first.ends_with("ed") || is_among(&first, STATEMENT_OPENINGS));
-    let is_about_git = words(&told).any(|word| is_among(&word, GIT_WORDS));
-    let is_told = told.starts_with(is_ideograph) || (is_a_statement && tells_of_a_change(&told));
-    (is_told && !is_about_git && !subject::follows_up(&told)).then_some(told)
 }
 
 /// An automated session opens its reply with what it did, and then goes through its template's checklist.

@@ -7,7 +7,7 @@ const MAX_ITEM_CHARS: usize = 200;
 /// A longer line is a sentence about something else.
 const MAX_HEADING_WORDS: usize = 10;
 const HEADINGS: &str = "still open|still to do|open items|left to do|remaining work|remaining tasks|not done|not addressed|\
-    deferred:|deferred items|intentionally deferred|next steps|follow-ups|outstanding|待办|后续工作|下一步|遗留问题";
+    deferred:|deferred items|intentionally deferred|next steps|follow-ups|outstanding|required setup|manual steps|待办|后续工作|下一步|遗留问题";
 const CALLS_TO_ACT: &[&str] = &["you need to", "you'll need to", "you will need to"];
 
 /// The list below the first heading such as "Still open", without the steps that only deliver the work.

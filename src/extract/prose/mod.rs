@@ -9,6 +9,7 @@ pub mod left_open;
 pub mod next;
 pub mod outcome;
 pub mod request;
+pub mod statements;
 pub mod subject;
 #[cfg(test)]
 mod tests;

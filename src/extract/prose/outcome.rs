@@ -69,7 +69,7 @@ pub(super) fn is_status(sentence: &str) -> bool {
 }
 
 /// Whether a passage says what was done, and does not open by leaning on what came before it.
-pub(super) fn tells_of_work(passage: &str) -> bool {
+pub fn tells_of_work(passage: &str) -> bool {
     let leans = without_openings(passage, LEANING_OPENINGS).len() < passage.trim().len();
     !leans && has_content_words(passage, STATUS_WORDS, 3)
 }

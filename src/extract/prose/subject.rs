@@ -20,6 +20,7 @@ const UPKEEP_WORDS: &str = "add address addressed addressing apply based better 
 const MUSINGS: &[&str] = &["broken", "how ", "what if", "why ", "thinking "];
 /// One that opens with such a word goes on from the commit before it, and says nothing alone.
 const LEANING_WORDS: &str = "actually also and another but even just more need needs none now slightly still";
+const VAGUE_WORDS: &str = "better bug bugs cleanup handling improve improved improvements issues more various";
 const REVIEW_PHRASES: &[&str] = &[
     "after review",
     "per review",
@@ -63,6 +64,11 @@ pub fn is_telling(subject: &str) -> bool {
     let is_by_a_tool = is_default || is_generated(subject);
     is_release(subject)
         || (!is_temporary && !is_one_word && !is_by_a_tool && !is_talk(subject) && stands_alone(subject))
+}
+
+/// "Better coupon handling" names a topic, and not what is different.
+pub fn is_vague(subject: &str) -> bool {
+    words(subject).any(|word| is_among(&word, VAGUE_WORDS))
 }
 
 /// Tools that commit for an agent give the id of its call, or the opening of a command's template.
@@ -133,7 +139,7 @@ pub fn overlap(first: &str, second: &str) -> bool {
 }
 
 pub fn things_in_common(first: &str, second: &str) -> usize {
-    let stem = |word: String| word.trim_end_matches('s').chars().take(STEM_CHARS).collect::<String>();
+    let stem = |word: String| word.trim_end_matches(['s', '\'']).chars().take(STEM_CHARS).collect::<String>();
     let known: Vec<String> = words(first).map(stem).collect();
     words(second)
         .filter(|word| content_words(word, UPKEEP_WORDS) > 0)

@@ -4,7 +4,7 @@ use super::aftermath::Aftermath;
 use super::delivery::closing_commit;
 use crate::answer::{OpenKind, Tests};
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, description, left_open, outcome, request};
+use crate::extract::prose::{self, left_open, outcome, request};
 use crate::extract::stage::Stage;
 use crate::extract::steps::{Run, Step, Verdict};
 use crate::extract::{Said, Work};
@@ -22,8 +22,6 @@ const MAX_REQUEST_MINUTES: u64 = 90;
 const MAX_REQUESTS_BEFORE_GOAL: usize = 6;
 /// A turn that changed less than one part in this many of the largest only touched the work up.
 const SHARE_OF_LARGEST_CHANGE: u64 = 5;
-/// One that changed less than one part in this many of all was not the main work.
-const SHARE_OF_ALL_CHANGES: u64 = 3;
 
 /// The first request that names something. `None` where the session's title says more than any.
 pub fn goal(work: &Work) -> Option<String> {
@@ -63,14 +61,6 @@ pub fn outcome(work: &Work) -> Option<String> {
     Some(outcome::account(&work.closings.get(turn)?.text)).filter(|account| !account.is_empty())
 }
 
-/// The agent's reply to the turn that changed most, if that was a good part of all.
-pub fn largest_change(work: &Work) -> Option<String> {
-    let sizes = work.changed_lines_by_turn();
-    let (turn, size) = sizes.iter().enumerate().max_by_key(|(_, size)| **size)?;
-    let reply = work.closings.get(turn).filter(|_| *size > 0 && size * SHARE_OF_ALL_CHANGES >= sizes.iter().sum())?;
-    description::of_reply(&reply.text)
-}
-
 /// Whether it ended on a reply or on a commit, and not in the middle of something that is still to be merged.
 pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> bool {
     let only_wraps_up = |run: &Run| run.commits.is_empty() && (only_looks(run) || run.stage == Some(Stage::Push));
@@ -85,7 +75,11 @@ pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> boo
         Status::Interrupted => {
             let is_committed_since = closing_commit(work).is_none()
                 && aftermath.sequel().last_commit >= work.activity.bounds().map(|(_, ended)| ended);
+            let ends_on_its_commit = last_step.and_then(Step::run).is_some_and(|run| {
+                !run.commits.is_empty() && aftermath.commits.iter().any(|commit| run.command.contains(&commit.subject))
+            });
             let has_delivered = is_committed_since
+                || ends_on_its_commit
                 || aftermath.is_merged_after(work)
                 || last_run.is_some_and(|run| !run.commits.is_empty());
             is_only_a_chore_left || (has_delivered && has_acted_on_the_last_request(work))

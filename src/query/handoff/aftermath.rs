@@ -119,8 +119,9 @@ impl Aftermath {
             let is_on_that_branch = work.landmarks.branch_at(at) == branch;
             Some(&routes.all[routes.squash_of(claim.subject.as_ref()?, at).filter(|_| is_on_that_branch)?])
         };
-        let route =
-            number.and_then(|number| routes.numbered(number)).or(by_commit).or_else(by_branch).or_else(by_squash);
+        let by_number = number.and_then(|number| routes.numbered(number));
+        let by_opening = by_number.filter(|_| told.is_some_and(|told| told.is_opened));
+        let route = by_opening.or(by_commit).or(by_number).or_else(by_branch).or_else(by_squash);
         // A branch that was squashed may still be in the clone.
         let is_squashed = |name: &str| Some(name) == branch && route.is_some_and(|route| route.merged.is_some());
         let own_routes = delivery.commits.iter().filter_map(|commit| routes.route_of(commit));

@@ -7,7 +7,7 @@ use providers::Window;
 use rustc_hash::FxHashSet;
 
 use crate::extract::prose::{description, subject};
-use crate::extract::steps::Step;
+use crate::extract::steps::{Run, Step, TouchKind};
 use crate::extract::test_status::{is_source, is_test_file};
 use crate::extract::{Work, commits};
 use crate::git::{BRANCH_LIFETIME, Commit, Repository};
@@ -25,6 +25,7 @@ const ONE_SITTING: SignedDuration = SignedDuration::from_mins(15);
 const ONE_COMMAND: SignedDuration = SignedDuration::from_mins(1);
 /// How old a commit may be that is amended with the session's edits.
 const MAX_AMENDED_AGE: SignedDuration = SignedDuration::from_hours(24);
+const REWRITES: &[&str] = &["git reset", "git rebase", " --amend"];
 
 #[derive(Default)]
 pub struct Delivery {
@@ -162,6 +163,7 @@ impl Search<'_> {
     fn lost(&self, repository: &Repository, found: &[Commit]) -> Result<Vec<String>, String> {
         // Where a squash took them all, none is missed.
         let mut subjects = if found.iter().all(Commit::is_squash) { Vec::new() } else { claimed(self.work) };
+        subjects.retain(|told| !is_withdrawn(self.work, told));
         subjects.retain(|told| subject::is_telling(told) && !found.iter().any(|commit| commit.subject.contains(told)));
         if !subjects.is_empty() {
             let since = self.work.activity.bounds().and_then(|(began, _)| began.checked_sub(BRANCH_LIFETIME).ok());
@@ -205,6 +207,13 @@ impl Search<'_> {
     }
 }
 
+/// The session itself rewrote its branch after that commit, so it is not missed.
+fn is_withdrawn(work: &Work, subject: &str) -> bool {
+    let makes_it = |run: &Run| run.commits.iter().any(|claim| claim.subject.as_deref() == Some(subject));
+    let mut later = work.steps.iter().rev().filter_map(Step::run).take_while(|run| !makes_it(run));
+    later.any(|run| run.changes_git && REWRITES.iter().any(|rewrite| run.command.contains(rewrite)))
+}
+
 /// A command that waited long for the person's consent is too far from its commit to be a witness of it.
 fn ends_on_its_command(work: &Work, commit: &Commit) -> bool {
     let last = work.steps.last().filter(|step| step.at <= commit.authored && work.ending.unfinished_call.is_some());
@@ -225,8 +234,10 @@ pub fn claimed(work: &Work) -> Vec<&str> {
     subjects
 }
 
+/// What is deleted last is most often a scratch file. If git had it, the file's state shows that.
 fn last_edit(work: &Work) -> Option<Timestamp> {
-    work.steps.iter().rfind(|step| step.touch().is_some()).map(|step| step.at)
+    let touches = || work.steps.iter().filter_map(|step| Some((step.at, step.touch()?)));
+    touches().rfind(|(_, touch)| touch.kind != TouchKind::Deleted).or(touches().next_back()).map(|(at, _)| at)
 }
 
 fn described(repository: &Repository, commit: &Commit) -> Option<String> {

@@ -6,13 +6,17 @@ use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
 use crate::extract::{Work, changes};
+use crate::git::Commit;
 use crate::query::Context;
 use crate::sentences::{ChangedFiles, Headline};
 
 const MAX_TITLE_CHARS: usize = 110;
+const MANY_PULL_REQUESTS: usize = 3;
 const EARLY_REQUESTS: usize = 3;
 /// With this many commits, a session did enough of a pull request to be called after it.
 const MANY_COMMITS: usize = 3;
+/// With this many, the name of the branch says more than any one subject.
+const BRANCH_OF_COMMITS: usize = 6;
 /// With this many, no one subject stands for them, whatever the pull request is called.
 const VERY_MANY_COMMITS: usize = 9;
 
@@ -25,8 +29,12 @@ pub fn of(context: &Context, work: &Work, delivery: &Delivery, aftermath: &After
         _ => None,
     };
     several
+        .or_else(|| several_pull_requests(delivery, aftermath).map(|several| context.say(&several)))
         .or_else(|| review(work, delivery, aftermath, info).map(|review| context.say(&review)))
-        .or_else(|| title(work, delivery, aftermath, &info.title, tasks.first().cloned()))
+        .or_else(|| {
+            let title = title(work, delivery, aftermath, &info.title, tasks.first().cloned())?;
+            Some(part_of(work, delivery, aftermath, &title).map_or(title, |part| context.say(&part)))
+        })
         .or_else(|| by_automated_reply(work).filter(|_| info.automated))
         .or_else(|| changed_files(work, &info.title).map(|files| context.say(&files)))
         .unwrap_or_else(|| info.title.clone())
@@ -40,10 +48,23 @@ fn tasks(work: &Work, aftermath: &Aftermath) -> Vec<String> {
     tasks
 }
 
+/// No one title stands for them.
+fn several_pull_requests(delivery: &Delivery, aftermath: &Aftermath) -> Option<Headline> {
+    let mut numbers: Vec<u32> =
+        delivery.commits.iter().filter_map(|commit| aftermath.own_line(commit).pull_request).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let named: Vec<String> = numbers.iter().map(|number| format!("#{number}")).collect();
+    (named.len() >= MANY_PULL_REQUESTS).then(|| Headline::WorkOn(named.join(", ")))
+}
+
 /// Called after the branch, it would seem to have built what it only read.
 fn review(work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &SessionInfo) -> Option<Headline> {
     let has_delivered = !delivery.commits.is_empty() || !claimed(work).is_empty();
-    if has_delivered || !request::asks_for_a_review(&work.requests.first()?.text) {
+    let is_its_own = aftermath.pull_request_title.is_none()
+        || aftermath.made_most_of_the_pull_request
+        || opened(work).next().is_some();
+    if (has_delivered && is_its_own) || !request::asks_for_a_review(&work.requests.first()?.text) {
         return None;
     }
     let of = match aftermath.pull_request {
@@ -53,6 +74,15 @@ fn review(work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &Sessio
         None => format!("`{}`", info.branch.as_ref().filter(|branch| request::branch_title(branch).is_some())?),
     };
     Some(Headline::Review { of, has_changes: work.steps.iter().any(|step| step.touch().is_some()) })
+}
+
+/// Under a pull request's bare title, a session that added a little would seem to have done it all.
+fn part_of(work: &Work, delivery: &Delivery, aftermath: &Aftermath, title: &str) -> Option<Headline> {
+    let whole = aftermath.pull_request_title.as_deref().filter(|whole| title.starts_with(whole))?;
+    let named_it = claimed(work).contains(&whole)
+        || delivery.commits.iter().any(|commit| commit.subject.eq_ignore_ascii_case(whole));
+    let is_its_own = aftermath.made_most_of_the_pull_request || opened(work).next().is_some() || named_it;
+    Some(Headline::WorkOn(format!("#{} {whole}", aftermath.pull_request.filter(|_| !is_its_own)?)))
 }
 
 fn by_automated_reply(work: &Work) -> Option<String> {
@@ -83,13 +113,20 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
     let has_changes = work.steps.iter().any(|step| step.touch().is_some());
     let is_misnamed = branch_title.as_deref() == Some(name) && !is_asked_for(name);
     let is_vague = has_changes && request::topic_title(name).is_none();
+    let is_in_another = |commit: &&Commit| {
+        aftermath.own_line(commit).pull_request.is_some_and(|number| Some(number) != aftermath.pull_request)
+    };
+    let holds_most = delivery.commits.iter().filter(is_in_another).count() * 2 <= delivery.commits.len();
     let names_its_commits = |title: &&str| {
         let is_related = aftermath.made_most_of_the_pull_request
             || delivery.commits.len() >= VERY_MANY_COMMITS
             || names_main_commit(title)
             || is_asked_for(title);
         // Without a space, it is the name of a branch.
-        delivery.commits.len() >= MANY_COMMITS && is_related && (title.contains(' ') || !title.contains('/'))
+        delivery.commits.len() >= MANY_COMMITS
+            && is_related
+            && holds_most
+            && (title.contains(' ') || !title.contains('/'))
     };
     let candidates = [
         task,
@@ -98,6 +135,7 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
         pull_request_title.filter(|title| delivery.commits.is_empty() && subjects.contains(title)).map(str::to_owned),
         plan,
         pull_request_title.filter(names_its_commits).map(str::to_owned),
+        branch_title.clone().filter(|_| subjects.len() >= BRANCH_OF_COMMITS),
         request::task_title(name).filter(|name| names_main_commit(name)),
         main_subject.map(str::to_owned),
         opening.filter(|_| name.ends_with('…') || is_misnamed).and_then(request::first_sentence).filter(|sentence| {

@@ -4,10 +4,12 @@ mod account;
 mod aftermath;
 mod choice;
 mod delivery;
+mod gist;
 mod headline;
 mod remembered;
 mod repository;
 mod summary;
+mod turns;
 
 use jiff::SignedDuration;
 use providers::{Focus, Order, Window};
@@ -22,7 +24,7 @@ use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::fixes;
 use crate::extract::prose::{self, description, request};
 use crate::extract::requests::distinct;
-use crate::extract::steps::{Diffs, Step};
+use crate::extract::steps::{Diffs, Run, Step};
 use crate::history::{Filter, ProjectFilter, Session};
 use crate::memory::imported;
 use crate::parallel;
@@ -59,6 +61,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let mut info = context.describe_asked(session)?;
     let mut work = context.family_work(session, &Focus::default(), Diffs::BriefAndMarks);
     let project = history.project_of(session);
+    let turns = turns::of(&work);
     let edits = edit_evidence::take_edits(session, &mut work.steps).into_iter().collect();
     let delivery = Delivery::of(context, session, &project, &work, &edits);
     let remembered = Remembered::gather(context, session, &work, reach);
@@ -84,11 +87,16 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     open_errors.retain(|error| ended_on(error) || failures.iter().any(|failed| std::ptr::eq(*failed, error.last)));
     open_errors.order_by_key(|error| error.last.order);
     let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone());
-    let was_on = |branch: &String| work.landmarks.branches.iter().any(|(_, own)| own == branch);
+    let was_on = |branch: &String| {
+        // The store names no branch that was checked out in another worktree.
+        let names_it = |run: &Run| run.changes_git && run.command.split_whitespace().any(|word| word == branch);
+        work.landmarks.branches.iter().any(|(_, own)| own == branch)
+            || work.steps.iter().filter_map(Step::run).any(names_it)
+    };
     info.branch =
         aftermath.branch.clone().filter(was_on).or(last_branch).or(info.branch).filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
-    let description = summary::of(&work, &delivery, info.automated);
+    let description = summary::of(&work, &turns, &delivery, info.automated);
     let plan_made = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
     let plan_made = plan_made.and_then(|successor| context.opening_plan(successor));
     let title = match plan_made.as_deref().and_then(request::plan_title) {
@@ -113,11 +121,6 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     Ok(Handoff {
         description,
         purpose: plan_made.as_deref().or(account::main_plan(&work)).and_then(prose::plan_purpose),
-        largest_change: if context.is_for_a_person() && plan_made.is_none() {
-            account::largest_change(&work)
-        } else {
-            None
-        },
         title,
         committed,
         finished,
@@ -135,6 +138,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
             .filter(|_| delivery.commits.is_empty())
             .map(|commit| aftermath.line(commit)),
         edited_after_commit: repository::edited_after_commit(&project, &work, &delivery, &files),
+        resolved_conflicts: repository::resolved_conflicts(&project, &work),
         pushed_since: open_items::failing(&work, None).iter().any(|step| aftermath.has_pushed(step)),
         is_short: false,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
@@ -142,8 +146,10 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         delivered: titles::delivered(&work, MAX_DELIVERED).map(|delivered| context.say(&delivered)),
         outcome: account::outcome(&work).filter(|outcome| !left_off.contains(outcome)),
         left_off,
+        last_reply: String::new(),
         next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
         left_for_later: account::left_for_later(&work),
+        filed_issues: work.filed_issues.iter().take(MAX_DELIVERED).cloned().collect(),
         plan: work.plan.clone(),
         decisions: remembered.decisions(context),
         dead_ends: remembered.dead_ends(context),

@@ -1,7 +1,7 @@
 //! A session's work held against its repository as it is now.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use providers::{Order, paths};
@@ -11,6 +11,7 @@ use super::delivery::Delivery;
 use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
+use crate::extract::steps::{Step, Touch};
 use crate::git::FileState;
 use crate::history::Project;
 use crate::query::Context;
@@ -69,4 +70,13 @@ pub fn edited_after_commit(project: &Project, work: &Work, delivery: &Delivery, 
     let edited: FxHashSet<&str> = delivery.edited_after(work).map(|path| project.in_folder(path)).collect();
     let is_tracked = |file: &&File| file.change != Net::Deleted && file.state.is_some();
     files.iter().filter(is_tracked).map(|file| file.path.clone()).filter(|path| edited.contains(&**path)).collect()
+}
+
+/// The files from which it took the marks of a merge conflict, each once.
+pub fn resolved_conflicts(project: &Project, work: &Work) -> Vec<String> {
+    let resolves = |touch: &&Touch| {
+        touch.diff.as_deref().is_some_and(|diff| providers::lines(diff).any(|line| line.starts_with("-<<<<<<< ")))
+    };
+    let paths = work.steps.iter().filter_map(Step::touch).filter(resolves).map(|touch| project.in_folder(&touch.path));
+    paths.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }

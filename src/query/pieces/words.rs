@@ -37,6 +37,13 @@ impl Piece<'_> {
             best_subject.clone().filter(|_| main_count == 1),
             // Without a branch, the other commits get lines of their own, and a plan's heading would repeat them.
             plan.clone().filter(|_| plans.len() == 1 && main_count < MANY_SUBJECTS && self.branch.is_some()),
+            // It says in full what the branch's name only hints at.
+            telling
+                .iter()
+                .find(|subject| {
+                    main_count >= MANY_SUBJECTS && branch.as_ref().is_some_and(|name| subject::restates(subject, name))
+                })
+                .map(|subject| (*subject).to_owned()),
             branch.clone().or(self.branch.map(str::to_owned)).filter(|_| main_count >= MANY_SUBJECTS),
             best_subject.clone().filter(|_| main_count > 0),
             plan,

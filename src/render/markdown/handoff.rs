@@ -28,7 +28,6 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.phase, inline(handoff.phase.as_deref().unwrap_or("")));
     page.section(words.purpose, message(handoff.purpose.as_deref().unwrap_or("")));
     page.section(words.description, message(handoff.description.as_deref().unwrap_or("")));
-    page.section(words.largest_change, message(handoff.largest_change.as_deref().unwrap_or("")));
     // Pull requests make one sentence, and the subjects of commits a list.
     let most = |told: &str| if told.contains('#') { 1 } else { usize::MAX };
     let delivered = handoff.delivered.iter().flat_map(|told| told.splitn(most(told), words.semicolon)).map(inline);
@@ -41,9 +40,11 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.not_in_clone, list(&handoff.lost_commits));
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
     page.section(words.left_off, message(&handoff.left_off));
+    page.section(words.last_reply, message(&handoff.last_reply));
     page.section(words.standing, inline(&words.standing(handoff)));
     page.section(words.next_steps, list(&handoff.next_steps));
     page.section(words.left_for_later, list(&handoff.left_for_later));
+    page.section(words.filed_issues, list(&handoff.filed_issues));
     page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));
     page.section(words.decisions, list(&handoff.decisions));
     page.section(words.dead_ends, list(&handoff.dead_ends));

@@ -7,7 +7,8 @@ use providers::{Order, paths};
 
 use super::foreign::one_line;
 use crate::answer::TestResult;
-use crate::answer::handoff::{ChangeState, Handoff};
+use crate::answer::handoff::{ChangeState, File, Handoff};
+use crate::extract::changes::Net;
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, request, shortened, subject};
 use crate::extract::test_status::is_test_file;
@@ -31,7 +32,6 @@ pub fn shorten(handoff: &mut Handoff) {
     shorten_tests(handoff);
     commits::tell_pull_requests_apart(handoff);
     replies::shorten(handoff);
-    replies::tell_the_largest_change(handoff);
     handoff.plan = None;
     // The next steps name them.
     handoff.open_errors.clear();
@@ -62,7 +62,9 @@ pub fn shorten(handoff: &mut Handoff) {
 fn shorten_files(handoff: &mut Handoff) {
     // What git ignores is in no commit.
     let has_repository = handoff.files.iter().any(|file| file.state.is_some());
-    handoff.files.retain(|file| !(file.left_out || handoff.finished && has_repository && file.state.is_none()));
+    let is_no_news =
+        |file: &File| has_repository && file.state.is_none() && (handoff.finished || file.change == Net::Deleted);
+    handoff.files.retain(|file| !file.left_out && !is_no_news(file));
     if handoff.files.iter().any(|file| !paths::is_absolute(&file.path)) {
         handoff.files.retain(|file| !paths::is_absolute(&file.path) || file.state == Some(ChangeState::Uncommitted));
     }
@@ -81,7 +83,8 @@ fn shorten_files(handoff: &mut Handoff) {
 /// Empties the goal and the last request where they add nothing, or would not be understood.
 fn shorten_requests(handoff: &mut Handoff) {
     let brief = |text: &str| prose::capitalized(&prose::excerpt(request::without_lead_in(text), MAX_GOAL_CHARS));
-    let is_unanswered = !matches!(handoff.session.status, Status::Completed | Status::Waiting) && !handoff.finished;
+    let has_replied = matches!(handoff.session.status, Status::Completed | Status::Waiting);
+    let is_unanswered = !has_replied && !handoff.finished;
     let is_a_task =
         handoff.last_request.len() <= MAX_GOAL_CHARS && request::task_title(&handoff.last_request).is_some();
     let has_moved_on = handoff.last_request != handoff.goal;
@@ -101,7 +104,7 @@ fn shorten_requests(handoff: &mut Handoff) {
     // A request is often changed on the way, so any account of the work says more than one that is not put plainly.
     let has_an_account = handoff.description.is_some() || !handoff.commits.is_empty() || handoff.delivered.is_some();
     let is_plain = request::task_title(&goal).is_some() || (goal.len() <= MAX_PLAIN_CHARS && !prose::is_talk(&goal));
-    let has_told_its_changes = !handoff.files.is_empty() && !is_unanswered && !is_settled(handoff);
+    let has_told_its_changes = !handoff.files.is_empty() && has_replied;
     let is_chat = request::is_about_the_session(&goal)
         || request::asks_for_a_review(&goal)
         || ((has_an_account || has_told_its_changes) && !is_plain);
@@ -139,8 +142,14 @@ fn shorten_tests(handoff: &mut Handoff) {
     });
     // A long script is kept only in part, and its tests may not be in that part.
     handoff.tests.take_if(|tests| tests.command.contains("<<") && test_step(&tests.command).is_none());
+    // A command that is cut cannot be run.
+    let is_too_long = |command: &str| without_plumbing(test_step(command).unwrap_or(command)).len() > MAX_COMMAND_CHARS;
+    handoff.tests.take_if(|tests| is_settled && is_too_long(&tests.command));
     let Some(tests) = &mut handoff.tests else { return };
     tests.edited_since.retain(|path| !paths::is_absolute(path));
+    if let Some(wider) = &mut tests.still_failing {
+        *wider = shortened(without_plumbing(wider), MAX_COMMAND_CHARS);
+    }
     // In a line that failed, the tests may not have been reached.
     let is_told_whole = tests.result == TestResult::Failed && !tests.command.contains("<<");
     let command = test_step(&tests.command).filter(|_| !is_told_whole).unwrap_or(&tests.command);

@@ -19,24 +19,19 @@ pub fn tell_the_purpose(handoff: &mut Handoff) {
     }
 }
 
-/// Only where the last small touch would be all that tells of the work. Beside a commit, what has since been altered in
-/// it misleads more than the rest helps.
-pub fn tell_the_largest_change(handoff: &mut Handoff) {
-    let is_told = handoff.description.is_some() || handoff.delivered.is_some() || !handoff.commits.is_empty();
-    let is_needed = !is_told && !handoff.committed && !handoff.left_off.is_empty() && !handoff.files.is_empty();
-    let is_the_last_reply =
-        |told: &String| told.lines().any(|line| !line.is_empty() && handoff.left_off.contains(line));
-    handoff.largest_change = handoff.largest_change.take().filter(|told| is_needed && !is_the_last_reply(told));
-}
-
 /// Work that is committed is told by its description. The last reply is needed only where it was left unfinished.
 pub fn shorten(handoff: &mut Handoff) {
     let folder = format!("{}/", handoff.session.info.project);
     let is_automated = handoff.session.info.automated;
     handoff.outcome = None;
-    let is_overtaken = handoff.finished && handoff.session.status != Status::Completed;
-    if is_told_by_its_commits(handoff) || (is_overtaken && handoff.committed_in.is_some()) {
+    let is_overtaken = match handoff.session.status {
+        Status::Completed => false,
+        Status::Interrupted => handoff.finished,
+        _ => handoff.finished && handoff.committed_in.is_some(),
+    };
+    if is_told_by_its_commits(handoff) || is_overtaken {
         handoff.left_off.clear();
+        handoff.last_request.clear();
         // What is left of a closing offer, or of a record that ends at its commit, is no news.
         handoff.session.status = Status::Completed;
         return;
@@ -60,6 +55,16 @@ pub fn shorten(handoff: &mut Handoff) {
     let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, room));
     handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, room) } else { excerpt };
     tell_the_last_reply_once(handoff);
+    // Under "Left off", an account of finished work would be taken for what is left to do.
+    if handoff.session.status == Status::Completed && handoff.continued_in.is_none() {
+        let reply = std::mem::take(&mut handoff.left_off);
+        if handoff.description.is_none() || outcome::tells_of_work(&reply) {
+            handoff.last_reply = reply;
+        } else {
+            // Without its answer, it would seem to have got none.
+            handoff.last_request.clear();
+        }
+    }
 }
 
 /// The summary may be made of the same reply, or end with a line from it.

@@ -21,7 +21,6 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.optional_field(words.phase, &handoff.phase);
     screen.optional_field(words.purpose, &handoff.purpose);
     screen.optional_field(words.description, &handoff.description);
-    screen.optional_field(words.largest_change, &handoff.largest_change);
     screen.optional_field(words.delivered, &handoff.delivered);
     for (place, commit) in handoff.commits.iter().enumerate() {
         screen.field(if place == 0 { words.commits } else { "" }, Cut, [commit_row(&commit.hash, &commit.message)]);
@@ -32,9 +31,11 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.list_field(words.not_in_clone, &handoff.lost_commits);
     screen.optional_field(words.outcome, &handoff.outcome);
     screen.text_field(words.left_off, &handoff.left_off);
+    screen.text_field(words.last_reply, &handoff.last_reply);
     screen.text_field(words.standing, words.standing(handoff));
     screen.list_field(words.next_steps, &handoff.next_steps);
     screen.list_field(words.left_for_later, &handoff.left_for_later);
+    screen.list_field(words.filed_issues, &handoff.filed_issues);
     screen.gap();
     screen.optional_field(words.plan, &handoff.plan);
     screen.gap();
