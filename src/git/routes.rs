@@ -30,7 +30,7 @@ pub struct Route {
     /// Of those that were made on the branch itself, where a merge tells.
     pub commit_count: usize,
     /// The first that a person made. `None` for a squash, which does not tell.
-    first_commit: Option<Commit>,
+    pub first_commit: Option<Commit>,
 }
 
 impl Route {

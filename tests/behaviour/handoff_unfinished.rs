@@ -167,6 +167,9 @@ fn steps_that_a_person_must_take_are_left_for_later() {
     let repository = shop(&home);
     let mut tax = session(&home, &repository, "s", "main", "09:00");
     write(tax.ask("Charge tax"), &repository, "tax.py");
-    tax.say("The cart charges tax.\n\n**Required setup:**\n1. Register the shop with the tax office");
-    assert_eq!(home.json(&["handoff", "s"])["leftForLater"], json!(["Register the shop with the tax office"]));
+    tax.say("The cart charges tax.\n\n**Required setup:**\n1. Set these:\n   - `TAX_ID`\n   - `TAX_KEY`\n2. Register the shop");
+    assert_eq!(
+        home.json(&["handoff", "s"])["leftForLater"],
+        json!(["Set these: `TAX_ID`, `TAX_KEY`", "Register the shop"])
+    );
 }

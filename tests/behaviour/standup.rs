@@ -375,3 +375,23 @@ fn a_branch_is_called_after_the_commit_that_spells_out_its_name() {
     }
     assert_mentions(note(&home, &[DAY]), &["- Show a gift card's balance on the receipt (on `gift-card-balance`"]);
 }
+
+#[test]
+fn a_pull_request_without_a_title_is_called_after_its_first_commit_if_that_fits_its_branch() {
+    for (opening, title) in
+        [("Sell gift cards at the till", "Sell gift cards at the till"), ("Share a helper", "Gift cards")]
+    {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "gift-cards"]);
+        repository.write("card.py", "balance = 0\n").commit(opening, Clock::at("2026-03-09T09:00:00Z").0);
+        commit(
+            session(&home, &repository, "s", "gift-cards", "09:00").ask("Go"),
+            &repository,
+            "till.py",
+            "Print the balance",
+        );
+        merge(&repository, "gift-cards", 7, "", at("10:00"));
+        assert_mentions(note(&home, &[DAY]), &[&format!("#7 {title}\n")]);
+    }
+}

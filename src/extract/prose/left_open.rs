@@ -16,12 +16,20 @@ pub fn items(reply: &str) -> Vec<String> {
         reply.lines().filter(|line| !line.trim().is_empty()).skip_while(|line| !is_heading(line)).skip(1).peekable();
     let mut items = Vec::new();
     while let Some(line) = below.next_if(|line| outcome::is_list_item(line) || line.starts_with([' ', '\t'])) {
-        if outcome::is_list_item(line) {
-            let item = plain(line);
-            items.extend(
-                sentences(&item).first().map(|first| shortened(first.trim_end_matches([':', '：']), MAX_ITEM_CHARS)),
-            );
+        if !outcome::is_list_item(line) {
+            continue;
         }
+        let mut item = plain(line);
+        // "Add these secrets:" is nothing without the list below it.
+        if item.ends_with([':', '：']) {
+            let parts = std::iter::from_fn(|| {
+                below.next_if(|part| part.starts_with([' ', '\t']) && outcome::is_list_item(part.trim()))
+            });
+            item = format!("{item} {}", parts.map(plain).collect::<Vec<_>>().join(", "));
+        }
+        items.extend(
+            sentences(&item).first().map(|first| shortened(first.trim_end_matches([':', '：']), MAX_ITEM_CHARS)),
+        );
     }
     items.retain(|item| !next::is_delivery(item));
     items.truncate(MAX_ITEMS);

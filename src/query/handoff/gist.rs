@@ -2,6 +2,7 @@
 
 use providers::Order;
 
+use super::delivery::{Delivery, claimed};
 use super::turns::{Turn, has_only_tests};
 use crate::extract::Work;
 use crate::extract::prose::{request, statements, subject};
@@ -22,8 +23,8 @@ struct Candidate {
 }
 
 /// In the order in which they were said.
-pub fn of(work: &Work, turns: &[Turn], subjects: &[&str]) -> Option<String> {
-    let mut candidates = candidates(work, turns, subjects);
+pub fn of(work: &Work, turns: &[Turn], delivery: &Delivery) -> Option<String> {
+    let mut candidates = candidates(work, turns, delivery);
     candidates.order_by(|a, b| b.weight.total_cmp(&a.weight));
     let mut chosen: Vec<Candidate> = Vec::new();
     for candidate in candidates.into_iter().take_while(|candidate| candidate.weight >= MIN_WEIGHT) {
@@ -38,8 +39,10 @@ pub fn of(work: &Work, turns: &[Turn], subjects: &[&str]) -> Option<String> {
     (!lines.is_empty()).then(|| lines.join("\n"))
 }
 
-fn candidates(work: &Work, turns: &[Turn], subjects: &[&str]) -> Vec<Candidate> {
+fn candidates(work: &Work, turns: &[Turn], delivery: &Delivery) -> Vec<Candidate> {
     let branch = work.landmarks.branches.last().and_then(|(_, branch)| request::branch_title(branch));
+    let subjects: Vec<&str> =
+        delivery.commits.iter().map(|commit| commit.subject.as_str()).chain(claimed(work)).collect();
     let topic = format!("{} {}", subjects.join(" "), branch.unwrap_or_default());
     let total: u64 = turns.iter().map(|turn| turn.size).sum();
     let still_counts = |turn: &Turn| turn.size > 0 && turn.size * SHARE_OF_SMALL_TURN >= total && !turn.is_overtaken;

@@ -34,21 +34,25 @@ pub fn of(work: &Work, turns: &[Turn], delivery: &Delivery, is_automated: bool) 
     };
     let of_replies = || match is_automated {
         true => description::of_automated_reply(main_reply(work, turns, subjects.is_empty())?),
-        false => of_replies(work, turns, &subjects),
+        false => of_replies(work, turns, delivery, &subjects),
     };
     of_pull_request()
         .or_else(of_commit)
         .or_else(|| of_replies().filter(|_| explained == 0 || (explained == 1 && subjects.len() <= 1)))
 }
 
-fn of_replies(work: &Work, turns: &[Turn], subjects: &[&str]) -> Option<String> {
-    let reply = main_reply(work, turns, subjects.is_empty()).filter(|_| subjects.len() <= MAX_COMMITS_TOLD_BY_REPLIES);
+/// `subjects` are those that name work.
+fn of_replies(work: &Work, turns: &[Turn], delivery: &Delivery, subjects: &[&str]) -> Option<String> {
+    let is_all_there_is =
+        !delivery.commits.iter().any(|commit| subject::can_be_a_title(&commit.subject)) && subjects.is_empty();
+    let reply = main_reply(work, turns, is_all_there_is).filter(|_| subjects.len() <= MAX_COMMITS_TOLD_BY_REPLIES);
     let whole = reply.and_then(description::of_reply);
-    let is_short = |whole: &String| whole.len() <= MAX_SHORT_REPLY_BYTES && !whole.contains("\n- ");
-    let gist = || gist::of(work, turns, subjects);
+    let gist = || gist::of(work, turns, delivery);
     let are_vague = subjects.len() <= MAX_VAGUE_COMMITS && subjects.iter().all(|told| subject::is_vague(told));
     match whole {
-        Some(whole) if subjects.is_empty() || is_short(&whole) => Some(whole),
+        Some(whole) if is_all_there_is => Some(whole),
+        Some(whole) if !whole.contains("\n- ") && whole.len() <= MAX_SHORT_REPLY_BYTES => Some(whole),
+        Some(whole) if !whole.contains("\n- ") => whole.lines().next().map(str::to_owned),
         // Beside a subject that says it all, a list of files and parts is only more to get wrong.
         Some(whole) => gist().or(are_vague.then_some(whole)),
         None => gist().filter(|_| are_vague),
@@ -67,7 +71,8 @@ fn is_outgrown(work: &Work, opened: &PullRequest) -> bool {
 /// an earlier reply is taken only if nothing else tells of the work.
 fn main_reply<'w>(work: &'w Work, turns: &[Turn], is_all_there_is: bool) -> Option<&'w str> {
     let total: u64 = turns.iter().map(|turn| turn.size).sum();
-    let place = turns.iter().position(|turn| turn.size > 0 && (total - turn.size) * SHARE_OF_OTHER_TURNS <= total)?;
+    let share_of_others = if is_all_there_is { 2 } else { SHARE_OF_OTHER_TURNS };
+    let place = turns.iter().rposition(|turn| turn.size > 0 && (total - turn.size) * share_of_others <= total)?;
     let is_last = turns[place + 1..].iter().all(|later| later.size == 0);
     let reply = work.closings.get(place).filter(|_| is_last || (is_all_there_is && !turns[place].is_overtaken))?;
     // A request may have broken into the turn, and the reply then answers only that.

@@ -44,6 +44,8 @@ pub struct Piece<'a> {
     pub branch: Option<&'a str>,
     /// What git knows of its branch and its merge.
     pub route: Option<&'a Route>,
+    /// The first of its branch, which may be from before the window.
+    pub opening_commit: Option<&'a Commit>,
     /// Oldest first, as are the commits.
     pub stints: Vec<(StintId, &'a Stint)>,
     pub commits: Vec<&'a Authored>,

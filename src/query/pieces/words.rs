@@ -9,6 +9,7 @@ use super::{Member, Piece};
 use crate::extract::changes;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::request::{self, MAX_TITLE_CHARS};
+use crate::extract::prose::subject::Kind;
 use crate::extract::prose::{outcome, plain, shortened, subject};
 use crate::extract::stints::Stint;
 
@@ -32,6 +33,7 @@ impl Piece<'_> {
         let mut whole_members = self.members().into_iter().filter(|member| is_whole(*member));
         let candidates = [
             self.pull_request_title(),
+            self.opening_subject().filter(|_| self.pull_request.is_some()),
             // A pull request is more than the commits of this window.
             branch.clone().filter(|_| self.pull_request.is_some() && self.route.is_some()),
             best_subject.clone().filter(|_| main_count == 1),
@@ -127,6 +129,14 @@ impl Piece<'_> {
 
     fn each_stint(&self) -> impl Iterator<Item = &Stint> {
         self.stints.iter().map(|(_, stint)| *stint)
+    }
+
+    /// A branch's first commit often says in full what its name only hints at.
+    fn opening_subject(&self) -> Option<String> {
+        let name = self.branch?.rsplit('/').next()?.replace(['-', '_'], " ");
+        let opening = &self.opening_commit?.subject;
+        (subject::names_work(opening) && subject::kind(opening) < Kind::Upkeep && subject::overlap(opening, &name))
+            .then(|| opening.clone())
     }
 
     /// A forge makes a title from the branch's name where the person gives none, and that says no more than the name.
