@@ -38,7 +38,7 @@ pub struct Handoff {
     /// Where it has no commit of its own, the one that took its edits in with other work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub committed_in: Option<Commit>,
-    /// Where it has commits of its own, a later one that took its last edits in with other work.
+    /// Where it has commits of its own, another that took its last edit or one of its files in with other work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rest_committed_in: Option<Commit>,
     /// The files that it edited after its last commit, if no commit was found to hold those edits.

@@ -46,7 +46,7 @@ pub enum Answer {
     Search(search::Matches),
     Collect(sessions::Collection),
     Show(session::Overview),
-    Summary(session::Summary),
+    Summary(Box<session::Summary>),
     Changes(session::ChangedFiles),
     Requests(session::Requests),
     Todos(session::Todos),

@@ -50,7 +50,8 @@ pub fn answer(context: &Context) -> Result<Draft, String> {
         cost: Cost::from(&spend),
         unpriced: shapes::unpriced(&spend),
     };
-    let draft = Draft::new(Answer::Summary(summary)).hint_if(!session.has_results(), || Empty::ResultsNotStored);
+    let draft =
+        Draft::new(Answer::Summary(Box::new(summary))).hint_if(!session.has_results(), || Empty::ResultsNotStored);
     Ok(draft.hint_if(work.activity.bounds().is_none(), || Empty::Summary))
 }
 

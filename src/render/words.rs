@@ -99,8 +99,8 @@ words! {
     pushed_since: "Its own push failed; a remote has the commits now.", "会话自己的推送失败了；这些提交现已在远程仓库中。";
     edited_after_commit: "After its last commit it edited {}.", "最后一次提交之后又改动了 {}。";
     commits_are_merged: "What it committed is merged.", "已提交的部分已合并。";
-    resolved_conflicts: "It resolved merge conflicts in {}.", "解决了 {} 中的合并冲突。";
-    rest_committed: "Its last edits went in with other work, in `{}`.", "最后的改动已随其他工作一起提交于 `{}`。";
+    resolved_conflicts: "It resolved conflicts in {}.", "解决了 {} 中的冲突。";
+    rest_committed: "Some of its edits went in with other work, in `{}`.", "部分改动已随其他工作一起提交于 `{}`。";
     no_commit: "The session itself made no commit.", "会话本身没有提交。";
     purpose: "Background", "背景";
     filed_issues: "Issues filed", "新建的 issue";

@@ -245,3 +245,52 @@ fn lines_that_the_session_itself_rewrote_do_not_count_against_it() {
     repository.write("tax.py", second).commit("Charge tax", at("10:00"));
     assert_like(&home.json(&["handoff", "s"]), json!({"committed": true, "commits": [{"message": "Charge tax"}]}));
 }
+
+#[test]
+fn a_subject_that_ends_in_an_issues_number_is_no_squash() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "empty-cart"]);
+    let mut cart = session(&home, &repository, "s", "empty-cart", "09:00");
+    commit(cart.ask("Go"), &repository, "cart.py", "Allow an empty cart (#3)");
+    crate::handoff_note::open_pull_request(&mut cart, 7, "Allow an empty cart", "It costs nothing.");
+    assert_mentions(short(&home), &[&format!("`{}` Allow an empty cart (#3)", &repository.head()[..7])]);
+}
+
+#[test]
+fn a_file_that_went_into_another_commit_is_still_the_sessions_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(tax.ask("Charge tax"), &repository, "rate.py");
+    repository.write("fees.py", "fee = 5\n").write("post.py", "fee = 5\n").commit("Rework the postage", at("09:05"));
+    let swept = repository.head()[..7].to_owned();
+    commit(tax.at("2026-03-10T09:10:00Z"), &repository, "tax.py", "Charge tax");
+    assert_mentions(short(&home), &[&format!("Some of its edits went in with other work, in `{swept}`."), "`rate.py`"]);
+}
+
+#[test]
+fn work_that_got_its_branch_after_the_session_is_handed_over_on_that_branch() {
+    let home = Home::new();
+    let repository = shop(&home);
+    write(session(&home, &repository, "s", "main", "09:00").ask("Charge tax"), &repository, "tax.py");
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    repository.commit("Charge tax", at("10:00"));
+    assert_mentions(short(&home), &["shop · tax · claude"]);
+}
+
+#[test]
+fn a_long_list_of_commits_keeps_the_one_that_names_the_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Go");
+    for step in 0..16 {
+        let subject = if step == 11 { "Charge tax".to_owned() } else { format!("Exempt product{step}") };
+        if step == 11 {
+            write(&mut tax, &repository, "rate.py");
+        }
+        commit(&mut tax, &repository, &format!("part{step}.py"), &subject);
+    }
+    assert_mentions(short(&home), &["# Handoff: Charge tax\n", "` Charge tax\n", "more\n"]);
+}

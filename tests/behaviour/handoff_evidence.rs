@@ -107,7 +107,7 @@ fn conflicts_that_it_resolved_are_named() {
     );
     merging.edit("cart.py", "total = 0", "total = 1").say("Both sides are in.");
     assert_eq!(home.json(&["handoff", "s"])["resolvedConflicts"], json!(["tax.py"]));
-    assert_mentions(short(&home), &["It resolved merge conflicts in `tax.py`. "]);
+    assert_mentions(short(&home), &["It resolved conflicts in `tax.py`. "]);
 }
 
 #[test]
@@ -151,4 +151,34 @@ fn work_in_another_worktree_is_handed_over_on_its_branch() {
     write(tax.ask("Charge tax").run("git worktree add ../tax -b tax", "", 0), &repository, "tax.py");
     repository.commit("Charge tax", at("10:00"));
     assert_eq!(home.json(&["handoff", "s"])["session"]["branch"], "tax");
+}
+
+#[test]
+fn a_commit_that_a_reply_names_is_its_subagents_unless_another_session_made_it() {
+    for is_anothers in [false, true] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut leading = session(&home, &repository, "s", "main", "09:00");
+        leading.ask("Have a helper do the tax");
+        if is_anothers {
+            commit(
+                session(&home, &repository, "other", "main", "09:10").ask("Go"),
+                &repository,
+                "tax.py",
+                "Charge tax",
+            );
+        } else {
+            repository.write("tax.py", "rate = 19\n").commit("Charge tax", at("09:10"));
+        }
+        leading.at(&format!("{DAY}T09:20:00Z")).say(&format!("It is in `{}`.", &repository.head()[..7]));
+        assert_eq!(home.json(&["handoff", "s"])["commits"] == json!([]), is_anothers);
+    }
+}
+
+#[test]
+fn a_finding_keeps_the_line_that_it_links_to() {
+    let home = Home::new();
+    let reply = "The rate is stale in [tax.py](/work/shop/tax.py:12), as [the guide](https://example.com:8080) warns.";
+    session(&home, &shop(&home), "s", "main", "09:00").ask("Look for faults in the tax").say(reply);
+    assert_mentions(short(&home), &["stale in tax.py:12, as the guide warns."]);
 }

@@ -158,7 +158,7 @@ fn the_commit_that_took_in_the_last_edits_is_named() {
     write(&mut tax, &repository, "round.py");
     repository.write("x.py", "x\n").write("y.py", "y\n").commit("Paint the banner", at("10:00"));
     assert_like(&home.json(&["handoff", "s"]), json!({"restCommittedIn": {"message": "Paint the banner"}}));
-    assert_mentions(short(&home), &["Its last edits went in with other work"]);
+    assert_mentions(short(&home), &["Some of its edits went in with other work"]);
 }
 
 #[test]

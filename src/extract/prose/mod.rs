@@ -39,7 +39,7 @@ fn pattern(source: &str) -> Regex {
 
 /// One line of Markdown as plain words. Code keeps its backticks; an address or a full path becomes its name.
 pub fn plain(line: &str) -> String {
-    static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]*)\]\([^)]*\)"));
+    static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]*)\]\(([^)]*)\)"));
     static NUMBERED_PAGE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"https?://[^ ]+/(?:pull|issues|merge_requests)/([0-9]+)(?:[/#?][^ ]*)?"));
     static FULL_PATH: LazyLock<Regex> =
@@ -48,7 +48,7 @@ pub fn plain(line: &str) -> String {
         |(place, part): (usize, &str)| if place % 2 == 0 { part.replace("**", "") } else { part.to_owned() };
     let mut line = without_marker(line).split('`').enumerate().map(outside_code).collect::<Vec<_>>().join("`");
     if line.contains('/') || line.contains(['\\', '[']) {
-        line = LINK.replace_all(&line, "$1").into_owned();
+        line = LINK.replace_all(&line, link_text).into_owned();
         line = NUMBERED_PAGE.replace_all(&line, "#$1").into_owned();
         let name = |found: &Captures| match found.extract().1 {
             _ if is_named_by_all_of_it(&found[0]) => found[0].to_owned(),
@@ -59,6 +59,17 @@ pub fn plain(line: &str) -> String {
         line = FULL_PATH.replace_all(&line, name).into_owned();
     }
     line.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A link to a line of a file keeps its number, without which a finding cannot be found.
+fn link_text(link: &Captures) -> String {
+    let [text, target] = link.extract().1;
+    match target.rsplit_once(':').or(target.rsplit_once("#L")) {
+        Some((file, line)) if !text.is_empty() && file.ends_with(text) && line.parse::<u32>().is_ok() => {
+            format!("{text}:{line}")
+        }
+        _ => text.to_owned(),
+    }
 }
 
 /// A server's route, such as `/api/carts/:id`, or where a program keeps its settings.

@@ -25,6 +25,7 @@ const ONE_SITTING: SignedDuration = SignedDuration::from_mins(15);
 const ONE_COMMAND: SignedDuration = SignedDuration::from_mins(1);
 /// How old a commit may be that is amended with the session's edits.
 const MAX_AMENDED_AGE: SignedDuration = SignedDuration::from_hours(24);
+const SHORT_HASH_CHARS: usize = 7;
 const REWRITES: &[&str] = &["git reset", "git rebase", " --amend"];
 
 #[derive(Default)]
@@ -35,11 +36,11 @@ pub struct Delivery {
     pub main_subject: Option<String>,
     /// What each commit's message says of it. Empty where the commits are many.
     pub descriptions: Vec<Option<String>>,
-    /// What those commits changed.
+    /// What those commits changed, and the one that took the rest.
     pub files: FxHashSet<String>,
     /// The last commit that took its edits in with other work.
     pub swept_into: Option<Commit>,
-    /// `swept_into` came after its own commits, and holds its last edit.
+    /// `swept_into` holds what its own commits lack: its last edit, or one of its files.
     pub is_rest_swept: bool,
     /// The subjects that its commands committed, and that no commit in the repository has.
     pub lost: Vec<String>,
@@ -104,7 +105,7 @@ impl Search<'_> {
         let mut not_yet_committed = self.touched.clone();
         let mut all_committed: Option<Timestamp> = None;
         for (place, Authored { commit, author }) in candidates.into_iter().enumerate() {
-            let is_by_its_command = author.is_some() || ends_on_its_command(work, &commit);
+            let is_by_its_command = author.is_some() || ends_on_its_command(work, &commit) || self.reports(&commit);
             let is_too_late = all_committed.is_some_and(|at| commit.authored.duration_since(at) > ONE_SITTING);
             let is_in_reach = place < MAX_COMMITS_OPENED
                 && committer.as_ref().is_none_or(|name| *name == commit.author)
@@ -142,18 +143,23 @@ impl Search<'_> {
         let has_little = |commit: &mut Commit| !self.edits.are_mostly_in(context, project, repository, commit);
         let was_dropped = own.is_empty() && swept_into.take_if(has_little).is_some();
         let is_complete = has_last_commit && !was_dropped;
+        let mut files: FxHashSet<String> = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
+        let swept_files = swept_into.as_ref().and_then(|swept| repository.files(&swept.hash).ok()).unwrap_or_default();
         let is_rest_swept = swept_into.as_ref().zip(own.last()).is_some_and(|(swept, last_own)| {
             let since = last_own.commit.authored;
-            Some(since) < last_edit
-                && since < swept.authored
-                && self.edits.is_last_in(context, project, repository, swept)
+            let has_other_files =
+                swept_files.iter().any(|file| self.touched.contains(file.as_str()) && !files.contains(file));
+            has_other_files
+                || (Some(since) < last_edit
+                    && since < swept.authored
+                    && self.edits.is_last_in(context, project, repository, swept))
         });
+        files.extend(swept_files.into_iter().filter(|_| is_rest_swept));
         // What it committed before its first edit was left over from earlier work.
         let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
         let main_subject = main_subject(&own[leftovers..]).or_else(|| main_subject(&own));
         let few = own.iter().filter(|_| own.len() <= MAX_BODIES_READ);
         let descriptions = few.map(|holder| described(repository, &holder.commit)).collect();
-        let files = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
         let commits: Vec<Commit> = own.into_iter().map(|holder| holder.commit).collect();
         let lost = self.lost(repository, &commits)?;
         Ok(Delivery { commits, main_subject, descriptions, files, swept_into, is_rest_swept, lost, is_complete })
@@ -191,19 +197,29 @@ impl Search<'_> {
         Ok(Witnesses::of(self.context, self.session, &self.work.steps).attribute(all, &self.project.root))
     }
 
+    /// A subagent's transcript may be gone, while the reply to that turn names the commit that it made.
+    fn reports(&self, commit: &Commit) -> bool {
+        let work = self.work;
+        let reply = work.closings.iter().find(|reply| reply.at >= commit.authored);
+        let asked = reply.and_then(|reply| work.requests.iter().rfind(|asked| asked.at < reply.at));
+        asked.is_some_and(|asked| asked.at <= commit.authored)
+            && reply.zip(commit.hash.get(..SHORT_HASH_CHARS)).is_some_and(|(reply, hash)| reply.text.contains(hash))
+            && !self.is_by_another_session(commit)
+    }
+
     /// A commit by hand may only have swept the edits up with other work. One by another session nearly always has,
     /// unless it is the first to hold them.
     fn is_about_its_work(&self, Holder { commit, files }: &Holder, is_first: bool) -> bool {
         let own_files = files.iter().filter(|file| self.touched.contains(file.as_str())).count();
-        let is_by_another_session = || {
-            let moment = Window { since: Some(commit.authored), until: Some(commit.authored) };
-            Witnesses::find(self.context, moment).attribute(vec![commit.clone()], &self.project.root)[0]
-                .author
-                .is_some()
-        };
         let (has_its_words, has_its_files) =
             (subject::repeats(&commit.subject, &self.said), own_files * 2 > files.len());
-        (is_first && has_its_words && has_its_files) || ((has_its_words || has_its_files) && !is_by_another_session())
+        (is_first && has_its_words && has_its_files)
+            || ((has_its_words || has_its_files) && !self.is_by_another_session(commit))
+    }
+
+    fn is_by_another_session(&self, commit: &Commit) -> bool {
+        let moment = Window { since: Some(commit.authored), until: Some(commit.authored) };
+        Witnesses::find(self.context, moment).attribute(vec![commit.clone()], &self.project.root)[0].author.is_some()
     }
 }
 

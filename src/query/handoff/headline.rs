@@ -5,7 +5,7 @@ use super::delivery::{Delivery, claimed};
 use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
-use crate::extract::{Work, changes};
+use crate::extract::{Said, Work, changes};
 use crate::git::Commit;
 use crate::query::Context;
 use crate::sentences::{ChangedFiles, Headline};
@@ -86,8 +86,11 @@ fn part_of(work: &Work, delivery: &Delivery, aftermath: &Aftermath, title: &str)
 }
 
 fn by_automated_reply(work: &Work) -> Option<String> {
-    let told = description::of_automated_reply(&work.closings.last()?.text)?;
-    Some(shortened(told.trim_end_matches('.'), MAX_TITLE_CHARS)).filter(|title| !title.ends_with('…'))
+    let title = |reply: &Said| {
+        let told = description::of_automated_reply(&reply.text)?;
+        Some(shortened(told.trim_end_matches('.'), MAX_TITLE_CHARS)).filter(|title| !title.ends_with('…'))
+    };
+    work.closings.iter().rev().find_map(title)
 }
 
 fn branch_title(work: &Work) -> Option<String> {
@@ -138,9 +141,12 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
         branch_title.clone().filter(|_| subjects.len() >= BRANCH_OF_COMMITS),
         request::task_title(name).filter(|name| names_main_commit(name)),
         main_subject.map(str::to_owned),
-        opening.filter(|_| name.ends_with('…') || is_misnamed).and_then(request::first_sentence).filter(|sentence| {
-            sentence.chars().count() <= MAX_TITLE_CHARS && (!has_changes || request::stands_alone(sentence))
-        }),
+        opening
+            .filter(|text| !request::is_template(text) && (name.ends_with('…') || is_misnamed))
+            .and_then(request::first_sentence)
+            .filter(|sentence| {
+                sentence.chars().count() <= MAX_TITLE_CHARS && (!has_changes || request::stands_alone(sentence))
+            }),
         pull_request_title.map(str::to_owned).or(branch_title).filter(|_| is_vague || (is_misnamed && has_changes)),
     ];
     candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_TITLE_CHARS))

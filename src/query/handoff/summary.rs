@@ -16,7 +16,6 @@ const MAX_COMMITS_TOLD_BY_REPLIES: usize = 1;
 /// A reply tells only of its own turn, so the others may have made no more than one part in this many of the changes.
 const SHARE_OF_OTHER_TURNS: u64 = 3;
 const MAX_VAGUE_COMMITS: usize = 4;
-const MAX_SHORT_REPLY_BYTES: usize = 520;
 
 /// Pull requests and commits are written for those who were not there, so their words come before a reply's.
 pub fn of(work: &Work, turns: &[Turn], delivery: &Delivery, is_automated: bool) -> Option<String> {
@@ -50,9 +49,7 @@ fn of_replies(work: &Work, turns: &[Turn], delivery: &Delivery, subjects: &[&str
     let gist = || gist::of(work, turns, delivery);
     let are_vague = subjects.len() <= MAX_VAGUE_COMMITS && subjects.iter().all(|told| subject::is_vague(told));
     match whole {
-        Some(whole) if is_all_there_is => Some(whole),
-        Some(whole) if !whole.contains("\n- ") && whole.len() <= MAX_SHORT_REPLY_BYTES => Some(whole),
-        Some(whole) if !whole.contains("\n- ") => whole.lines().next().map(str::to_owned),
+        Some(whole) if is_all_there_is || !whole.contains("\n- ") => Some(whole),
         // Beside a subject that says it all, a list of files and parts is only more to get wrong.
         Some(whole) => gist().or(are_vague.then_some(whole)),
         None => gist().filter(|_| are_vague),

@@ -165,7 +165,8 @@ impl Describer<'_> {
         let is_a_trial = piece.branch.is_some()
             && (piece.pull_request.is_none() || says_nothing)
             && piece.commit_sizes == [0]
-            && piece.activity(self.members).minutes() < MIN_SIDE_MINUTES;
+            && piece.activity(self.members).minutes()
+                < if says_nothing { MIN_UNNAMED_MINUTES } else { MIN_SIDE_MINUTES };
         match standing.state(piece) {
             PieceState::InProgress => is_on_the_side && is_little,
             PieceState::Committed if is_a_trial => true,

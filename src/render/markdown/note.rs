@@ -242,7 +242,7 @@ impl<'r> Note<'r> {
             piece.state != PieceState::Committed || !is_told_elsewhere
         });
         // A count of small changes alone tells the reader nothing.
-        if rest.iter().all(|piece| piece.minor && piece.pull_request.is_none()) {
+        if rest.iter().all(|piece| piece.minor && (piece.pull_request.is_none() || piece.state != PieceState::Merged)) {
             rest.clear();
         }
         let line = |piece: &&Piece| {

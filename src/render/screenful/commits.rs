@@ -16,19 +16,21 @@ pub fn shorten(handoff: &mut Handoff) {
         let is_its_squash = squash_mark.as_ref().is_some_and(|mark| later.message.ends_with(mark));
         !is_its_squash && !own.iter().chain(&handoff.committed_in).any(|commit| commit.hash == later.hash)
     });
-    let is_told_squash = |subject: &str| {
+    let is_told = |subject: &str| {
         let title = subject.rsplit_once(" (#").map(|(title, _)| title);
         title.zip(handoff.delivered.as_ref()).is_some_and(|(title, delivered)| delivered.contains(title))
     };
-    own.retain(|commit| !is_told_squash(&commit.message));
+    own.retain(|commit| !(is_squash(commit) && is_told(&commit.message)));
     // Some tools commit with the person's request for a subject.
     if handoff.delivered.is_some() || own.iter().any(|commit| subject::is_telling(&commit.message)) {
         own.retain(|commit| !prose::is_talk(&commit.message) && !subject::is_generated(&commit.message));
     }
+    own.retain(|commit| handoff.left_off.is_empty() || !subject::is_generated(&commit.message));
     let count = own.len();
     if own.len() > MAX_COMMITS {
         let subjects: Vec<&str> = own.iter().map(|commit| commit.message.as_str()).collect();
-        let kept = subject::selection(&subjects, MAX_COMMITS - 2);
+        let mut kept = subject::selection(&subjects, MAX_COMMITS - 2);
+        kept.extend(subjects.iter().position(|subject| *subject == handoff.title));
         let mut places = 0..;
         own.retain(|_| places.next().is_some_and(|place| kept.contains(&place)));
     }
@@ -39,9 +41,14 @@ pub fn shorten(handoff: &mut Handoff) {
     handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
 }
 
+/// A number at the end of a subject may also be an issue's.
+fn is_squash(commit: &Commit) -> bool {
+    commit.pull_request.is_some_and(|number| commit.message.ends_with(&format!("(#{number})")))
+}
+
 /// What its commands committed adds nothing to the list from git, unless a squash took it all.
 fn drop_what_git_lists(handoff: &mut Handoff) {
-    let is_squashed = handoff.commits.iter().all(|commit| commit.message.contains(" (#"));
+    let is_squashed = handoff.commits.iter().all(is_squash);
     handoff.delivered.take_if(|delivered| !is_squashed && !delivered.contains('#'));
 }
 

@@ -27,6 +27,11 @@ pub fn shorten(handoff: &mut Handoff) {
     handoff.is_short = true;
     shorten_requests(handoff);
     handoff.session.info.title.clone_from(&handoff.title);
+    // Whoever carries on needs the branch that has the work, which may have been cut after the session.
+    let was_on_none = matches!(handoff.session.info.branch.as_deref(), None | Some("main" | "master"));
+    if was_on_none && handoff.unmerged_branch.is_some() {
+        handoff.session.info.branch.clone_from(&handoff.unmerged_branch);
+    }
     commits::shorten(handoff);
     replies::tell_the_purpose(handoff);
     shorten_tests(handoff);
