@@ -13,7 +13,7 @@ const MAX_TITLE_CHARS: usize = 200;
 /// How the names of the trackers' MCP tools end.
 const TOOL_ENDINGS: &[&str] = &["create_issue", "createJiraIssue"];
 
-/// "#67 Follow redirects as git does", or with a tracker's key such as `SHOP-12`.
+/// "#12 Totals are a cent short", or with a tracker's key such as `SHOP-12`.
 pub fn filed_by(call: &Call, redactor: Redactor) -> Option<String> {
     static NAME: LazyLock<Regex> = LazyLock::new(|| {
         Regex::new(r#"^https://\S+/issues/([0-9]+)|"(?:html_)?url": ?"[^"]+/issues/([0-9]+)"|"(?:identifier|key)": ?"([A-Z][A-Z0-9]*-[0-9]+)""#)

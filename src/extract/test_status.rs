@@ -50,11 +50,12 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
 
 /// The last run that failed after the last edit, if it ran all that `passed` did and more.
 fn wider_failure<'s>(before: &[&'s Step], passed: &Run) -> Option<&'s str> {
-    let mut on_the_same_code = before
-        .iter()
-        .rev()
-        .take_while(|step| !step.touch().is_some_and(|touch| is_source(&touch.path)))
-        .filter_map(|step| step.run());
+    // A stash or a checkout changes the code too.
+    let changes_code = |step: &Step| {
+        step.touch().is_some_and(|touch| is_source(&touch.path))
+            || step.run().is_some_and(|run| run.changes_git && run.stage != Some(Stage::Commit))
+    };
+    let mut on_the_same_code = before.iter().rev().take_while(|step| !changes_code(step)).filter_map(|step| step.run());
     let covers = |first: &Run, second: &Run| first.key.clears(&second.key, Some(shell::Stage::Test));
     let wider =
         on_the_same_code.find(|run| run.stage == Some(Stage::Test) && covers(run, passed) && !covers(passed, run))?;

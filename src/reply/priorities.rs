@@ -80,6 +80,7 @@ const EXACT: &[&str] = &[
     "files",
     "editedSince",
     "editedAfterCommit",
+    "resolvedConflicts",
     "relatedFile",
 ];
 

@@ -72,17 +72,19 @@ fn a_commit_in_a_scratch_repository_does_not_commit_the_work() {
 
 #[test]
 fn a_narrow_pass_does_not_hide_that_the_whole_suite_failed() {
-    for is_fixed in [false, true] {
+    for between in ["nothing", "an edit", "git stash pop"] {
         let home = Home::new();
         let repository = shop(&home);
         let mut tax = session(&home, &repository, "s", "main", "09:00");
         tax.ask("Charge tax").run("pytest", ASSERTION, 1);
-        if is_fixed {
-            write(&mut tax, &repository, "rate.py");
+        match between {
+            "nothing" => {}
+            "an edit" => write(&mut tax, &repository, "rate.py"),
+            command => _ = tax.run(command, "", 0),
         }
         tax.run("pytest tests/test_tax.py", "3 passed in 0.1s", 0).say("The tax is right.");
-        assert_eq!(home.json(&["handoff", "s"])["tests"].get("stillFailing").is_none(), is_fixed);
-        assert_eq!(short(&home).contains("; `pytest` failed on the same code"), !is_fixed);
+        assert_eq!(home.json(&["handoff", "s"])["tests"]["stillFailing"] == "pytest", between == "nothing");
+        assert_eq!(short(&home).contains("; `pytest` failed on the same code"), between == "nothing");
     }
 }
 

@@ -120,3 +120,10 @@ fn a_file_that_was_deleted_again_is_not_told_as_the_work() {
     notes.ask("Delete that file").run("rm coupons.md", "", 0).say("It is gone.");
     assert_lacks(short(&home), &["Created"]);
 }
+
+#[test]
+fn replies_in_chinese_are_read_too() {
+    let (expiry, rounding) = ("优惠券现在三十天后过期。", "折扣改为按分四舍五入。");
+    let story = |coupons: &mut Claude| two_turns(coupons, &format!("{expiry}测试现在全部通过。"), rounding);
+    assert_eq!(summary("Better coupon handling", story), format!("- {expiry}\n- {rounding}"));
+}

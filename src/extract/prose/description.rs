@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{capitalized, excerpt, fitting, next, outcome, pattern, plain, sentences, without_openings, words};
+use super::{
+    capitalized, excerpt, fitting, has_opening, next, outcome, pattern, plain, sentences, without_openings, words,
+};
 use crate::shell::is_among;
 use crate::text::is_ideograph;
 
@@ -24,7 +26,7 @@ const CHECKS: &[&str] =
     &["Verification:", "I verified ", "I also verified ", "Let me know ", "Everything's green", "All green"];
 const CHECKLIST_HEADINGS: &str = "verification|verified|test results";
 const CHORE_ITEMS: &str = "added import|added imports|all tests pass|all tests passing";
-const EMPTY_OPENINGS: &str = "summary:|the fix is simple:|i've successfully|i have successfully|successfully";
+const EMPTY_OPENINGS: &str = "summary:|i've successfully|i have successfully|successfully";
 const GOOD_NEWS: &str = "clean complete done fixed green pass passed passes passing resolved updated";
 const QUALIFIERS: &str = "but except fail failed failing fails no none not only some still yet";
 /// A reply tells how git stood then.
@@ -90,21 +92,17 @@ pub fn of_reply(reply: &str) -> Option<String> {
     let first =
         paragraphs.iter().take(MAX_PARAGRAPHS_BEFORE_CHANGE).position(|paragraph| tells_of_a_change(paragraph))?;
     paragraphs.drain(..first);
-    let is_advice = |paragraph: &&str| without_openings(paragraph, ADVICE_OPENINGS).len() < paragraph.trim().len();
+    let is_advice = |paragraph: &&str| has_opening(paragraph, ADVICE_OPENINGS);
     paragraphs.truncate(paragraphs.iter().position(is_advice).unwrap_or(usize::MAX));
     let told = excerpt(&paragraphs.join("\n\n"), MAX_CHARS);
-    Some(capitalized(without_openings(&told, EMPTY_OPENINGS))).filter(|told| outcome::tells_of_work(told))
+    Some(capitalized(without_openings(&told, EMPTY_OPENINGS).trim_start())).filter(|told| outcome::tells_of_work(told))
 }
 
 /// Without the numbers of lines, which soon shift, the items on imports and passed checks, and the closing checklist.
 fn without_bookkeeping(reply: &str) -> String {
     static LINE_NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(r" \(~?lines? ~?[0-9][-0-9, ]*\)"));
-    let opens_with = |line: &str, openings| {
-        let text = plain(line);
-        without_openings(&text, openings).len() < text.len()
-    };
-    let opens_the_checklist = |line: &&str| opens_with(line, CHECKLIST_HEADINGS) && words(line).count() <= 2;
-    let is_a_chore = |line: &&str| outcome::is_list_item(line) && opens_with(line, CHORE_ITEMS);
+    let opens_the_checklist = |line: &&str| has_opening(&plain(line), CHECKLIST_HEADINGS) && words(line).count() <= 2;
+    let is_a_chore = |line: &&str| outcome::is_list_item(line) && has_opening(&plain(line), CHORE_ITEMS);
     let told: Vec<&str> =
         reply.lines().take_while(|line| !opens_the_checklist(line)).filter(|line| !is_a_chore(line)).collect();
     LINE_NUMBERS.replace_all(&told.join("\n"), "").into_owned()

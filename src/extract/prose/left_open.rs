@@ -20,7 +20,7 @@ pub fn items(reply: &str) -> Vec<String> {
             continue;
         }
         let mut item = plain(line);
-        // "Add these secrets:" is nothing without the list below it.
+        // "Set these:" is nothing without the list below it.
         if item.ends_with([':', '：']) {
             let parts = std::iter::from_fn(|| {
                 below.next_if(|part| part.starts_with([' ', '\t']) && outcome::is_list_item(part.trim()))

@@ -191,6 +191,10 @@ fn without_openings<'t>(text: &'t str, openings: &str) -> &'t str {
     }
 }
 
+fn has_opening(text: &str, openings: &str) -> bool {
+    without_openings(text, openings).len() < text.trim().len()
+}
+
 /// With a capital, unless it opens with an identifier.
 pub fn capitalized(text: &str) -> String {
     let first_word = text.split(' ').next().unwrap_or("");

@@ -4,8 +4,9 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{capitalized, has_content_words, outcome, pattern, plain, sentences, without_openings, words};
+use super::{capitalized, has_content_words, has_opening, outcome, pattern, plain, sentences, without_openings, words};
 use crate::shell::is_among;
+use crate::text::is_ideograph;
 
 const MAX_LINES_READ: usize = 200;
 const MIN_WORDS: usize = 7;
@@ -21,7 +22,6 @@ const CHAT_WORDS: &str = "you your you're you'll me my i let should would could 
 const LEANING_WORDS: &str = "this it it's its that these those both they also but so if all no yes and then since for";
 /// After a verb, one of these shows that the thing was named in a heading.
 const MISSING_OBJECTS: &str = "to by from with it them this";
-const POINTERS: &[&str] = &[" this ", " it reads", "the refactoring"];
 const CAUSE_LABELS: &str = "root cause|problem|the problem|the bug|the issue";
 const CAUSE_SENTENCES: &str = "the root cause was|the problem was|the bug was|the issue was";
 /// A label that adds nothing to its sentence.
@@ -29,7 +29,11 @@ const EMPTY_LABELS: &str =
     "fix|the fix|bug fix|solution|result|after|now|change|changes|changed behavior|new behavior|key change";
 const PAST_LABELS: &str = "before|previously|old|was";
 const SIDE_WORDS: &str = "test tests import imports comment comments lint linter nolint documentation docs";
-const REASONS: &[&str] = &["instead of", "so that", ", so ", " so both", "rather than", "because", "when ", " where "];
+const REASONS: &[&str] = &["instead of", " so ", "rather than", "because", "when ", " where "];
+const CHINESE_CHANGES: &[&str] = &["现在", "不再", "改为", "改成", "新增", "添加了", "修复了", "删除了"];
+const CHINESE_CHAT: &[&str] = &["你", "您", "通过", "提交", "如下"];
+/// Its words are not weighed, so it counts as much as a change with its reason.
+const CHINESE_WEIGHT: i32 = 3;
 
 pub struct Statement {
     pub text: String,
@@ -67,8 +71,11 @@ pub fn of_reply(reply: &str) -> Vec<Statement> {
         }
         let depth = i32::from(outcome::is_list_item(line)) + i32::from(raw.starts_with([' ', '\t']));
         for (count, sentence) in sentences(&text).into_iter().enumerate() {
-            let label = if count == 0 || opens_with(&label, PAST_LABELS) { &label } else { "" };
-            found.extend(statement(sentence, Place { heading: &heading, label, depth }));
+            let label = if count == 0 || has_opening(&label, PAST_LABELS) { &label } else { "" };
+            found.extend(match sentence.contains(is_ideograph) {
+                true => in_chinese(sentence, depth),
+                false => statement(sentence, Place { heading: &heading, label, depth }),
+            });
         }
     }
     found
@@ -93,7 +100,7 @@ fn statement(sentence: &str, Place { heading, label, depth }: Place) -> Option<S
     let has_any = |wanted| all.iter().any(|word| is_among(word, wanted));
     let is_a_change = is_among(first, CHANGE_VERBS);
     let is_a_state = has_any("now") || prose.contains("no longer");
-    let is_a_cause = opens_with(label, CAUSE_LABELS) || opens_with(sentence, CAUSE_SENTENCES);
+    let is_a_cause = has_opening(label, CAUSE_LABELS) || has_opening(sentence, CAUSE_SENTENCES);
     let lacks_its_subject =
         (is_a_change && is_among(second, MISSING_OBJECTS)) || (first == "now" && second.ends_with('s'));
     let label = if without_openings(label, EMPTY_LABELS).is_empty() { "" } else { label };
@@ -101,8 +108,8 @@ fn statement(sentence: &str, Place { heading, label, depth }: Place) -> Option<S
         && has_content_words(sentence, "", MIN_CONTENT_WORDS)
         && !is_among(first, LEANING_WORDS)
         && !has_any(CHAT_WORDS)
-        && !POINTERS.iter().any(|pointer| prose.contains(pointer))
-        && !opens_with(label, PAST_LABELS)
+        && !has_any("this")
+        && !has_opening(label, PAST_LABELS)
         && !(lacks_its_subject && label.is_empty());
     let is_whole = !sentence.ends_with(['?', '!', ':']) && sentence.matches('"').count().is_multiple_of(2);
     if !(is_a_change || is_a_state || is_a_cause) || !stands_alone || !is_whole || sentence.len() > MAX_CHARS {
@@ -121,8 +128,13 @@ fn statement(sentence: &str, Place { heading, label, depth }: Place) -> Option<S
     Some(Statement { text: if needs_its_label { format!("{label}: {text}") } else { text }, weight, is_aside })
 }
 
-fn opens_with(text: &str, openings: &str) -> bool {
-    without_openings(text, openings).len() < text.trim().len()
+fn in_chinese(sentence: &str, depth: i32) -> Option<Statement> {
+    let has_any = |marks: &[&str]| marks.iter().any(|mark| sentence.contains(mark));
+    let is_whole = sentence.ends_with('。') && sentence.chars().count() <= MAX_CHARS;
+    let tells =
+        has_any(CHINESE_CHANGES) && !has_any(CHINESE_CHAT) && has_content_words(sentence, "", MIN_CONTENT_WORDS);
+    let is_aside = has_any(&["测试", "注释"]);
+    (is_whole && tells).then(|| Statement { text: sentence.to_owned(), weight: CHINESE_WEIGHT - depth, is_aside })
 }
 
 /// In lower case, with one word for each piece of code.

@@ -55,7 +55,7 @@ fn several_pull_requests(delivery: &Delivery, aftermath: &Aftermath) -> Option<H
     numbers.sort_unstable();
     numbers.dedup();
     let named: Vec<String> = numbers.iter().map(|number| format!("#{number}")).collect();
-    (named.len() >= MANY_PULL_REQUESTS).then(|| Headline::WorkOn(named.join(", ")))
+    (named.len() >= MANY_PULL_REQUESTS).then(|| Headline::WorkOn(shortened(&named.join(", "), MAX_TITLE_CHARS)))
 }
 
 /// Called after the branch, it would seem to have built what it only read.
