@@ -54,7 +54,7 @@ pub struct Handoff {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
     pub left_off: String,
-    /// A renderer has moved it here from `left_off`, as the session ended on it with nothing open.
+    /// A renderer has moved it here from `left_off`, as the session ended on it with no question.
     #[serde(skip)]
     pub last_reply: String,
     pub next_steps: Vec<String>,

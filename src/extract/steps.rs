@@ -127,7 +127,20 @@ impl Step {
     }
 }
 
+impl Touch {
+    /// Added and removed together.
+    pub fn changed_lines(&self) -> u64 {
+        let (added, removed) = self.lines.unwrap_or_default();
+        u64::from(added) + u64::from(removed)
+    }
+}
+
 impl Run {
+    /// What is run there is given no stage.
+    pub fn is_in_a_scratch_folder(&self) -> bool {
+        self.is_elsewhere && self.stage.is_none()
+    }
+
     /// A build, a test or the program itself: when one fails, there is work left.
     pub fn is_check(&self) -> bool {
         matches!(self.category, Category::Build | Category::Test | Category::Run)

@@ -42,7 +42,7 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
     Some(TestStatus {
         command: if run.hook_passed_tests && run.stage != Some(Stage::Test) { "git commit" } else { &run.command },
         has_passed,
-        still_failing: wider_failure(&steps[..place], run).filter(|_| has_passed && !run.hook_passed_tests),
+        still_failing: if has_passed && !run.hook_passed_tests { wider_failure(&steps[..place], run) } else { None },
         at: steps[place].at,
         edited_since,
     })

@@ -11,7 +11,7 @@ use super::ending::Ending;
 use super::landmarks::Landmarks;
 use super::ledger::Ledger;
 use super::notes::Note;
-use super::steps::{self, Diffs, Step, StepKind};
+use super::steps::{self, Diffs, Step, StepKind, Touch};
 use super::{filed_issues, prose, requests};
 use crate::sentences::{Decision, Sentence};
 use crate::text::{Redactor, clip};
@@ -65,11 +65,16 @@ pub struct Work {
 }
 
 impl Work {
+    /// The place of the closing that ended the turn, or one past the last.
+    pub fn turn_at(&self, at: Timestamp) -> usize {
+        self.closings.partition_point(|closing| closing.at < at)
+    }
+
     /// For each of the closings, and last for a turn that has not ended.
     pub fn changed_lines_by_turn(&self) -> Vec<u64> {
         let mut changed = vec![0; self.closings.len() + 1];
         for step in &self.steps {
-            changed[self.closings.partition_point(|closing| closing.at < step.at)] += changed_lines(step);
+            changed[self.turn_at(step.at)] += changed_lines(step);
         }
         changed
     }
@@ -282,6 +287,5 @@ impl<'a> Gatherer<'a> {
 }
 
 fn changed_lines(step: &Step) -> u64 {
-    let (added, removed) = step.touch().and_then(|touch| touch.lines).unwrap_or_default();
-    u64::from(added) + u64::from(removed)
+    step.touch().map_or(0, Touch::changed_lines)
 }

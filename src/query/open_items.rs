@@ -128,8 +128,7 @@ pub fn failing(work: &Work, last_commit: Option<Timestamp>) -> Vec<&Step> {
 }
 
 pub fn last_own_commit(work: &Work) -> Option<Timestamp> {
-    let is_in_a_scratch_folder = |run: &Run| run.is_elsewhere && run.stage.is_none();
-    let commits = |run: &Run| !run.commits.is_empty() && !is_in_a_scratch_folder(run);
+    let commits = |run: &Run| !run.commits.is_empty() && !run.is_in_a_scratch_folder();
     work.steps.iter().rfind(|step| step.run().is_some_and(commits)).map(|step| step.at)
 }
 

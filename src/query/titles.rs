@@ -132,7 +132,7 @@ pub fn delivered(work: &Work, most: usize) -> Option<Outcome> {
         return Some(Outcome::Opened(opened));
     }
     // A commit in a scratch folder has no stage.
-    let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_elsewhere || run.stage.is_some());
+    let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_in_a_scratch_folder());
     let mut subjects = commits::standing_subjects(runs);
     subjects.retain(|subject| subject::is_telling(subject));
     let listed: Vec<String> =

@@ -70,7 +70,7 @@ pub fn in_brief(told: &str) -> Option<String> {
 fn section_on_the_change(body: &str) -> Option<&str> {
     let is_headed = |heading: &str, names| {
         let heading = heading.trim_start_matches('#').trim();
-        without_openings(heading, names).len() < heading.len()
+        has_opening(heading, names)
     };
     let mut sections = body.split("\n#").map(|section| section.split_once('\n').unwrap_or((section, "")));
     let (heading, first) = sections.next()?;

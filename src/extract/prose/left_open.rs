@@ -1,6 +1,6 @@
 //! What a reply lists as left for later.
 
-use super::{next, outcome, plain, sentences, shortened, without_openings, words};
+use super::{has_opening, next, outcome, plain, sentences, shortened, words};
 
 const MAX_ITEMS: usize = 4;
 const MAX_ITEM_CHARS: usize = 200;
@@ -39,7 +39,6 @@ pub fn items(reply: &str) -> Vec<String> {
 fn is_heading(line: &str) -> bool {
     let text = plain(line);
     let is_marked = line.starts_with('#') || line.starts_with("**") || text.ends_with([':', '：']);
-    let names_it =
-        without_openings(&text, HEADINGS).len() < text.len() || CALLS_TO_ACT.iter().any(|call| text.contains(call));
+    let names_it = has_opening(&text, HEADINGS) || CALLS_TO_ACT.iter().any(|call| text.contains(call));
     is_marked && names_it && words(&text).count() <= MAX_HEADING_WORDS
 }

@@ -1,6 +1,6 @@
 //! What comes next, from an agent's closing question or its recap.
 
-use super::{capitalized, content_words, plain, sentences, shortened, without_openings, words};
+use super::{capitalized, content_words, has_opening, plain, sentences, shortened, without_openings, words};
 use crate::shell::is_among;
 
 const MAX_STEP_CHARS: usize = 140;
@@ -17,14 +17,13 @@ const CONVERSATIONAL_WORDS: &str = "i i'll i'm me my you you'd you're you've you
 /// Whether a question only offers more, or is politeness.
 pub fn is_offer(question: &str) -> bool {
     let question = plain(question);
-    without_openings(&question, OFFERS).len() < question.len() || is_small_talk(&question)
+    has_opening(&question, OFFERS) || is_small_talk(&question)
 }
 
 /// Whether a question is politeness, or asks for the next task.
 pub fn is_small_talk(sentence: &str) -> bool {
     let asks_for_a_task = NEXT_TASK.split('|').any(|ending| sentence.ends_with(ending));
-    sentence.ends_with(['?', '？'])
-        && (asks_for_a_task || without_openings(sentence, SMALL_TALK).len() < sentence.len())
+    sentence.ends_with(['?', '？']) && (asks_for_a_task || has_opening(sentence, SMALL_TALK))
 }
 
 /// "Want me to open a pull request for the fix?" as "Open a pull request for the fix".

@@ -2,7 +2,9 @@
 
 use serde_json::Value;
 
-use super::{capitalized, has_content_words, plain, prose_lines, sentences, shortened, without_openings, words};
+use super::{
+    capitalized, has_content_words, has_opening, plain, prose_lines, sentences, shortened, without_openings, words,
+};
 use crate::shell::is_among;
 
 pub const MAX_OUTCOME_CHARS: usize = 200;
@@ -40,7 +42,7 @@ pub fn of_reply(reply: &str) -> Option<String> {
 
 /// A reply from where it stops answering a question that its reader has not seen, and without its closing offer.
 pub fn account(reply: &str) -> String {
-    let leans = |paragraph: &&str| without_openings(paragraph, ANSWER_OPENINGS).len() < paragraph.trim().len();
+    let leans = |paragraph: &&str| has_opening(paragraph, ANSWER_OPENINGS);
     let mut paragraphs: Vec<&str> = reply.trim().split("\n\n").collect();
     paragraphs.pop_if(|last| last.ends_with(['?', '？']));
     if paragraphs.len() > 1 && paragraphs.first().is_some_and(leans) {
@@ -63,19 +65,19 @@ pub(super) fn is_list_item(line: &str) -> bool {
 /// Whether a sentence only says that the checks or the commit went well.
 pub(super) fn is_status(sentence: &str) -> bool {
     let went_well = words(sentence).any(|word| is_among(&word, "pass passes passing passed green clean"));
-    let is_a_commit = without_openings(sentence, "committed|pushed").len() < sentence.len();
+    let is_a_commit = has_opening(sentence, "committed|pushed");
     let names_something = has_content_words(sentence, STATUS_WORDS, if went_well { 3 } else { 1 });
     !sentence.ends_with([':', '：']) && (is_a_commit || !names_something)
 }
 
 /// Whether a passage says what was done, and does not open by leaning on what came before it.
 pub fn tells_of_work(passage: &str) -> bool {
-    let leans = without_openings(passage, LEANING_OPENINGS).len() < passage.trim().len();
+    let leans = has_opening(passage, LEANING_OPENINGS);
     !leans && has_content_words(passage, STATUS_WORDS, 3)
 }
 
 fn says_something(sentence: &str) -> bool {
-    let is_aside = without_openings(sentence, ASIDE_OPENINGS).len() < sentence.len();
+    let is_aside = has_opening(sentence, ASIDE_OPENINGS);
     let is_about_checks = words(sentence).take(6).any(|word| is_among(&word, "pass passes passing passed"));
     let is_whole = !sentence.ends_with([':', '：', '?', '？']) && !sentence.starts_with(['`', '"', '(', '[']);
     is_whole && !is_aside && !is_about_checks && has_content_words(sentence, STATUS_WORDS, 2)

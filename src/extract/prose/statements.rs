@@ -15,13 +15,13 @@ const MAX_CHARS: usize = 300;
 const INTERJECTIONS: &str = "done|perfect|great|i've successfully|i've|i have|i|successfully";
 const CHANGE_VERBS: &str = "added built changed consolidated converted created deleted extracted fixed implemented \
     introduced made moved refactored removed renamed replaced restored rewrote simplified split switched updated";
-/// With one of these a sentence is meant for the one who asked, or tells how the checks or git stood then.
-const CHAT_WORDS: &str = "you your you're you'll me my i let should would could here's pass passes passing passed summary \
+/// With one of these a sentence is meant for the one who asked, points elsewhere, or tells how the checks or git stood then.
+const CHAT_WORDS: &str = "this you your you're you'll me my i let should would could here's pass passes passing passed summary \
     ready complete successfully perfectly following above below committed staged pushed feedback";
 /// One that opens so leans on the sentence before it.
-const LEANING_WORDS: &str = "this it it's its that these those both they also but so if all no yes and then since for";
+const LEANING_WORDS: &str = "it it's its that these those both they also but so if all no yes and then since for";
 /// After a verb, one of these shows that the thing was named in a heading.
-const MISSING_OBJECTS: &str = "to by from with it them this";
+const MISSING_OBJECTS: &str = "to by from with it them";
 const CAUSE_LABELS: &str = "root cause|problem|the problem|the bug|the issue";
 const CAUSE_SENTENCES: &str = "the root cause was|the problem was|the bug was|the issue was";
 /// A label that adds nothing to its sentence.
@@ -108,9 +108,8 @@ fn statement(sentence: &str, Place { heading, label, depth }: Place) -> Option<S
         && has_content_words(sentence, "", MIN_CONTENT_WORDS)
         && !is_among(first, LEANING_WORDS)
         && !has_any(CHAT_WORDS)
-        && !has_any("this")
         && !has_opening(label, PAST_LABELS)
-        && !(lacks_its_subject && label.is_empty());
+        && (!lacks_its_subject || !label.is_empty());
     let is_whole = !sentence.ends_with(['?', '!', ':']) && sentence.matches('"').count().is_multiple_of(2);
     if !(is_a_change || is_a_state || is_a_cause) || !stands_alone || !is_whole || sentence.len() > MAX_CHARS {
         return None;

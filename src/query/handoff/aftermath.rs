@@ -65,8 +65,13 @@ impl Aftermath {
         self.is_all_pushed && is_push(step)
     }
 
+    /// For one of the session's own commits.
+    pub fn pull_request_of(&self, commit: &Commit) -> Option<u32> {
+        self.own_pull_requests.get(&commit.hash).copied()
+    }
+
     pub fn own_line(&self, commit: &Commit) -> handoff::Commit {
-        handoff::Commit { pull_request: self.own_pull_requests.get(&commit.hash).copied(), ..self.line(commit) }
+        handoff::Commit { pull_request: self.pull_request_of(commit), ..self.line(commit) }
     }
 
     pub fn line(&self, commit: &Commit) -> handoff::Commit {

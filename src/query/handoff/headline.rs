@@ -35,7 +35,7 @@ pub fn of(context: &Context, work: &Work, delivery: &Delivery, aftermath: &After
             let title = title(work, delivery, aftermath, &info.title, tasks.first().cloned())?;
             Some(part_of(work, delivery, aftermath, &title).map_or(title, |part| context.say(&part)))
         })
-        .or_else(|| by_automated_reply(work).filter(|_| info.automated))
+        .or_else(|| if info.automated { by_automated_reply(work) } else { None })
         .or_else(|| changed_files(work, &info.title).map(|files| context.say(&files)))
         .unwrap_or_else(|| info.title.clone())
 }
@@ -51,7 +51,7 @@ fn tasks(work: &Work, aftermath: &Aftermath) -> Vec<String> {
 /// No one title stands for them.
 fn several_pull_requests(delivery: &Delivery, aftermath: &Aftermath) -> Option<Headline> {
     let mut numbers: Vec<u32> =
-        delivery.commits.iter().filter_map(|commit| aftermath.own_line(commit).pull_request).collect();
+        delivery.commits.iter().filter_map(|commit| aftermath.pull_request_of(commit)).collect();
     numbers.sort_unstable();
     numbers.dedup();
     let named: Vec<String> = numbers.iter().map(|number| format!("#{number}")).collect();
@@ -61,9 +61,7 @@ fn several_pull_requests(delivery: &Delivery, aftermath: &Aftermath) -> Option<H
 /// Called after the branch, it would seem to have built what it only read.
 fn review(work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &SessionInfo) -> Option<Headline> {
     let has_delivered = !delivery.commits.is_empty() || !claimed(work).is_empty();
-    let is_its_own = aftermath.pull_request_title.is_none()
-        || aftermath.made_most_of_the_pull_request
-        || opened(work).next().is_some();
+    let is_its_own = aftermath.pull_request_title.is_none() || leads_the_pull_request(work, aftermath);
     if (has_delivered && is_its_own) || !request::asks_for_a_review(&work.requests.first()?.text) {
         return None;
     }
@@ -81,8 +79,12 @@ fn part_of(work: &Work, delivery: &Delivery, aftermath: &Aftermath, title: &str)
     let whole = aftermath.pull_request_title.as_deref().filter(|whole| title.starts_with(whole))?;
     let named_it = claimed(work).contains(&whole)
         || delivery.commits.iter().any(|commit| commit.subject.eq_ignore_ascii_case(whole));
-    let is_its_own = aftermath.made_most_of_the_pull_request || opened(work).next().is_some() || named_it;
+    let is_its_own = leads_the_pull_request(work, aftermath) || named_it;
     Some(Headline::WorkOn(format!("#{} {whole}", aftermath.pull_request.filter(|_| !is_its_own)?)))
+}
+
+fn leads_the_pull_request(work: &Work, aftermath: &Aftermath) -> bool {
+    aftermath.made_most_of_the_pull_request || opened(work).next().is_some()
 }
 
 fn by_automated_reply(work: &Work) -> Option<String> {
@@ -117,7 +119,7 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
     let is_misnamed = branch_title.as_deref() == Some(name) && !is_asked_for(name);
     let is_vague = has_changes && request::topic_title(name).is_none();
     let is_in_another = |commit: &&Commit| {
-        aftermath.own_line(commit).pull_request.is_some_and(|number| Some(number) != aftermath.pull_request)
+        aftermath.pull_request_of(commit).is_some_and(|number| Some(number) != aftermath.pull_request)
     };
     let holds_most = delivery.commits.iter().filter(is_in_another).count() * 2 <= delivery.commits.len();
     let names_its_commits = |title: &&str| {

@@ -55,11 +55,9 @@ pub fn files(context: &Context, project: &Project, work: &Work, delivery: &Deliv
             files.push(File { path: project.in_folder(path).to_owned(), change: *change, state, left_out });
         }
     }
-    let mut sizes: HashMap<&str, u32> = HashMap::new();
+    let mut sizes: HashMap<&str, u64> = HashMap::new();
     for touch in work.steps.iter().filter_map(|step| step.touch()) {
-        let (added, removed) = touch.lines.unwrap_or_default();
-        let size = sizes.entry(project.in_folder(&touch.path)).or_default();
-        *size = size.saturating_add(added).saturating_add(removed);
+        *sizes.entry(project.in_folder(&touch.path)).or_default() += touch.changed_lines();
     }
     files.order_by_key(|file| (file.state, Reverse(sizes.get(file.path.as_str()).copied())));
     files

@@ -31,13 +31,12 @@ pub fn of(work: &Work, turns: &[Turn], delivery: &Delivery, is_automated: bool) 
         let place = delivery.commits.iter().position(is_all_of_it)?;
         delivery.descriptions.get(place)?.clone().filter(|_| explained == 1)
     };
-    let of_replies = || match is_automated {
+    let is_told_by_messages = explained > 1 || (explained == 1 && subjects.len() > 1);
+    of_pull_request().or_else(of_commit).or_else(|| match is_automated {
+        _ if is_told_by_messages => None,
         true => description::of_automated_reply(main_reply(work, turns, subjects.is_empty())?),
         false => of_replies(work, turns, delivery, &subjects),
-    };
-    of_pull_request()
-        .or_else(of_commit)
-        .or_else(|| of_replies().filter(|_| explained == 0 || (explained == 1 && subjects.len() <= 1)))
+    })
 }
 
 /// `subjects` are those that name work.
@@ -52,7 +51,7 @@ fn of_replies(work: &Work, turns: &[Turn], delivery: &Delivery, subjects: &[&str
         Some(whole) if is_all_there_is || !whole.contains("\n- ") => Some(whole),
         // Beside a subject that says it all, a list of files and parts is only more to get wrong.
         Some(whole) => gist().or(are_vague.then_some(whole)),
-        None => gist().filter(|_| are_vague),
+        None => are_vague.then(gist)?,
     }
 }
 

@@ -20,20 +20,18 @@ pub struct Turn {
 
 /// The steps must still have their marks.
 pub fn of(work: &Work) -> Vec<Turn> {
-    let touches = || work.steps.iter().filter_map(|step| Some((step.at, step.touch()?)));
     let has_only_tests = has_only_tests(work);
     let mut turns = vec![Turn::default(); work.closings.len() + 1];
     // For each turn, how many marks it has, and how many of them a later turn took back.
     let mut counts = vec![(0, 0); turns.len()];
     let mut later_marks: FxHashSet<(&str, Mark)> = FxHashSet::default();
     let mut deleted: FxHashSet<&str> = FxHashSet::default();
-    let placed = touches().map(|(at, touch)| (work.closings.partition_point(|closing| closing.at < at), touch));
+    let placed = work.steps.iter().filter_map(|step| Some((work.turn_at(step.at), step.touch()?)));
     let placed: Vec<_> = placed.filter(|(_, touch)| has_only_tests || !is_test_file(&touch.path)).collect();
     for of_turn in placed.chunk_by(|a, b| a.0 == b.0).rev() {
         for (turn, touch) in of_turn {
-            let (added, removed) = touch.lines.unwrap_or_default();
             // A deletion or a script's edit has no lines to show.
-            turns[*turn].size += (u64::from(added) + u64::from(removed)).max(1);
+            turns[*turn].size += touch.changed_lines().max(1);
             let path = touch.path.as_str();
             let is_taken_back = |mark: &&Mark| deleted.contains(path) || later_marks.contains(&(path, mark.undone()));
             counts[*turn].0 += touch.marks.len();

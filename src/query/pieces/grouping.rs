@@ -277,8 +277,7 @@ impl<'a> Grouping<'a> {
         }
         for (_, piece) in &mut pieces {
             piece.stints.order_by_key(|(_, stint)| stint.start);
-            let route = piece.route.or_else(|| self.routes.route_of(&piece.commits.first()?.commit));
-            piece.opening_commit = route.and_then(|route| route.first_commit.as_ref());
+            piece.nearest_route = piece.route.or_else(|| self.routes.route_of(&piece.commits.first()?.commit));
         }
         pieces
     }

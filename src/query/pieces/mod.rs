@@ -44,8 +44,8 @@ pub struct Piece<'a> {
     pub branch: Option<&'a str>,
     /// What git knows of its branch and its merge.
     pub route: Option<&'a Route>,
-    /// The first of its branch, which may be from before the window.
-    pub opening_commit: Option<&'a Commit>,
+    /// `route`, or for a branch that is not merged, that of its first commit.
+    pub nearest_route: Option<&'a Route>,
     /// Oldest first, as are the commits.
     pub stints: Vec<(StintId, &'a Stint)>,
     pub commits: Vec<&'a Authored>,

@@ -33,7 +33,7 @@ impl Piece<'_> {
         let mut whole_members = self.members().into_iter().filter(|member| is_whole(*member));
         let candidates = [
             self.pull_request_title(),
-            self.opening_subject().filter(|_| self.pull_request.is_some()),
+            self.pull_request.and_then(|_| self.opening_subject()),
             // A pull request is more than the commits of this window.
             branch.clone().filter(|_| self.pull_request.is_some() && self.route.is_some()),
             best_subject.clone().filter(|_| main_count == 1),
@@ -134,7 +134,7 @@ impl Piece<'_> {
     /// A branch's first commit often says in full what its name only hints at.
     fn opening_subject(&self) -> Option<String> {
         let name = self.branch?.rsplit('/').next()?.replace(['-', '_'], " ");
-        let opening = &self.opening_commit?.subject;
+        let opening = &self.nearest_route?.first_commit.as_ref()?.subject;
         (subject::names_work(opening) && subject::kind(opening) < Kind::Upkeep && subject::overlap(opening, &name))
             .then(|| opening.clone())
     }

@@ -27,8 +27,7 @@ pub fn deliveries(context: &Context, work: &Work) -> Vec<Delivery> {
         let Some(folder) = run.folder.as_deref().filter(|_| run.is_elsewhere) else { continue };
         let mut told = work.landmarks.pull_requests.iter();
         let opened = told.find(|told| told.at == step.at && told.is_opened && told.is_elsewhere).cloned();
-        // A commit in a scratch folder has no stage.
-        let claims = run.commits.iter().filter(|_| run.stage.is_some());
+        let claims = run.commits.iter().filter(|_| !run.is_in_a_scratch_folder());
         let subjects: Vec<String> = claims.filter_map(|claim| claim.subject.clone()).collect();
         if opened.is_none() && subjects.is_empty() {
             continue;

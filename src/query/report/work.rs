@@ -206,8 +206,7 @@ impl Describer<'_> {
 
     fn is_a_colleagues(&self, piece: &Piece) -> bool {
         let routes = &self.git.routes;
-        let by_commit = || routes.route_of(&piece.commits.first()?.commit);
-        let Some(route) = piece.route.or_else(by_commit) else { return false };
+        let Some(route) = piece.nearest_route else { return false };
         let is_opened = piece.told_pull_request().is_some_and(|told| told.is_opened);
         !is_opened && self.git.colleagues_routes.iter().any(|place| std::ptr::eq(route, &routes.all[*place]))
     }

@@ -88,8 +88,7 @@ fn shorten_files(handoff: &mut Handoff) {
 /// Empties the goal and the last request where they add nothing, or would not be understood.
 fn shorten_requests(handoff: &mut Handoff) {
     let brief = |text: &str| prose::capitalized(&prose::excerpt(request::without_lead_in(text), MAX_GOAL_CHARS));
-    let has_replied = matches!(handoff.session.status, Status::Completed | Status::Waiting);
-    let is_unanswered = !has_replied && !handoff.finished;
+    let is_unanswered = !has_replied(handoff) && !handoff.finished;
     let is_a_task =
         handoff.last_request.len() <= MAX_GOAL_CHARS && request::task_title(&handoff.last_request).is_some();
     let has_moved_on = handoff.last_request != handoff.goal;
@@ -109,7 +108,7 @@ fn shorten_requests(handoff: &mut Handoff) {
     // A request is often changed on the way, so any account of the work says more than one that is not put plainly.
     let has_an_account = handoff.description.is_some() || !handoff.commits.is_empty() || handoff.delivered.is_some();
     let is_plain = request::task_title(&goal).is_some() || (goal.len() <= MAX_PLAIN_CHARS && !prose::is_talk(&goal));
-    let has_told_its_changes = !handoff.files.is_empty() && has_replied;
+    let has_told_its_changes = !handoff.files.is_empty() && has_replied(handoff);
     let is_chat = request::is_about_the_session(&goal)
         || request::asks_for_a_review(&goal)
         || ((has_an_account || has_told_its_changes) && !is_plain);
@@ -126,15 +125,21 @@ fn is_told_by_its_commits(handoff: &Handoff) -> bool {
     is_settled(handoff) && (has_an_account || has_a_telling_commit(handoff))
 }
 
+fn has_replied(handoff: &Handoff) -> bool {
+    matches!(handoff.session.status, Status::Completed | Status::Waiting)
+}
+
 fn has_a_telling_commit(handoff: &Handoff) -> bool {
     handoff.commits.iter().any(|commit| subject::is_telling(&commit.message))
 }
 
 /// Its work is committed, and nothing is known to be open. A test that failed before the commit does not count.
 fn is_settled(handoff: &Handoff) -> bool {
-    let has_ended = matches!(handoff.session.status, Status::Completed | Status::Waiting);
     handoff.finished
-        || (handoff.committed && has_ended && handoff.next_steps.is_empty() && handoff.continued_in.is_none())
+        || (handoff.committed
+            && has_replied(handoff)
+            && handoff.next_steps.is_empty()
+            && handoff.continued_in.is_none())
 }
 
 fn shorten_tests(handoff: &mut Handoff) {
