@@ -1,7 +1,7 @@
 //! The files that a command reads, writes, moves or deletes.
 
 use super::command::{SimpleCommand, Word, base_name, flag_value, has_flag, operands, resolve, short_flags};
-use super::{git, is_among};
+use super::{git, inline_scripts, is_among};
 
 /// Paths use `/`, and are absolute or relative to the folder in which the line started.
 #[derive(Clone, PartialEq, Eq, Debug)]
@@ -46,6 +46,7 @@ pub(super) fn of(command: &SimpleCommand) -> Vec<Effect> {
             .map(|&(_, make, valued_flags)| each(folder, operands(&command.args, valued_flags), make))
             .unwrap_or_default(),
     });
+    effects.extend(each(folder, &inline_scripts::edited_files(command), Effect::Edit));
     effects.extend(each(folder, &command.redirected_to, Effect::Write));
     effects
 }

@@ -5,6 +5,7 @@ mod command;
 mod delivery;
 mod effects;
 mod git;
+mod inline_scripts;
 mod launchers;
 mod programs;
 mod remedy;

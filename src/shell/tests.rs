@@ -83,6 +83,24 @@ fn reports_only_sure_effects_on_literal_paths() {
 }
 
 #[test]
+fn a_script_edits_the_files_that_it_reads_and_writes_back() {
+    for (line, expected) in [
+        ("cd app && python3 -c \"s = open('a.py').read(); open('a.py', 'w').write(s)\"", "edit app/a.py"),
+        ("python - <<'E'\np = Path('a')\np.write_text(x)\np = Path('b')\ns = p.read_text()\np.write_text(s)\nE", "edit b"),
+        ("python <<E\np = 'a'\nwith open(p, 'r') as f: s = f.read()\nwith open(p, 'w') as f: f.write(s)\nE", "edit a"),
+        ("node -e \"const s = fs.readFileSync('a.js', 'utf8'); fs.writeFileSync('a.js', s)\"", "edit a.js"),
+        ("python -c \"open('out.png', 'wb').write(open('in.png').read())\"", ""),
+        ("python - <<'E'\np = 'a'\nfor p in all:\n  s = open(p).read()\n  open(p, 'w').write(s)\nE", ""),
+        ("python - <<'E'\np = 'a' + ending\ns = open(p).read()\nopen(p, 'w').write(s)\nE", ""),
+        ("python -c \"s = open('$f').read(); open('$f', 'w').write(s)\"", ""),
+        ("python -c \"os.chdir('b'); s = open('a').read(); open('a', 'w').write(s)\"", ""),
+        ("python lint.py <<'E'\ns = open('a').read()\nopen('a', 'w').write(s)\nE", ""),
+    ] {
+        assert_eq!(effects(line), expected, "{line}");
+    }
+}
+
+#[test]
 fn tells_git_changes_from_looks() {
     for line in ["git -C x push", "git stash", "git branch -D a", "git tag v1", "gh pr merge 3", "gh api x -X PUT"] {
         assert!(Script::parse(line).changes_git(), "{line}");
