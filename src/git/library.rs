@@ -62,7 +62,8 @@ impl Library {
         }
         let signature = commit.author();
         let (author, email) = self.mailmap().resolve(lossy(signature.name_bytes()), lossy(signature.email_bytes()));
-        let subject = lossy(commit.summary_bytes().unwrap_or_default());
+        let text = lossy(commit.message_bytes());
+        let (subject, body) = super::message::parts(&text);
         Ok(Commit {
             hash: commit.id().to_string(),
             author,
@@ -71,9 +72,11 @@ impl Library {
             committed: timestamp(commit.time().seconds()),
             copies: Vec::new(),
             parents: commit.parent_ids().map(|parent| parent.to_string()).collect(),
-            merge_body: lossy(
-                commit.body_bytes().filter(|_| commit.parent_count() > 1 || subject.ends_with(')')).unwrap_or_default(),
-            ),
+            merge_body: if commit.parent_count() > 1 || subject.ends_with(')') {
+                body.to_owned()
+            } else {
+                String::new()
+            },
             subject,
         })
     }
@@ -231,7 +234,7 @@ impl Reader for Library {
 
     fn body(&self, hash: &str) -> Result<String, String> {
         let commit = self.repository.find_commit(id(hash)?).map_err(message)?;
-        Ok(lossy(commit.body_bytes().unwrap_or_default()))
+        Ok(super::message::parts(&lossy(commit.message_bytes())).1.to_owned())
     }
 
     fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String> {

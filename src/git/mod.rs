@@ -8,6 +8,7 @@ mod identity;
 mod library;
 mod locate;
 mod mailmap;
+pub mod message;
 mod process;
 mod program;
 mod refs;

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::process::{git_in, run};
 use super::refs::{self, Tip, TipKind};
 use super::working_copy::Comparison;
-use super::{Commit, Location, MAX_UNPUSHED, Reader, SKEW_COMMITS, lossy, timestamp};
+use super::{Commit, Location, MAX_UNPUSHED, Reader, SKEW_COMMITS, lossy, message, timestamp};
 
 /// Keeps a command line within the limit of Windows.
 const PATHS_PER_CALL: usize = 64;
@@ -55,30 +55,30 @@ impl Program {
     }
 
     fn log(&self, limit: Option<&str>, starts: &[String]) -> Result<Vec<Commit>, String> {
-        let format = "--format=%H%x00%P%x00%at%x00%ct%x00%aN%x00%aE%x00%s%x00%b";
+        let format = "--format=%H%x00%P%x00%at%x00%ct%x00%aN%x00%aE%x00%B";
         let mut command = self.git();
         command.args(["log", "-z", format, "--encoding=UTF-8", "--ignore-missing"]).args(limit).arg("--stdin");
         let text = output(&mut command, starts.join("\n") + "\n")?;
         let fields: Vec<_> = text.split('\0').collect();
         let time = |seconds: &str| timestamp(seconds.parse().unwrap_or(0));
-        let logged =
-            fields.as_chunks().0.iter().map(|&[hash, parents, authored, committed, author, email, subject, body]| {
-                Commit {
-                    hash: hash.to_owned(),
-                    subject: subject.to_owned(),
-                    author: author.to_owned(),
-                    email: email.to_owned(),
-                    authored: time(authored),
-                    committed: time(committed),
-                    copies: Vec::new(),
-                    parents: parents.split_whitespace().map(str::to_owned).collect(),
-                    merge_body: if parents.contains(' ') || subject.ends_with(')') {
-                        body.trim().to_owned()
-                    } else {
-                        String::new()
-                    },
-                }
-            });
+        let logged = fields.as_chunks().0.iter().map(|&[hash, parents, authored, committed, author, email, text]| {
+            let (subject, body) = message::parts(text);
+            Commit {
+                hash: hash.to_owned(),
+                author: author.to_owned(),
+                email: email.to_owned(),
+                authored: time(authored),
+                committed: time(committed),
+                copies: Vec::new(),
+                parents: parents.split_whitespace().map(str::to_owned).collect(),
+                merge_body: if parents.contains(' ') || subject.ends_with(')') {
+                    body.to_owned()
+                } else {
+                    String::new()
+                },
+                subject,
+            }
+        });
         Ok(logged.collect())
     }
 
@@ -206,8 +206,8 @@ impl Reader for Program {
     }
 
     fn body(&self, hash: &str) -> Result<String, String> {
-        let arguments = ["log", "--max-count=1", "--format=%b", "--encoding=UTF-8", hash, "--"];
-        Ok(self.optional_line(&arguments)?.unwrap_or_default())
+        let arguments = ["log", "--max-count=1", "--format=%B", "--encoding=UTF-8", hash, "--"];
+        Ok(message::parts(&self.optional_line(&arguments)?.unwrap_or_default()).1.to_owned())
     }
 
     fn difference(&self, reached_from: &[&str], not_from: &[&str]) -> Result<Vec<String>, String> {

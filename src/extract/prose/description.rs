@@ -7,6 +7,7 @@ use regex::Regex;
 use super::{
     capitalized, excerpt, fitting, has_opening, next, outcome, pattern, plain, sentences, without_openings, words,
 };
+use crate::git::message::is_trailer;
 use crate::shell::is_among;
 use crate::text::is_ideograph;
 
@@ -155,7 +156,6 @@ pub fn of_automated_reply(reply: &str) -> Option<String> {
 
 /// Trailers, such as `Reviewed-by: …`, or a tool's mark.
 fn is_signature(paragraph: &str) -> bool {
-    let is_trailer = |line: &str| line.split_once(": ").is_some_and(|(key, _)| key.contains('-') && !key.contains(' '));
     paragraph.lines().all(is_trailer) || SIGNATURES.iter().any(|start| paragraph.starts_with(start))
 }
 

@@ -17,6 +17,17 @@ fn subjects(repository: &Repository, since: Option<i64>, until: Option<i64>) -> 
 }
 
 #[test]
+fn a_list_or_a_trailer_right_below_a_subject_is_body() {
+    let fixture = repository();
+    let listed = fixture.commit("r", "Answer the review\n- round once\n- name the rate");
+    fixture.commit("r", "Send Content-Type: json\nReviewed-by: Dev");
+    for repository in fixture.both_ways("r") {
+        assert_eq!(subjects(&repository, None, None), ["Send Content-Type: json", "Answer the review"]);
+        assert_eq!(repository.body(&listed).unwrap(), "- round once\n- name the rate");
+    }
+}
+
+#[test]
 fn work_is_listed_and_tools_refs_are_not() {
     let fixture = repository();
     let base = fixture.commit("r", "base");
