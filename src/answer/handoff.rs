@@ -35,6 +35,9 @@ pub struct Handoff {
     /// What its commands committed, where git has only its other commits: a rebase reworded or dropped it.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lost_commits: Vec<String>,
+    /// What its commands committed in other repositories.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub commits_elsewhere: Vec<CommitElsewhere>,
     /// Where it has no commit of its own, the one that took its edits in with other work.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub committed_in: Option<Commit>,
@@ -58,6 +61,9 @@ pub struct Handoff {
     #[serde(skip)]
     pub last_reply: String,
     pub next_steps: Vec<String>,
+    /// The tasks on the agent's list that it never began, where `next_steps` leave them out as git has moved on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tasks_not_begun: Vec<String>,
     /// What the agent listed as deferred or still open, after its last change.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub left_for_later: Vec<String>,
@@ -94,6 +100,12 @@ pub struct Handoff {
     /// The last branch that has a commit of its own, and of which the clone shows no merge.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub unmerged_branch: Option<String>,
+    /// Not in JSON: it ended on a branch that work is merged into, or on none.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub ended_on_a_trunk: bool,
+    /// Those that it opened besides `pull_request`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub other_pull_requests: Vec<OtherPullRequest>,
     /// The session that took over its plan.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub continued_in: Option<String>,
@@ -143,6 +155,9 @@ pub struct File {
     /// The session's work was committed without it: it was a note or a scratch file, or its edit was taken back.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub left_out: bool,
+    /// Not in JSON: how many lines the session changed, if git has the file on any branch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kept_lines: Option<u64>,
 }
 
 /// What has become of a change, in the order of what needs attention.
@@ -165,4 +180,18 @@ pub struct Commit {
     /// Not in JSON: the opening of its message, or a line for each item of its list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+pub struct CommitElsewhere {
+    /// The name of its folder.
+    pub repository: String,
+    pub message: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct OtherPullRequest {
+    pub number: u32,
+    /// As far as the clone shows.
+    pub merged: bool,
 }

@@ -274,7 +274,7 @@ impl<'a> Gatherer<'a> {
                 record: event.record.to_owned(),
             });
         }
-        self.work.filed_issues.extend(filed_issues::filed_by(call, self.wants.redactor));
+        filed_issues::note(&mut self.work.filed_issues, call, self.wants.redactor);
         for kind in steps::of_call(call, self.wants) {
             self.step(kind, event);
         }

@@ -31,9 +31,18 @@ pub struct Route {
     pub commit_count: usize,
     /// The first that a person made. `None` for a squash, which does not tell.
     pub first_commit: Option<Commit>,
+    /// The hash at which an open branch stands.
+    pub tip: Option<String>,
+    /// The subjects that a squash lists in its message.
+    pub squashed: Vec<String>,
 }
 
 impl Route {
+    /// A squash that lists its commits shows which it did not take.
+    pub fn lists_others_than(&self, commit: &Commit) -> bool {
+        self.squashed.len() > 1 && !self.squashed.contains(&commit.subject)
+    }
+
     /// One by the person whose it is. A forge gives a squash to whoever opened the pull request.
     pub fn owners_commit(&self) -> Option<&Commit> {
         self.first_commit.as_ref().or(self.last_commit.as_ref().filter(|last| is_by_a_person(last)))
@@ -184,7 +193,8 @@ impl<'c> Walk<'c> {
         self.routes.by_commit.insert(commit.hash.clone(), place);
         if !commit.is_merge() {
             let listed = commit.merge_body.lines().filter_map(|line| line.strip_prefix("* "));
-            for subject in listed.chain(route.title.as_deref()) {
+            route.squashed = listed.map(str::to_owned).collect();
+            for subject in route.squashed.iter().chain(&route.title) {
                 let known = self.routes.by_squashed_subject.entry(subject.to_owned()).or_insert(Some(place));
                 *known = known.filter(|known| *known == place);
             }
@@ -223,7 +233,12 @@ impl<'c> Walk<'c> {
         }
         if is_still_open {
             let first_commit = first_by_a_person(&own);
-            routes.all.push(Route { branch: Some(branch.to_owned()), first_commit, ..Route::default() });
+            routes.all.push(Route {
+                branch: Some(branch.to_owned()),
+                tip: Some(tip.hash.clone()),
+                first_commit,
+                ..Route::default()
+            });
         }
     }
 

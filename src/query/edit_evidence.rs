@@ -118,22 +118,26 @@ impl Edits {
         self.0.is_empty()
     }
 
-    /// Whether a commit's diff holds edits of at least half of the files.
+    /// Whether a commit's diff holds edits of at least half of the files that were edited since that time.
     pub fn are_mostly_in(
         &self,
         context: &Context,
         project: &Project,
         repository: &Repository,
         commit: &Commit,
+        since: Timestamp,
     ) -> bool {
         let is_held = |file: &&String| {
             let edits = self.0.get(paths::name(file)).into_iter().flatten();
-            let edits: Vec<&Edit> = edits.filter(|edit| edit.is_of(file, project, context)).collect();
+            let edits: Vec<&Edit> =
+                edits.filter(|edit| edit.at > since && edit.is_of(file, project, context)).collect();
             let changed = || repository.versions(commit, file).map(|(old, new)| marks::of_versions(&old, &new));
             !edits.is_empty() && changed().is_ok_and(|changed| !held(&edits, &changed).is_empty())
         };
-        let edited: FxHashSet<&String> = self.0.values().flatten().map(|edit| &edit.path).collect();
-        repository.files(&commit.hash).unwrap_or_default().iter().filter(is_held).count() * 2 >= edited.len()
+        let edited: FxHashSet<&String> =
+            self.0.values().flatten().filter(|edit| edit.at > since).map(|edit| &edit.path).collect();
+        let held_count = repository.files(&commit.hash).unwrap_or_default().iter().filter(is_held).count();
+        held_count > 0 && held_count * 2 >= edited.len()
     }
 
     /// Whether a commit's diff holds the latest edit of all.

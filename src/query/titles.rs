@@ -121,7 +121,7 @@ pub fn is_automated(session: &Session, facts: &Facts) -> bool {
 }
 
 /// The pull requests that a session opened, else at most `most` of its commits.
-pub fn delivered(work: &Work, most: usize) -> Option<Outcome> {
+pub fn delivered(work: &Work, most: usize, told_apart: impl Fn(&str) -> bool) -> Option<Outcome> {
     let opened = work.landmarks.pull_requests.iter().filter(|pull_request| pull_request.is_opened);
     let opened = opened.filter_map(|opened| {
         let repository = opened.repository().filter(|_| opened.is_elsewhere).unwrap_or("");
@@ -134,7 +134,7 @@ pub fn delivered(work: &Work, most: usize) -> Option<Outcome> {
     // A commit in a scratch folder has no stage.
     let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_in_a_scratch_folder());
     let mut subjects = commits::standing_subjects(runs);
-    subjects.retain(|subject| subject::is_telling(subject));
+    subjects.retain(|subject| subject::is_telling(subject) && !told_apart(subject));
     let listed: Vec<String> =
         subject::selection(&subjects, most).into_iter().map(|place| plain(subjects[place])).collect();
     (!listed.is_empty()).then_some(Outcome::Committed(listed))
@@ -142,7 +142,7 @@ pub fn delivered(work: &Work, most: usize) -> Option<Outcome> {
 
 /// What a session delivered, else its own account of what it did.
 pub fn outcome(work: &Work) -> Option<Outcome> {
-    if let Some(delivered) = delivered(work, MAX_LISTED) {
+    if let Some(delivered) = delivered(work, MAX_LISTED, |_| false) {
         return Some(delivered);
     }
     if let Some(findings) = work.closings.last().and_then(|last| outcome::findings(&last.text)) {

@@ -6,9 +6,10 @@ use providers::{Order, Tokens};
 
 use super::figures::{clock, compact, day_and_clock, dotted, joined, moment, short_hash, wall_clock};
 use super::foreign::{gist, one_line};
+use super::pieces::number_ranges;
 use super::standing::Standing;
 use super::words::{Words, counted, fill, form_for};
-use crate::answer::handoff::{ChangeState, Handoff};
+use crate::answer::handoff::{ChangeState, CommitElsewhere, Handoff};
 use crate::answer::report::{ProjectReport, Report, SessionLine, Totals};
 use crate::answer::{OpenItem, OpenKind, Remainder, TestResult, Tests};
 use crate::extract::changes::{ByKind, Net};
@@ -178,18 +179,39 @@ impl Words {
                 (Some(_), Some(_), _) | (None, None, None) => self.all_committed,
             },
             (false, _) if has_only_edits => self.no_commit,
-            (false, _) if !handoff.edited_after_commit.is_empty() => {
-                let is_merged = handoff.merged_at.is_some() && handoff.unmerged_branch.is_none();
-                let edited = fill(self.edited_after_commit, &[&self.few_files(&handoff.edited_after_commit)]);
-                &joined([if is_merged { self.commits_are_merged } else { "" }, &edited], " ")
+            (false, _) => {
+                let has_commits = !handoff.commits.is_empty() || !handoff.edited_after_commit.is_empty();
+                let is_merged = has_commits && handoff.merged_at.is_some() && handoff.unmerged_branch.is_none();
+                if is_merged { self.commits_are_merged } else { "" }
             }
-            (false, _) => "",
         };
+        let of_files = |sentence, files: &[String]| {
+            if files.is_empty() { String::new() } else { fill(sentence, &[&self.few_files(files)]) }
+        };
+        let resolved = of_files(self.resolved_conflicts, &handoff.resolved_conflicts);
+        let edited = of_files(self.edited_after_commit, &handoff.edited_after_commit);
+        let others = |sentence, merged: bool| {
+            let those = handoff.other_pull_requests.iter().filter(|other| other.merged == merged);
+            let numbers = number_ranges(those.map(|other| other.number), self);
+            if numbers.is_empty() { numbers } else { fill(sentence, &[&numbers]) }
+        };
+        let others = joined([others(self.others_merged, true), others(self.others_not_merged, false)], " ");
         let rest = handoff.rest_committed_in.iter().map(|rest| fill(self.rest_committed, &[&short_hash(&rest.hash)]));
-        let resolved = Some(&handoff.resolved_conflicts).filter(|files| !files.is_empty());
-        let resolved = resolved.map(|files| fill(self.resolved_conflicts, &[&self.few_files(files)]));
         let pushed = if handoff.pushed_since { self.pushed_since } else { "" };
-        joined([&resolved.unwrap_or_default(), commits, &rest.collect::<String>(), pushed], " ")
+        joined([&resolved, commits, &edited, &rest.collect::<String>(), &others, pushed], " ")
+    }
+
+    pub fn commit_lines_elsewhere(&self, handoff: &Handoff) -> Vec<String> {
+        let line = |commit: &CommitElsewhere| self.labelled(&format!("`{}`", commit.repository), &commit.message);
+        handoff.commits_elsewhere.iter().map(line).collect()
+    }
+
+    /// The short form names the first few.
+    pub fn task_lines(&self, handoff: &Handoff) -> Vec<String> {
+        let tasks = &handoff.tasks_not_begun;
+        let is_cut = handoff.is_short && tasks.len() > SHORT_LIST + 1;
+        let (named, rest) = tasks.split_at(if is_cut { SHORT_LIST } else { tasks.len() });
+        named.iter().cloned().chain(is_cut.then(|| counted(self.n_more, rest.len()))).collect()
     }
 
     fn few_files(&self, paths: &[String]) -> String {

@@ -103,6 +103,10 @@ words! {
     rest_committed: "Some of its edits went in with other work, in `{}`.", "部分改动已随其他工作一起提交于 `{}`。";
     no_commit: "The session itself made no commit.", "会话本身没有提交。";
     purpose: "Background", "背景";
+    commits_elsewhere: "Elsewhere", "其他仓库";
+    tasks_not_begun: "Not begun", "尚未开始";
+    others_merged: "Merged: {}.", "已合并：{}。";
+    others_not_merged: "This clone shows no merge of {}.", "本地未见 {} 的合并。";
     filed_issues: "Issues filed", "新建的 issue";
     last_reply: "Last reply", "最后的回复";
     description: "Summary", "概要";

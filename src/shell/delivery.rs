@@ -1,6 +1,6 @@
 //! What a command line does to get work out: branches, commits, pushes and pull requests.
 
-use super::command::{SimpleCommand, Word, first_operand, has_flag, operands};
+use super::command::{SimpleCommand, Word, base_name, first_operand, has_flag, operands};
 use super::{Script, git, is_among};
 
 /// What `gh pr create` or `glab mr create` was given.
@@ -55,6 +55,12 @@ impl Script {
     /// The title that `gh issue create` or `glab issue create` was given.
     pub fn files_issue(&self) -> Option<String> {
         value_of(self.forge_calls("issue", "create").next()?, &["--title", "-t"])
+    }
+
+    /// The number that `gh issue close` or `glab issue close` was given.
+    pub fn closes_issue(&self) -> Option<String> {
+        let args = self.forge_calls("issue", "close").next()?;
+        Some(base_name(first_operand(args, "-c --comment -r --reason -R --repo")?.0).to_owned())
     }
 
     /// The first `gh pr view` of this repository.

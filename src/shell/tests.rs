@@ -86,7 +86,10 @@ fn reports_only_sure_effects_on_literal_paths() {
 fn a_script_edits_the_files_that_it_reads_and_writes_back() {
     for (line, expected) in [
         ("cd app && python3 -c \"s = open('a.py').read(); open('a.py', 'w').write(s)\"", "edit app/a.py"),
-        ("python - <<'E'\np = Path('a')\np.write_text(x)\np = Path('b')\ns = p.read_text()\np.write_text(s)\nE", "edit b"),
+        (
+            "python - <<'E'\np = Path('a')\np.write_text(x)\np = Path('b')\ns = p.read_text()\np.write_text(s)\nE",
+            "edit b",
+        ),
         ("python <<E\np = 'a'\nwith open(p, 'r') as f: s = f.read()\nwith open(p, 'w') as f: f.write(s)\nE", "edit a"),
         ("node -e \"const s = fs.readFileSync('a.js', 'utf8'); fs.writeFileSync('a.js', s)\"", "edit a.js"),
         ("python -c \"open('out.png', 'wb').write(open('in.png').read())\"", ""),

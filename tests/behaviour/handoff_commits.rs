@@ -270,13 +270,42 @@ fn a_file_that_went_into_another_commit_is_still_the_sessions_work() {
 }
 
 #[test]
-fn work_that_got_its_branch_after_the_session_is_handed_over_on_that_branch() {
+fn later_edits_that_went_into_other_work_are_told_although_the_very_last_did_not() {
     let home = Home::new();
     let repository = shop(&home);
-    write(session(&home, &repository, "s", "main", "09:00").ask("Charge tax"), &repository, "tax.py");
-    repository.git(&["checkout", "-q", "-b", "tax"]);
-    repository.commit("Charge tax", at("10:00"));
-    assert_mentions(short(&home), &["shop · tax · claude"]);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
+    tax.ask("Round it").edit("tax.py", "def first_line_of():", "def rounded_to_cents():");
+    tax.create("notes.txt", "Ask about the rounding of refunds\n");
+    repository.write("tax.py", "def rounded_to_cents():\n").write("fees.py", "fee = 5\n").write("post.py", "fee = 5\n");
+    repository.commit("Rework the postage", at("12:00"));
+    assert_eq!(home.json(&["handoff", "s"])["restCommittedIn"]["message"], "Rework the postage");
+}
+
+#[test]
+fn a_commit_by_hand_under_another_name_with_the_same_address_is_the_sessions() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
+    write(&mut tax, &repository, "round.py");
+    let address = repository.git(&["log", "-1", "--format=%ae"]);
+    repository.git(&["add", "-A"]);
+    repository
+        .git_at(at("10:00"), &["commit", "-qm", "Round it", &format!("--author=dev-at-home <{}>", address.trim())]);
+    assert_eq!(home.json(&["handoff", "s"])["commits"][1]["message"], "Round it");
+}
+
+#[test]
+fn a_subject_that_a_tool_made_up_is_not_listed_beside_a_reply() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(tax.ask("Charge tax"), &repository, "tax.py");
+    tax.say("Added a rate for each country to the cart.");
+    repository.commit("Completed a task (toolu_01AB)", at("10:00"));
+    assert_eq!(home.json(&["handoff", "s"])["commits"][0]["message"], "Completed a task (toolu_01AB)");
+    assert_lacks(short(&home), &["toolu"]);
 }
 
 #[test]

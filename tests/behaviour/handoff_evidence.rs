@@ -48,6 +48,35 @@ fn the_issues_that_it_filed_are_handed_over() {
 }
 
 #[test]
+fn an_issue_that_it_closed_again_is_not_handed_over() {
+    let home = Home::new();
+    let mut triage = session(&home, &shop(&home), "s", "main", "09:00");
+    triage.ask("File what we found");
+    triage.run("glab issue create --title 'Totals are short'", "https://example.com/acme/shop/-/issues/12\n", 0);
+    let page = r#"{"html_url":"https://example.com/acme/shop/issues/1"}"#;
+    triage.tool("mcp__github__create_issue", json!({"title": "Postage is free"}), page, false);
+    triage.tool("mcp__jira__createJiraIssue", json!({"summary": "Coupons never expire"}), r#"{"key":"SHOP-3"}"#, false);
+    let filed = || home.json(&["handoff", "s"])["filedIssues"].take();
+    assert_eq!(filed(), json!(["#12 Totals are short", "#1 Postage is free", "SHOP-3 Coupons never expire"]));
+    triage.run("gh issue close 1 --reason duplicate", "", 0).run("glab issue close 12", "HTTP 401", 1);
+    triage.tool("mcp__linear__update_issue", json!({"id": "SHOP-3", "state": "Todo"}), "{}", false);
+    assert_eq!(filed(), json!(["#12 Totals are short", "SHOP-3 Coupons never expire"]));
+    triage.tool("mcp__linear__update_issue", json!({"id": "SHOP-3", "state": "Cancelled"}), "{}", false);
+    triage.tool("mcp__github__update_issue", json!({"issue_number": 12, "state": "closed"}), "{}", false);
+    assert!(filed().is_null());
+}
+
+#[test]
+fn a_file_that_a_script_edited_is_handed_over() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let script = "python3 - <<'E'\ntext = open('README.md').read()\nopen('README.md', 'w').write(text.title())\nE";
+    session(&home, &repository, "s", "main", "09:00").ask("Capitalise the name").run(script, "", 0);
+    repository.write("README.md", "Shop\n");
+    assert_like(&home.json(&["handoff", "s"])["files"], json!([{"path": "README.md", "state": "uncommitted"}]));
+}
+
+#[test]
 fn a_commit_that_a_hook_refused_is_not_delivered_although_the_command_exited_well() {
     let home = Home::new();
     let repository = shop(&home);

@@ -69,6 +69,42 @@ fn edits_after_the_last_commit_are_named() {
 }
 
 #[test]
+fn after_a_merge_an_edit_that_is_gone_is_named_only_if_it_was_code() {
+    for (file, told) in [("round.py", " After its last commit it edited `round.py`."), ("notes.md", "")] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        let mut tax = session(&home, &repository, "s", "tax", "09:00");
+        commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
+        tax.ask("Round it too").create(file, "to_the_nearest = 'cent'\n").say("Done.");
+        merge(&repository, "tax", 7, "Charge tax", at("12:00"));
+        assert_mentions(short(&home), &[&format!("\nWhat it committed is merged.{told}\n")]);
+    }
+}
+
+#[test]
+fn tasks_that_it_never_began_are_told_after_a_merge_unless_the_list_fell_behind() {
+    let later = ["Accept coupons", "Price the postage", "Print receipts", "Refund orders", "Mail invoices"];
+    for (subject, is_kept_up) in [("Charge tax by country", true), ("Rework the whole checkout", false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        let mut todos = vec![("Charge tax", "in_progress"), ("Commit and push", "pending")];
+        todos.extend(later.map(|task| (task, "pending")));
+        commit(
+            session(&home, &repository, "s", "tax", "09:00").ask("Go").todos(&todos),
+            &repository,
+            "tax.py",
+            subject,
+        );
+        merge(&repository, "tax", 7, "Checkout", at("12:00"));
+        let listed = "## Not begun\n\n- Accept coupons\n- Price the postage\n- Print receipts\n- and 2 more\n";
+        assert_eq!(short(&home).contains(listed), is_kept_up);
+        assert_eq!(home.json(&["handoff", "s"])["tasksNotBegun"], json!(is_kept_up.then_some(later)));
+    }
+}
+
+#[test]
 fn edits_that_went_into_an_amended_commit_are_committed() {
     for is_amended in [true, false] {
         let home = Home::new();

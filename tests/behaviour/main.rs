@@ -26,6 +26,7 @@ mod failures;
 mod fixes;
 mod gemini;
 mod handoff;
+mod handoff_branches;
 mod handoff_commits;
 mod handoff_evidence;
 mod handoff_note;

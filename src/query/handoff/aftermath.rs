@@ -4,11 +4,12 @@ use jiff::{SignedDuration, Timestamp};
 use rustc_hash::FxHashMap;
 
 use super::delivery::Delivery;
-use crate::answer::handoff;
+use super::headline::opened;
+use crate::answer::handoff::{self, OtherPullRequest};
 use crate::extract::Work;
 use crate::extract::stage::Stage;
 use crate::extract::steps::Step;
-use crate::git::{BRANCH_LIFETIME, Commit, Repository};
+use crate::git::{BRANCH_LIFETIME, Commit, Repository, Route};
 use crate::history::Project;
 use crate::query::Context;
 use crate::query::open_items::{self, Sequel};
@@ -37,6 +38,9 @@ pub struct Aftermath {
     merged_copies: FxHashMap<String, String>,
     /// The last branch that has a commit of the session, and of which git shows no merge.
     pub unmerged_branch: Option<String>,
+    /// Or on no branch.
+    pub ended_on_a_trunk: bool,
+    pub other_pull_requests: Vec<OtherPullRequest>,
     /// The last commit that the session's commands made, or that the person made meanwhile.
     last_commit_during: Option<Timestamp>,
     /// A remote has every local commit.
@@ -102,18 +106,31 @@ impl Aftermath {
         let commits =
             after.iter().take(MAX_COMMITS_OPENED).filter(is_related).take(MAX_LISTED_COMMITS).cloned().collect();
 
+        let began = work.activity.bounds().map_or(since, |(began, _)| began.min(since));
         let first_commit = delivery.commits.first().and_then(|first| first.authored.checked_sub(BRANCH_LIFETIME).ok());
-        let routes = repository.routes(Some(first_commit.map_or(since, |first| first.min(since))))?;
+        let routes = repository.routes(Some(first_commit.map_or(began, |first| first.min(began))))?;
         let branch = work.landmarks.branch_at(ended).filter(|branch| !routes.is_trunk(branch));
         let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
         // Its work may lie unmerged on another branch than the one that it ended on.
-        let last_route = delivery.commits.last().and_then(|commit| routes.route_of(commit));
+        let route_of = |commit: &Commit| {
+            // Of two open branches that share a commit, git does not tell on which it was made.
+            let own = routes.all.iter().find(|route| route.tip.is_some() && route.branch.as_deref() == branch);
+            let has_it =
+                |own: &&Route| own.tip.as_ref().is_some_and(|tip| repository.reaches(tip, &commit.hash) == Ok(true));
+            let found = routes.route_of(commit)?;
+            Some(own.filter(|own| found.merged.is_none() && !std::ptr::eq(*own, found)).filter(has_it).unwrap_or(found))
+        };
+        let last_route = delivery.commits.last().and_then(route_of);
         let elsewhere = last_route.filter(|route| route.merged.is_none() && route.branch.as_deref() != branch);
+        let is_left_out_of = |squash: &Route| {
+            let stayed_behind = delivery.commits.last().filter(|_| last_route.is_some_and(|own| own.merged.is_none()));
+            stayed_behind.is_some_and(|commit| squash.lists_others_than(commit))
+        };
         let by_branch = || {
             // What was edited after the merge is not in it.
             let last_edit = touched.last().map(|(at, _)| *at);
-            let mut merged = routes.all.iter().filter(|route| route.merged > last_edit);
+            let mut merged = routes.all.iter().filter(|route| route.merged > last_edit && !is_left_out_of(route));
             merged.find(|route| branch.is_some() && route.branch.as_deref() == branch && elsewhere.is_none())
         };
         // The session may have gone to another branch after its work was done.
@@ -129,7 +146,7 @@ impl Aftermath {
         let route = by_opening.or(by_commit).or(by_number).or_else(by_branch).or_else(by_squash);
         // A branch that was squashed may still be in the clone.
         let is_squashed = |name: &str| Some(name) == branch && route.is_some_and(|route| route.merged.is_some());
-        let own_routes = delivery.commits.iter().filter_map(|commit| routes.route_of(commit));
+        let own_routes = delivery.commits.iter().filter_map(route_of);
         let mut unmerged = own_routes.filter(|route| route.merged.is_none()).filter_map(|route| route.branch.clone());
         let tried_to_push = work.steps.iter().any(is_push);
         let brought_by = |commit: &Commit| Some((commit.hash.clone(), routes.route_of(commit)?.pull_request?));
@@ -137,7 +154,13 @@ impl Aftermath {
         let is_on_its_route =
             |commit: &&Commit| route.zip(routes.route_of(commit)).is_some_and(|(own, its)| std::ptr::eq(own, its));
         let own_count = delivery.commits.iter().filter(is_on_its_route).count();
+        let pull_request = route.and_then(|route| route.pull_request).or(number);
+        let others = opened(work).filter_map(|told| told.number).filter(|other| Some(*other) != pull_request);
         Ok(Self {
+            other_pull_requests: others
+                .map(|number| OtherPullRequest { number, merged: routes.numbered(number).is_some() })
+                .collect(),
+            ended_on_a_trunk: branch.is_none(),
             made_most_of_the_pull_request: route
                 .is_some_and(|route| route.commit_count > 0 && own_count * 2 > route.commit_count),
             own_pull_requests: delivery.commits.iter().filter_map(brought_by).collect(),
@@ -148,7 +171,7 @@ impl Aftermath {
             commits,
             branch: route.or(elsewhere).and_then(|route| route.branch.clone()),
             merged: route.and_then(|route| route.merged),
-            pull_request: route.and_then(|route| route.pull_request).or(number),
+            pull_request,
             pull_request_title: route.and_then(|route| route.title.clone()).or_else(|| told?.title.clone()),
             last_commit_during: during
                 .iter()

@@ -99,7 +99,7 @@ impl Search<'_> {
         let (last_edit, closing_commit) = (last_edit(work), closing_commit(work));
         let identity = repository.identity();
         let candidates = self.candidates(repository)?;
-        let mut committer = candidates.iter().find(|made| made.author.is_some()).map(|made| made.commit.author.clone());
+        let mut committer = candidates.iter().find(|made| made.author.is_some()).map(|made| made.commit.clone());
         let mut own: Vec<Holder> = Vec::new();
         let mut swept_into = None;
         let mut not_yet_committed = self.touched.clone();
@@ -108,7 +108,7 @@ impl Search<'_> {
             let is_by_its_command = author.is_some() || ends_on_its_command(work, &commit) || self.reports(&commit);
             let is_too_late = all_committed.is_some_and(|at| commit.authored.duration_since(at) > ONE_SITTING);
             let is_in_reach = place < MAX_COMMITS_OPENED
-                && committer.as_ref().is_none_or(|name| *name == commit.author)
+                && committer.as_ref().is_none_or(|own| own.author == commit.author || own.email == commit.email)
                 && first_edit.is_some_and(|at| commit.authored >= at)
                 && closing_commit.is_none_or(|at| commit.authored.duration_since(at) <= ONE_COMMAND)
                 && !(is_too_late && (not_yet_committed.is_empty() || !own.is_empty()));
@@ -130,7 +130,7 @@ impl Search<'_> {
             all_committed = all_committed.or(Some(holder.commit.authored).filter(|at| Some(*at) >= last_edit));
             not_yet_committed.retain(|path| !holder.files.iter().any(|file| file == path));
             if is_by_its_command || self.is_about_its_work(&holder, own.is_empty() && swept_into.is_none()) {
-                committer.get_or_insert_with(|| holder.commit.author.clone());
+                committer.get_or_insert_with(|| holder.commit.clone());
                 own.push(holder);
             } else if !is_too_late {
                 swept_into = Some(holder.commit);
@@ -140,7 +140,8 @@ impl Search<'_> {
         let has_last_commit = all_committed.is_some() || amended.is_some();
         let mut swept_into = amended.or(swept_into);
         // A few of its lines may have outlived work that was dropped.
-        let has_little = |commit: &mut Commit| !self.edits.are_mostly_in(context, project, repository, commit);
+        let has_little =
+            |commit: &mut Commit| !self.edits.are_mostly_in(context, project, repository, commit, Timestamp::MIN);
         let was_dropped = own.is_empty() && swept_into.take_if(has_little).is_some();
         let is_complete = has_last_commit && !was_dropped;
         let mut files: FxHashSet<String> = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
@@ -149,10 +150,11 @@ impl Search<'_> {
             let since = last_own.commit.authored;
             let has_other_files =
                 swept_files.iter().any(|file| self.touched.contains(file.as_str()) && !files.contains(file));
-            has_other_files
-                || (Some(since) < last_edit
-                    && since < swept.authored
-                    && self.edits.is_last_in(context, project, repository, swept))
+            let has_later_edits = || {
+                self.edits.is_last_in(context, project, repository, swept)
+                    || self.edits.are_mostly_in(context, project, repository, swept, since)
+            };
+            has_other_files || (Some(since) < last_edit && since < swept.authored && has_later_edits())
         });
         files.extend(swept_files.into_iter().filter(|_| is_rest_swept));
         // What it committed before its first edit was left over from earlier work.

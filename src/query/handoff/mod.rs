@@ -4,11 +4,13 @@ mod account;
 mod aftermath;
 mod choice;
 mod delivery;
+mod elsewhere;
 mod gist;
 mod headline;
 mod remembered;
 mod repository;
 mod summary;
+mod tasks;
 mod turns;
 
 use jiff::SignedDuration;
@@ -17,7 +19,7 @@ use providers::{Focus, Order, Window};
 use super::open_items::{self, LooseEnd, Proposal};
 use super::{Context, Draft, edit_evidence, keys, titles};
 use crate::answer::handoff::{ChangeState, Earlier, Handoff, NoHandoff, WithStatus};
-use crate::answer::{Answer, OpenItem, TestResult};
+use crate::answer::{Answer, OpenItem, OpenKind, TestResult};
 use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::errors::{ErrorHistory, histories};
@@ -118,6 +120,15 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
             commit.description = told.as_deref().and_then(description::in_brief);
         }
     }
+    let mut commits_elsewhere = elsewhere::commits(context, &project, &work, &delivery.commits);
+    commits_elsewhere.truncate(MAX_DELIVERED);
+    let is_listed_elsewhere = |subject: &str| {
+        context.is_for_a_person() && commits_elsewhere.iter().any(|commit| commit.message == prose::plain(subject))
+    };
+    let delivered = titles::delivered(&work, MAX_DELIVERED, is_listed_elsewhere);
+    let has_listed_todos = ends.iter().any(|end| end.kind == OpenKind::Todo);
+    let tasks_not_begun =
+        if has_listed_todos || successor.is_some() { Vec::new() } else { tasks::not_begun(&work, &delivery.commits) };
     Ok(Handoff {
         description,
         purpose: plan_made.as_deref().or(account::main_plan(&work)).and_then(prose::plan_purpose),
@@ -127,6 +138,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         commits,
         more_commits: 0,
         lost_commits: delivery.lost.iter().take(MAX_DELIVERED).map(|told| prose::plain(told)).collect(),
+        commits_elsewhere,
         rest_committed_in: delivery
             .swept_into
             .as_ref()
@@ -143,11 +155,12 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         is_short: false,
         last_request: account::last_request(&work).unwrap_or_else(|| goal.clone()),
         goal,
-        delivered: titles::delivered(&work, MAX_DELIVERED).map(|delivered| context.say(&delivered)),
+        delivered: delivered.map(|delivered| context.say(&delivered)),
         outcome: account::outcome(&work).filter(|outcome| !left_off.contains(outcome)),
         left_off,
         last_reply: String::new(),
         next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
+        tasks_not_begun: tasks_not_begun.iter().map(|task| one_line(task, MAX_STEP_CHARS)).collect(),
         left_for_later: account::left_for_later(&work),
         filed_issues: work.filed_issues.iter().take(MAX_DELIVERED).cloned().collect(),
         plan: work.plan.clone(),
@@ -164,6 +177,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         pull_request: aftermath.pull_request,
         pull_request_title: aftermath.pull_request_title,
         merged_at: aftermath.merged.map(|at| context.time(at)),
+        ended_on_a_trunk: context.is_for_a_person() && aftermath.ended_on_a_trunk,
+        other_pull_requests: aftermath.other_pull_requests,
         unmerged_branch: aftermath.unmerged_branch,
         continued_in: successor.map(|successor| successor.id.clone()),
         earlier: Vec::new(),

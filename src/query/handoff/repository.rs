@@ -12,6 +12,7 @@ use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
 use crate::extract::steps::{Step, Touch};
+use crate::extract::test_status::is_source;
 use crate::git::FileState;
 use crate::history::Project;
 use crate::query::Context;
@@ -24,6 +25,10 @@ pub fn files(context: &Context, project: &Project, work: &Work, delivery: &Deliv
     let is_delivered = delivery.is_complete && changed.iter().any(|(path, _)| is_in_a_commit(path));
     // A session can move into a worktree, so each file is asked of the checkout that holds it.
     let holder = |path: &str| context.history().project_at(path.rsplit_once('/').map_or("", |(folder, _)| folder));
+    let mut sizes: HashMap<&str, u64> = HashMap::new();
+    for touch in work.steps.iter().filter_map(|step| step.touch()) {
+        *sizes.entry(project.in_folder(&touch.path)).or_default() += touch.changed_lines();
+    }
     let mut files = Vec::new();
     for group in changed.chunk_by(|a, b| holder(a.0).checkout == holder(b.0).checkout) {
         let holder = holder(group[0].0);
@@ -52,21 +57,23 @@ pub fn files(context: &Context, project: &Project, work: &Work, delivery: &Deliv
                 (None, _) => (*change != Net::Deleted && is_gone()).then_some(ChangeState::Missing),
             };
             let left_out = is_delivered && is_ours && !is_in_a_commit(path) && state != Some(ChangeState::Uncommitted);
-            files.push(File { path: project.in_folder(path).to_owned(), change: *change, state, left_out });
+            let is_kept = state == Some(ChangeState::Committed) || is_in_a_commit(path);
+            let kept_lines =
+                sizes.get(project.in_folder(path)).copied().filter(|_| is_kept && context.is_for_a_person());
+            files.push(File { path: project.in_folder(path).to_owned(), change: *change, state, left_out, kept_lines });
         }
-    }
-    let mut sizes: HashMap<&str, u64> = HashMap::new();
-    for touch in work.steps.iter().filter_map(|step| step.touch()) {
-        *sizes.entry(project.in_folder(&touch.path)).or_default() += touch.changed_lines();
     }
     files.order_by_key(|file| (file.state, Reverse(sizes.get(file.path.as_str()).copied())));
     files
 }
 
-/// Of `files`, those in the project that are still there, and that git does not ignore.
+/// Of `files`, those in the project that git does not ignore. One that is gone was most often a note, unless it is code.
 pub fn edited_after_commit(project: &Project, work: &Work, delivery: &Delivery, files: &[File]) -> Vec<String> {
     let edited: FxHashSet<&str> = delivery.edited_after(work).map(|path| project.in_folder(path)).collect();
-    let is_tracked = |file: &&File| file.change != Net::Deleted && file.state.is_some();
+    let is_tracked = |file: &&File| {
+        let counts = |state| state != ChangeState::Missing || is_source(&file.path);
+        file.change != Net::Deleted && file.state.is_some_and(counts)
+    };
     files.iter().filter(is_tracked).map(|file| file.path.clone()).filter(|path| edited.contains(&**path)).collect()
 }
 

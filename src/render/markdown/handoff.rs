@@ -37,12 +37,14 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     });
     let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());
     page.section(words.delivered, joined([bullets(delivered), joined(own, "\n"), bullets(more)], "\n"));
+    page.section(words.commits_elsewhere, list(&words.commit_lines_elsewhere(handoff)));
     page.section(words.not_in_clone, list(&handoff.lost_commits));
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
     page.section(words.left_off, message(&handoff.left_off));
     page.section(words.last_reply, message(&handoff.last_reply));
     page.section(words.standing, inline(&words.standing(handoff)));
     page.section(words.next_steps, list(&handoff.next_steps));
+    page.section(words.tasks_not_begun, list(&words.task_lines(handoff)));
     page.section(words.left_for_later, list(&handoff.left_for_later));
     page.section(words.filed_issues, list(&handoff.filed_issues));
     page.section(words.plan, message(handoff.plan.as_deref().unwrap_or("")));

@@ -10,6 +10,7 @@ const MAX_COMMITS: usize = 12;
 
 pub fn shorten(handoff: &mut Handoff) {
     drop_what_git_lists(handoff);
+    shorten_those_elsewhere(handoff);
     let own = &mut handoff.commits;
     let squash_mark = handoff.pull_request.map(|number| format!("(#{number})"));
     handoff.commits_since.retain(|later| {
@@ -52,6 +53,14 @@ fn drop_what_git_lists(handoff: &mut Handoff) {
     handoff.delivered.take_if(|delivered| !is_squashed && !delivered.contains('#'));
 }
 
+/// A pull request that it opened there stands for them.
+fn shorten_those_elsewhere(handoff: &mut Handoff) {
+    let delivered = handoff.delivered.as_deref().unwrap_or("");
+    handoff.commits_elsewhere.retain(|commit| {
+        subject::names_work(&commit.message) && !delivered.contains(&format!("{}#", commit.repository))
+    });
+}
+
 /// The longest give way first, so that most commits keep theirs.
 fn shorten_descriptions(commits: &mut [Commit]) {
     let is_too_long = |commits: &[Commit]| {
@@ -66,6 +75,10 @@ fn shorten_descriptions(commits: &mut [Commit]) {
 
 /// Where its commits went into several, each names its own, and none stands for the whole.
 pub fn tell_pull_requests_apart(handoff: &mut Handoff) {
+    // Its status then says of all its changes that they are merged.
+    if handoff.committed && handoff.merged_at.is_some() && handoff.unmerged_branch.is_none() {
+        handoff.other_pull_requests.retain(|other| !other.merged);
+    }
     if handoff.commits.iter().all(|commit| commit.pull_request.is_none() || commit.pull_request == handoff.pull_request)
     {
         return;

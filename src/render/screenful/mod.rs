@@ -3,6 +3,8 @@
 mod commits;
 mod replies;
 
+use std::cmp::Reverse;
+
 use providers::{Order, paths};
 
 use super::foreign::one_line;
@@ -28,8 +30,7 @@ pub fn shorten(handoff: &mut Handoff) {
     shorten_requests(handoff);
     handoff.session.info.title.clone_from(&handoff.title);
     // Whoever carries on needs the branch that has the work, which may have been cut after the session.
-    let was_on_none = matches!(handoff.session.info.branch.as_deref(), None | Some("main" | "master"));
-    if was_on_none && handoff.unmerged_branch.is_some() {
+    if handoff.ended_on_a_trunk && handoff.unmerged_branch.is_some() {
         handoff.session.info.branch.clone_from(&handoff.unmerged_branch);
     }
     commits::shorten(handoff);
@@ -77,8 +78,9 @@ fn shorten_files(handoff: &mut Handoff) {
     handoff.files.order_by_key(|file| {
         (
             file.state != Some(ChangeState::Uncommitted),
-            file.state != Some(ChangeState::Committed) || paths::is_absolute(&file.path),
+            file.kept_lines.is_none() || paths::is_absolute(&file.path),
             file.path.starts_with('.') || is_test_file(&file.path),
+            Reverse(file.kept_lines),
         )
     });
     handoff.files.truncate(MAX_FILES);

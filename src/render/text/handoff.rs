@@ -28,12 +28,14 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         screen.field("", Wrap, lines.map(|told| vec![span(DIM, "•"), span(DIM, one_line(told))]));
     }
     screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_commits))]]);
+    screen.list_field(words.commits_elsewhere, &words.commit_lines_elsewhere(handoff));
     screen.list_field(words.not_in_clone, &handoff.lost_commits);
     screen.optional_field(words.outcome, &handoff.outcome);
     screen.text_field(words.left_off, &handoff.left_off);
     screen.text_field(words.last_reply, &handoff.last_reply);
     screen.text_field(words.standing, words.standing(handoff));
     screen.list_field(words.next_steps, &handoff.next_steps);
+    screen.list_field(words.tasks_not_begun, &words.task_lines(handoff));
     screen.list_field(words.left_for_later, &handoff.left_for_later);
     screen.list_field(words.filed_issues, &handoff.filed_issues);
     screen.gap();

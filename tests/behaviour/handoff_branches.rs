@@ -1,0 +1,102 @@
+//! Where a handoff says that the work is: on which branch, in which pull request and in which repository.
+
+use serde_json::json;
+
+use crate::expect::*;
+use crate::handoff_note::{open_pull_request, short};
+use crate::shop::*;
+use crate::support::Home;
+
+#[test]
+fn a_commit_that_its_branchs_squash_does_not_list_is_not_merged() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    repository.write("rates.py", "RATES = {}\n").commit("List the rates", at("08:00"));
+    repository.write("cents.py", "CENTS = 100\n").commit("Round to cents", at("08:30"));
+    commit(session(&home, &repository, "s", "tax", "09:00").ask("Go"), &repository, "cache.py", "Cache the rates");
+    repository.git(&["checkout", "-q", "main"]);
+    repository
+        .write("tax.py", "TAX = 1\n")
+        .commit("Charge tax (#7)\n\n* List the rates\n\n* Round to cents", at("12:00"));
+    assert_mentions(short(&home), &["This clone shows no merge of `tax`."]);
+    assert_lacks(short(&home), &["#7"]);
+}
+
+#[test]
+fn a_commit_on_two_open_branches_is_on_the_sessions_own() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    commit(session(&home, &repository, "s", "tax", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.git(&["checkout", "-q", "-b", "trial"]);
+    repository.write("trial.py", "TRIAL = 1\n").commit("Try a flat rate", at("10:00"));
+    repository.git(&["checkout", "-q", "tax"]);
+    repository.write("cents.py", "CENTS = 100\n").commit("Round to cents", at("11:00"));
+    assert_eq!(home.json(&["handoff", "s"])["unmergedBranch"], "tax");
+}
+
+#[test]
+fn work_from_any_trunk_is_handed_over_on_the_branch_that_it_got_later() {
+    for trunk in ["main", "develop"] {
+        let home = Home::new();
+        let repository = shop(&home);
+        write(session(&home, &repository, "s", trunk, "09:00").ask("Charge tax"), &repository, "tax.py");
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        repository.commit("Charge tax", at("10:00"));
+        assert_mentions(short(&home), &["shop · tax · claude"]);
+    }
+}
+
+#[test]
+fn each_pull_request_that_it_opened_is_said_to_be_merged_or_not() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut fixes = session(&home, &repository, "s", "main", "09:00");
+    fixes.ask("Go");
+    for (number, branch) in [(1, "tax"), (2, "coupons"), (3, "postage")] {
+        repository.git(&["checkout", "-q", "-b", branch, "main"]);
+        fixes.common["gitBranch"] = json!(branch);
+        commit(&mut fixes, &repository, &format!("{branch}.py"), &format!("Add {branch}"));
+        open_pull_request(&mut fixes, number, &format!("Add {branch}"), "");
+    }
+    merge(&repository, "tax", 1, "Add tax", at("10:00"));
+    assert_mentions(short(&home), &["Merged: #1. This clone shows no merge of #2."]);
+    assert_eq!(
+        home.json(&["handoff", "s"])["otherPullRequests"],
+        json!([{"number": 1, "merged": true}, {"number": 2, "merged": false}])
+    );
+}
+
+#[test]
+fn a_commit_in_another_repository_is_told_apart() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Go").run("cd /code/till && git commit -am 'Print the tax on receipts'", "", 0);
+    tax.run("cd /tmp/trial && git commit -m 'Seed the trial'", "", 0).say("Done.");
+    let note = short(&home);
+    assert_mentions(&note, &["## Elsewhere\n\n- `till`: Print the tax on receipts\n\n"]);
+    assert_lacks(&note, &["## Delivered", "Seed the trial"]);
+    assert_eq!(
+        home.json(&["handoff", "s"])["commitsElsewhere"],
+        json!([{"repository": "till", "message": "Print the tax on receipts"}])
+    );
+}
+
+#[test]
+fn the_largest_files_are_named_although_only_its_branch_has_them() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let old_files = ["a.py", "b.py", "c.py", "d.py"];
+    old_files.iter().fold(&repository, |repository, file| repository.write(file, "")).commit("Lay out", at("08:00"));
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    let rates = "rate_of_a_country = 19\n".repeat(40);
+    tax.ask("Go").create("rates.py", &rates);
+    repository.write("rates.py", &rates);
+    old_files.iter().for_each(|file| write(&mut tax, &repository, file));
+    repository.commit("Charge tax", at("10:00"));
+    repository.git(&["checkout", "-q", "main"]);
+    assert_mentions(short(&home), &["## Files\n\n`rates.py`, "]);
+}
