@@ -27,6 +27,10 @@ impl Mark {
         (length >= MIN_LINE_BYTES).then(|| Self((hasher.finish() as u32) << 1 | u32::from(sign == b'+')))
     }
 
+    pub fn is_added(self) -> bool {
+        self.0 & 1 == 1
+    }
+
     /// The mark of the edit that takes this one back.
     pub fn undone(self) -> Self {
         Self(self.0 ^ 1)

@@ -1,5 +1,7 @@
 //! The report as a note that a person pastes.
 
+use serde_json::json;
+
 use crate::expect::*;
 use crate::failures::ASSERTION;
 use crate::shop::*;
@@ -78,6 +80,33 @@ fn a_branch_without_a_pull_request_is_told_by_its_largest_commits() {
     }
     commit(&mut cards, &repository, "card.py", "cart: redeem a balance");
     assert_mentions(note(&home, &[DAY]), &["- Worked on `gift-cards`\n  - Redeem a balance\n  - Sketch the screens\n"]);
+}
+
+#[test]
+fn a_branchs_commits_are_weighed_by_their_lines_and_its_small_touches_left_out() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let code =
+        |name: &str, lines: usize| (0..lines).map(|line| format!("{name}_number_{line} = 1\n")).collect::<String>();
+    repository.git(&["checkout", "-q", "-b", "rework"]);
+    write(session(&home, &repository, "s", "rework", "09:00").ask("Go"), &repository, "cart.py");
+    repository.write("cart.py", &code("cart", 40)).commit("Keep carts between visits", at("09:30"));
+    repository.write("a.py", &code("a", 1)).write("b.py", &code("b", 1)).commit("Rename the basket", at("10:00"));
+    repository.write("tax.py", &code("tax", 200)).commit("Charge tax by country", at("11:00"));
+    repository.write("log.py", &code("log", 3)).write("test_log.py", &code("test", 300));
+    repository.commit("Log each payment", at("12:00"));
+    assert_eq!(work(&home)[0]["highlights"], json!(["Charge tax by country", "Keep carts between visits"]));
+}
+
+#[test]
+fn a_setting_that_was_committed_by_hand_gets_no_line_beside_other_work() {
+    for (file, is_told) in [(".editor/settings.json", false), (".github/workflows/ci.yml", true)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+        repository.write(file, "{}\n").commit("Switch to the new runner", at("15:00"));
+        assert_eq!(note(&home, &[DAY]).contains("Switch to the new runner"), is_told);
+    }
 }
 
 #[test]

@@ -51,6 +51,10 @@ pub struct Piece<'a> {
     pub commits: Vec<&'a Authored>,
     /// For each commit, how many source files it changed.
     pub commit_sizes: Vec<usize>,
+    /// For each commit, how many lines it changed. Empty until it is weighed.
+    pub commit_lines: Vec<usize>,
+    /// Its commits changed only the hidden files in which editors and tools keep their settings.
+    pub only_sets_up_tools: bool,
     /// When its changes went into a commit of another piece.
     pub committed_elsewhere: Option<Timestamp>,
     /// It gathers the automated sessions that changed nothing.
@@ -73,7 +77,21 @@ impl Piece<'_> {
         let mut size = |hash: &str| files_of(hash).iter().filter(|file| is_source(file) && !is_test_file(file)).count();
         let commits = self.commits.iter().map(|authored| &authored.commit);
         self.commit_sizes = commits.map(|commit| if commit.is_merge() { 0 } else { size(&commit.hash) }).collect();
+        let is_a_setting = |file: &String| file.starts_with('.') && file.ends_with(".json");
+        let sets_up = |files: Vec<String>| !files.is_empty() && files.iter().all(is_a_setting);
+        self.only_sets_up_tools =
+            !self.commits.is_empty() && self.commits.iter().all(|authored| sets_up(files_of(&authored.commit.hash)));
         self
+    }
+
+    /// Reading files is slow, so it is left out where no subject has to be chosen: a merged pull request has its title.
+    pub fn weigh(&mut self, until: Option<Timestamp>, mut lines_of: impl FnMut(&Commit) -> usize) {
+        let is_merged = |route: &Route| route.merged.is_some_and(|at| until.is_none_or(|until| at < until));
+        let is_named = self.route.is_some_and(is_merged) && self.pull_request_title().is_some();
+        if !is_named && self.commits.len() > 1 {
+            let mut lines = |commit: &Commit| if subject::is_telling(&commit.subject) { lines_of(commit) } else { 0 };
+            self.commit_lines = self.commits.iter().map(|authored| lines(&authored.commit)).collect();
+        }
     }
 
     /// Their places, each once.

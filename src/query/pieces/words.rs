@@ -19,6 +19,9 @@ const MAX_SUBJECT_CHARS: usize = MAX_TITLE_CHARS + 30;
 const MANY_SUBJECTS: usize = 4;
 /// A request that comes later is about a detail.
 const MAX_LATER_REQUESTS: usize = 2;
+/// A commit only touches the work up if it has fewer lines than this, and than one part in that many of the largest.
+const MAX_TOUCH_LINES: usize = 30;
+const SHARE_OF_A_TOUCH: usize = 5;
 const MAX_ISSUES: usize = 3;
 
 impl Piece<'_> {
@@ -76,7 +79,8 @@ impl Piece<'_> {
     /// Of its commits, and of those that its sessions made and a squash or a rebase has since replaced.
     pub fn subjects(&self) -> Vec<&str> {
         let mut largest_first: Vec<usize> = (0..self.commits.len()).collect();
-        largest_first.order_by_key(|place| std::cmp::Reverse(self.commit_sizes.get(*place)));
+        largest_first
+            .order_by_key(|place| std::cmp::Reverse((self.commit_lines.get(*place), self.commit_sizes.get(*place))));
         let commits =
             largest_first.iter().map(|place| &self.commits[*place].commit).filter(|commit| !commit.is_merge());
         let in_git: Vec<&str> =
@@ -86,6 +90,16 @@ impl Piece<'_> {
         } else {
             in_git
         }
+    }
+
+    /// Without a branch's small touches. On the main branch, a small commit is a change of its own.
+    pub fn main_subjects(&self) -> Vec<&str> {
+        let largest = self.commit_lines.iter().copied().max().filter(|_| self.branch.is_some()).unwrap_or(0);
+        let is_a_touch = |lines: usize| lines < MAX_TOUCH_LINES && lines * SHARE_OF_A_TOUCH < largest;
+        let weighed = self.commits.iter().zip(&self.commit_lines);
+        let touches: Vec<&str> =
+            weighed.filter(|(_, lines)| is_a_touch(**lines)).map(|(authored, _)| &*authored.commit.subject).collect();
+        self.subjects().into_iter().filter(|subject| !touches.contains(subject)).collect()
     }
 
     /// What its sessions told of its pull request.
@@ -140,7 +154,7 @@ impl Piece<'_> {
     }
 
     /// A forge makes a title from the branch's name where the person gives none, and that says no more than the name.
-    fn pull_request_title(&self) -> Option<String> {
+    pub(super) fn pull_request_title(&self) -> Option<String> {
         let letters = |text: &str| text.to_lowercase().replace(|c: char| !c.is_alphanumeric(), "");
         let is_own = |title: &&String| {
             !title.contains('/') || self.branch.is_none_or(|branch| letters(branch) != letters(title))

@@ -1,6 +1,7 @@
 //! `get_activity_report`: all agents and git, by project.
 
 mod abroad;
+mod commit_size;
 mod part;
 mod partial;
 mod project;

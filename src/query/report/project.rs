@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::part::{self, Part};
 use super::repository::{self, GitFacts};
 use super::standing::Standings;
-use super::{abroad, work};
+use super::{abroad, commit_size, work};
 use crate::answer::report::{Commit, PartialSession, ProjectReport};
 use crate::answer::{Cost, OpenItem, OpenKind, SessionId};
 use crate::extract::activity::Activity;
@@ -52,7 +52,12 @@ pub fn report(
         let read = || repository.as_ref()?.files(hash).ok();
         files.entry(hash.to_owned()).or_insert_with(|| read().unwrap_or_default()).clone()
     };
-    let pieces = pieces::group(&members, &git.commits, &git.routes, &git.own_merged_routes, &mut files_of);
+    let mut pieces = pieces::group(&members, &git.commits, &git.routes, &git.own_merged_routes, &mut files_of);
+    if let Some(repository) = &repository {
+        for piece in &mut pieces {
+            piece.weigh(window.until, |commit| commit_size::lines(repository, commit, &files_of(&commit.hash)));
+        }
+    }
 
     let mut steps: Vec<&Step> = parts.iter().flat_map(|part| &part.steps).collect();
     steps.order_by_key(|step| step.order);

@@ -100,6 +100,10 @@ impl Describer<'_> {
             && piece.pull_request.is_none();
         let is_routine = piece.is_automated && !self.are_reviews(piece);
         let only_follows_up = piece.pull_request.is_none() && named.as_deref().is_some_and(subject::follows_up);
+        let is_a_setting = piece.only_sets_up_tools
+            && piece.stints.is_empty()
+            && piece.branch.is_none()
+            && piece.pull_request.is_none();
         let files = piece.file_names();
         let title = match named {
             Some(title) => title,
@@ -128,7 +132,7 @@ impl Describer<'_> {
             spend,
             lines: lines(piece),
             outcome: if piece.is_automated { None } else { piece.outcome(self.members, is_whole) },
-            highlights: highlights(piece.subjects(), &title),
+            highlights: highlights(piece.main_subjects(), &title),
             next: standing.next(piece),
             blocker: standing.blocker(piece).map(|blocker| context.say(&blocker)),
             session_count: session_ids.len(),
@@ -139,7 +143,12 @@ impl Describer<'_> {
                 .iter()
                 .map(|authored| authored.commit.hash.chars().take(SHORT_HASH_CHARS).collect())
                 .collect(),
-            minor: is_minor || is_unclear || is_routine || only_follows_up || self.is_leftover(piece, standing),
+            minor: is_minor
+                || is_unclear
+                || is_routine
+                || only_follows_up
+                || is_a_setting
+                || self.is_leftover(piece, standing),
             automated: piece.is_automated,
             by_others,
             helped: !by_others && self.is_a_colleagues(piece),

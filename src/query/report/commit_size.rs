@@ -1,0 +1,29 @@
+//! How much a commit did, by which it is ranked among its neighbours.
+
+use crate::extract::marks;
+use crate::extract::test_status::{is_source, is_test_file};
+use crate::git::{Commit, Repository};
+
+const MAX_FILES_READ: usize = 20;
+/// So many lines of a document or a setting count as one of code.
+const OTHER_LINES_PER_LINE: usize = 4;
+/// A lock file or a table of data is long, and little work.
+const MAX_OTHER_LINES: usize = 200;
+
+/// In lines of code, without tests. A rename across many files is wide, and yet it is small.
+pub fn lines(repository: &Repository, commit: &Commit, files: &[String]) -> usize {
+    let (code, others): (Vec<&String>, Vec<&String>) =
+        files.iter().filter(|file| !is_test_file(file)).partition(|file| is_source(file));
+    let (mut added, mut removed) = (0, 0);
+    for file in code.into_iter().chain(others).take(MAX_FILES_READ) {
+        let Ok((old, new)) = repository.versions(commit, file) else { continue };
+        let changed = marks::of_versions(&old, &new);
+        let gained = changed.iter().filter(|mark| mark.is_added()).count();
+        let weighed = |count: usize| {
+            if is_source(file) { count } else { count.min(MAX_OTHER_LINES).div_ceil(OTHER_LINES_PER_LINE) }
+        };
+        added += weighed(gained);
+        removed += weighed(changed.len() - gained);
+    }
+    added.max(removed)
+}
