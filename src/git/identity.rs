@@ -12,13 +12,28 @@ use super::{Commit, lossy};
 /// Settings can include each other in a circle.
 const MAX_FILES: usize = 64;
 
-/// Addresses, after mailmap.
-pub struct Identity(pub(super) Vec<String>);
+pub struct Identity {
+    /// After mailmap.
+    pub(super) addresses: Vec<String>,
+    pub(super) names: Vec<String>,
+}
 
 impl Identity {
     /// With no address set, every commit is taken to be the person's.
     pub fn owns(&self, commit: &Commit) -> bool {
-        self.0.is_empty() || self.0.iter().any(|address| address.eq_ignore_ascii_case(&commit.email))
+        // People commit from other machines, and a forge signs with an address of its own. But many are called "dev".
+        let tells_who = commit.author.contains(' ') || commit.email.contains("noreply.");
+        self.addresses.is_empty() || self.has_address_of(commit) || (tells_who && self.names.contains(&commit.author))
+    }
+
+    /// Adds the names under which the person's addresses have committed.
+    pub fn learn_names(&mut self, commits: &[Commit]) {
+        let own: Vec<&Commit> = commits.iter().filter(|commit| self.has_address_of(commit)).collect();
+        self.names.extend(own.into_iter().map(|commit| commit.author.clone()));
+    }
+
+    fn has_address_of(&self, commit: &Commit) -> bool {
+        self.addresses.iter().any(|address| address.eq_ignore_ascii_case(&commit.email))
     }
 }
 

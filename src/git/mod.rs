@@ -127,7 +127,8 @@ impl Repository {
         let configured = identity::configured(&self.git_dir, &locate::shared_git_dir(&self.git_dir));
         let mapped =
             |address: String| self.read(|reader| reader.mapped_address(&configured.name, &address)).unwrap_or(address);
-        Identity(configured.addresses.into_iter().map(mapped).collect())
+        let addresses = configured.addresses.into_iter().map(mapped).collect();
+        Identity { addresses, names: vec![configured.name] }
     }
 
     /// The commits authored in `since..until`, newest first, from branches, remote branches, tags and detached heads.

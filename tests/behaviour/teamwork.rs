@@ -37,6 +37,24 @@ fn a_colleagues_pull_request_is_help_and_not_ones_own() {
 }
 
 #[test]
+fn a_commit_from_another_address_is_ones_own_under_ones_full_name() {
+    for (name, is_configured, is_own) in [("Dev Eloper", true, true), ("Dev Eloper", false, true), ("Dev", true, false)]
+    {
+        let home = Home::new();
+        let repository = shop(&home);
+        if is_configured {
+            repository.git(&["config", "user.name", name]);
+        } else {
+            let author = format!("--author={name} <dev@example.com>");
+            repository.git_at(at("06:00"), &["commit", "--allow-empty", "-m", "Open the shop", &author]);
+        }
+        commit_as(name, &repository, "rates.py", "List the rates", at("07:00"));
+        session(&home, &repository, "s", "main", "09:00").ask("Go").say("Done.");
+        assert_eq!(note(&home, &[DAY]).contains("List the rates"), is_own, "{name} {is_configured}");
+    }
+}
+
+#[test]
 fn a_colleagues_branch_is_not_ones_open_work() {
     let home = Home::new();
     add_to_the_branch_of("Other", &home);

@@ -94,7 +94,7 @@ fn identities_go_through_the_mailmap() {
     for repository in fixture.both_ways("r") {
         let commit = repository.commit("HEAD").unwrap().unwrap();
         assert_eq!((&*commit.author, &*commit.email), ("Maintainer", "main@example.com"));
-        assert!(repository.identity().0.contains(&"main@example.com".to_owned()));
+        assert!(repository.identity().addresses.contains(&"main@example.com".to_owned()));
     }
 }
 

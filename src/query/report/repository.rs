@@ -49,17 +49,13 @@ impl GitFacts {
             &mut commits,
             window.since.map(|since| (&evidence.edits, since)),
         );
-        let identity = repository.identity();
+        let mut identity = repository.identity();
         let author = context.arguments.get(&keys::AUTHOR);
         let routes = repository.routes(window.widened(BRANCH_LIFETIME).since)?;
-        // A forge signs what is merged on its pages with an address of its own.
-        let own_names: Vec<&String> =
-            routes.people.iter().filter(|person| identity.owns(person)).map(|person| &person.author).collect();
-        let is_own = |commit: &Commit| {
-            identity.owns(commit) || (commit.email.contains("noreply.") && own_names.contains(&&commit.author))
+        identity.learn_names(&routes.people);
+        let is_wanted = |commit: &Commit| {
+            author.as_ref().map_or_else(|| identity.owns(commit), |author| commits::is_by(commit, author))
         };
-        let is_wanted =
-            |commit: &Commit| author.as_ref().map_or_else(|| is_own(commit), |author| commits::is_by(commit, author));
         let total = commits.len();
         let wanted: Vec<bool> =
             commits.iter().map(|made| is_wanted(&made.commit) || (author.is_none() && made.author.is_some())).collect();
