@@ -99,4 +99,14 @@ fn the_largest_files_are_named_although_only_its_branch_has_them() {
     repository.commit("Charge tax", at("10:00"));
     repository.git(&["checkout", "-q", "main"]);
     assert_mentions(short(&home), &["## Files\n\n`rates.py`, "]);
+    assert_like(&home.json(&["handoff", "s"])["files"][0], json!({"path": "rates.py", "state": "committed"}));
+}
+
+#[test]
+fn a_question_is_not_called_after_the_branch_that_was_left_checked_out() {
+    let home = Home::new();
+    let question = "I am having trouble when a customer who has an old coupon and lives abroad pays with a gift card, \
+        because the total is then a cent short of what the bank was asked for";
+    session(&home, &shop(&home), "s", "print-paper-receipts", "09:00").ask(question).say("It is the rounding.");
+    assert_mentions(short(&home), &["# Handoff: I am having trouble when a customer"]);
 }

@@ -119,6 +119,21 @@ fn edits_that_went_into_an_amended_commit_are_committed() {
 }
 
 #[test]
+fn the_amended_commit_counts_and_not_later_work_with_the_same_lines() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    repository.write("rates.py", "RATES = {}\n").commit("Charge tax", at("08:00"));
+    write(session(&home, &repository, "s", "tax", "09:00").ask("Go"), &repository, "tax.py");
+    repository.git(&["add", "-A"]);
+    repository.git_at(at("09:10"), &["commit", "--amend", "--no-edit"]);
+    repository.git(&["checkout", "-q", "main"]);
+    repository.git(&["checkout", "tax", "--", "tax.py"]);
+    repository.write("fees.py", "fee = 5\n").write("post.py", "fee = 5\n").commit("Rework the postage", at("12:00"));
+    assert_eq!(home.json(&["handoff", "s"])["committedIn"]["message"], "Charge tax");
+}
+
+#[test]
 fn the_last_reply_loses_its_good_news_and_keeps_the_bad() {
     let home = Home::new();
     let repository = shop(&home);

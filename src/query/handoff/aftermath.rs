@@ -9,7 +9,7 @@ use crate::answer::handoff::{self, OtherPullRequest};
 use crate::extract::Work;
 use crate::extract::stage::Stage;
 use crate::extract::steps::Step;
-use crate::git::{BRANCH_LIFETIME, Commit, Repository, Route};
+use crate::git::{BRANCH_LIFETIME, Commit, Repository, Route, Routes};
 use crate::history::Project;
 use crate::query::Context;
 use crate::query::open_items::{self, Sequel};
@@ -113,14 +113,7 @@ impl Aftermath {
         let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
         // Its work may lie unmerged on another branch than the one that it ended on.
-        let route_of = |commit: &Commit| {
-            // Of two open branches that share a commit, git does not tell on which it was made.
-            let own = routes.all.iter().find(|route| route.tip.is_some() && route.branch.as_deref() == branch);
-            let has_it =
-                |own: &&Route| own.tip.as_ref().is_some_and(|tip| repository.reaches(tip, &commit.hash) == Ok(true));
-            let found = routes.route_of(commit)?;
-            Some(own.filter(|own| found.merged.is_none() && !std::ptr::eq(*own, found)).filter(has_it).unwrap_or(found))
-        };
+        let route_of = |commit: &Commit| route_from(repository, &routes, branch, commit);
         let last_route = delivery.commits.last().and_then(route_of);
         let elsewhere = last_route.filter(|route| route.merged.is_none() && route.branch.as_deref() != branch);
         let is_left_out_of = |squash: &Route| {
@@ -134,7 +127,7 @@ impl Aftermath {
             merged.find(|route| branch.is_some() && route.branch.as_deref() == branch && elsewhere.is_none())
         };
         // The session may have gone to another branch after its work was done.
-        let by_commit = delivery.last_commit().and_then(|commit| routes.route_of(commit));
+        let by_commit = delivery.last_commit().and_then(route_of);
         let by_commit = by_commit.filter(|route| route.merged.is_some() && route.pull_request.is_some());
         let by_squash = || {
             let (at, claim) = work.steps.iter().rev().find_map(|step| Some((step.at, step.run()?.commits.last()?)))?;
@@ -149,10 +142,10 @@ impl Aftermath {
         let own_routes = delivery.commits.iter().filter_map(route_of);
         let mut unmerged = own_routes.filter(|route| route.merged.is_none()).filter_map(|route| route.branch.clone());
         let tried_to_push = work.steps.iter().any(is_push);
-        let brought_by = |commit: &Commit| Some((commit.hash.clone(), routes.route_of(commit)?.pull_request?));
+        let brought_by = |commit: &Commit| Some((commit.hash.clone(), route_of(commit)?.pull_request?));
         let merged_copy = |commit: &Commit| (commit.hash.clone(), routes.merged_copy(commit).to_owned());
         let is_on_its_route =
-            |commit: &&Commit| route.zip(routes.route_of(commit)).is_some_and(|(own, its)| std::ptr::eq(own, its));
+            |commit: &&Commit| route.zip(route_of(commit)).is_some_and(|(own, its)| std::ptr::eq(own, its));
         let own_count = delivery.commits.iter().filter(is_on_its_route).count();
         let pull_request = route.and_then(|route| route.pull_request).or(number);
         let others = opened(work).filter_map(|told| told.number).filter(|other| Some(*other) != pull_request);
@@ -181,6 +174,21 @@ impl Aftermath {
                 .map(|commit| commit.authored),
         })
     }
+}
+
+/// Of two open branches that hold a commit, git does not tell on which it was made. The session's `branch` does.
+fn route_from<'r>(
+    repository: &Repository,
+    routes: &'r Routes,
+    branch: Option<&str>,
+    commit: &Commit,
+) -> Option<&'r Route> {
+    let found = routes.route_of(commit)?;
+    if found.merged.is_some() || found.branch.as_deref() == branch {
+        return Some(found);
+    }
+    let has_it = |open: &&Route| open.tip.as_ref().is_some_and(|tip| repository.reaches(tip, &commit.hash) == Ok(true));
+    routes.all.iter().filter(|route| route.branch.as_deref() == branch).find(has_it).or(Some(found))
 }
 
 fn is_push(step: &Step) -> bool {

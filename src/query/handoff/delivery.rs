@@ -136,7 +136,10 @@ impl Search<'_> {
                 swept_into = Some(holder.commit);
             }
         }
-        let amended = last_edit.filter(|_| all_committed.is_none()).and_then(|at| self.amended(repository, at));
+        // A rebase keeps a commit's date too, and other work may have taken the same lines in after it.
+        let is_unplaced = all_committed.is_none() || own.is_empty();
+        let amended = last_edit.filter(|_| is_unplaced).and_then(|at| self.amended(repository, at));
+        let amended = amended.filter(|commit| all_committed.is_none_or(|at| commit.committed < at));
         let has_last_commit = all_committed.is_some() || amended.is_some();
         let mut swept_into = amended.or(swept_into);
         // A few of its lines may have outlived work that was dropped.

@@ -5,6 +5,7 @@ use super::delivery::{Delivery, claimed};
 use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
+use crate::extract::steps::Step;
 use crate::extract::{Said, Work, changes};
 use crate::git::Commit;
 use crate::query::Context;
@@ -117,6 +118,9 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
         only_commit.map(|commit| commit.subject.as_str()).filter(|subject| subject::can_be_a_title(subject));
     let has_changes = work.steps.iter().any(|step| step.touch().is_some());
     let is_misnamed = branch_title.as_deref() == Some(name) && !is_asked_for(name);
+    // A question or a note may be about anything, on whichever branch was left checked out.
+    let is_at_work_on_the_branch = !delivery.commits.is_empty()
+        || work.steps.iter().filter_map(Step::touch).any(|touch| !touch.path.ends_with(".md"));
     let is_vague = has_changes && request::topic_title(name).is_none();
     let is_in_another = |commit: &&Commit| {
         aftermath.pull_request_of(commit).is_some_and(|number| Some(number) != aftermath.pull_request)
@@ -149,7 +153,11 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
             .filter(|sentence| {
                 sentence.chars().count() <= MAX_TITLE_CHARS && (!has_changes || request::stands_alone(sentence))
             }),
-        pull_request_title.map(str::to_owned).or(branch_title).filter(|_| is_vague || (is_misnamed && has_changes)),
+        pull_request_title
+            .map(str::to_owned)
+            .or(branch_title)
+            .filter(|_| (is_vague || is_misnamed) && is_at_work_on_the_branch),
+        opening.filter(|text| is_misnamed && !request::is_template(text)).and_then(request::title),
     ];
     candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_TITLE_CHARS))
 }

@@ -74,7 +74,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let aftermath = Aftermath::of(context, &project, &work, &delivery);
     let (ends, failures) = if successor.is_some() { Default::default() } else { still_open(&work, status, &aftermath) };
     let tests = context.tests(&steps, &name);
-    let files = repository::files(context, &project, &work, &delivery);
+    let files = repository::files(context, &project, &work, &delivery, &aftermath);
     let is_clean = files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
     let is_all_committed = project.location.is_some() && is_clean;
     let proposal = Proposal::left_by(&work, Some(status)).filter(|proposal| proposal.is_open(aftermath.sequel()));

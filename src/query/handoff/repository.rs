@@ -7,6 +7,7 @@ use std::path::Path;
 use providers::{Order, paths};
 use rustc_hash::FxHashSet;
 
+use super::aftermath::Aftermath;
 use super::delivery::Delivery;
 use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
@@ -18,7 +19,13 @@ use crate::history::Project;
 use crate::query::Context;
 
 /// What needs attention first, and then the most changed.
-pub fn files(context: &Context, project: &Project, work: &Work, delivery: &Delivery) -> Vec<File> {
+pub fn files(
+    context: &Context,
+    project: &Project,
+    work: &Work,
+    delivery: &Delivery,
+    aftermath: &Aftermath,
+) -> Vec<File> {
     let changes = Changes::of(&work.steps, |path| path);
     let changed: Vec<(&str, Net)> = changes.net().map(|(path, net, _)| (path, net)).collect();
     let is_in_a_commit = |path: &str| delivery.files.contains(project.in_repository(path));
@@ -52,6 +59,10 @@ pub fn files(context: &Context, project: &Project, work: &Work, delivery: &Deliv
                 (Some(FileState::Clean), _) | (Some(FileState::Absent), Net::Deleted) => Some(ChangeState::Committed),
                 (Some(FileState::Dirty), _) | (Some(FileState::Removed), Net::Deleted) => {
                     Some(ChangeState::Uncommitted)
+                }
+                // Another branch is checked out.
+                (Some(FileState::Absent), _) if aftermath.unmerged_branch.is_some() && is_in_a_commit(path) => {
+                    Some(ChangeState::Committed)
                 }
                 (Some(FileState::Removed | FileState::Absent), _) => Some(ChangeState::Missing),
                 (None, _) => (*change != Net::Deleted && is_gone()).then_some(ChangeState::Missing),
