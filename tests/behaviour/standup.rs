@@ -162,6 +162,19 @@ fn a_large_squash_leads_although_no_session_saw_it() {
 }
 
 #[test]
+fn one_line_added_to_every_file_does_not_lead() {
+    let home = Home::new();
+    let repository = shop(&home);
+    for file in 0..30 {
+        repository.write(&format!("module_{file}.py"), "# Free to use under the licence\n");
+    }
+    repository.commit("Put the licence on each file", at("08:00"));
+    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.write("a.py", "a = 1\n").write("b.py", "b = 1\n").commit("Accept coupons", at("10:00"));
+    assert_eq!(work(&home)[0]["title"], "Accept coupons");
+}
+
+#[test]
 fn each_pull_request_of_a_stack_of_three_is_told() {
     let home = Home::new();
     let repository = shop(&home);

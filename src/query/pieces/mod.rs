@@ -15,6 +15,10 @@ use crate::git::{Commit, Route};
 use crate::history::Session;
 pub use grouping::group;
 
+/// A commit of this many files may be one edit made everywhere. It then counts for a file for each few of its lines.
+const WIDE_FILES: usize = 15;
+const MIN_LINES_PER_FILE: usize = 10;
+
 /// A session, as far as the grouping needs it.
 pub struct Member {
     pub session: Session,
@@ -49,7 +53,7 @@ pub struct Piece<'a> {
     /// Oldest first, as are the commits.
     pub stints: Vec<(StintId, &'a Stint)>,
     pub commits: Vec<&'a Authored>,
-    /// For each commit, how many source files it changed.
+    /// For each commit, how many source files it changed. Once it is weighed, a sweeping edit counts for fewer.
     pub commit_sizes: Vec<usize>,
     /// For each commit, how many lines it changed. Empty until it is weighed.
     pub commit_lines: Vec<usize>,
@@ -91,6 +95,13 @@ impl Piece<'_> {
         if !is_named && self.commits.len() > 1 {
             let mut lines = |commit: &Commit| if subject::is_telling(&commit.subject) { lines_of(commit) } else { 0 };
             self.commit_lines = self.commits.iter().map(|authored| lines(&authored.commit)).collect();
+        }
+        for (authored, size) in self.commits.iter().zip(&mut self.commit_sizes).filter(|(_, size)| **size >= WIDE_FILES)
+        {
+            let weight = lines_of(&authored.commit) / MIN_LINES_PER_FILE;
+            if weight < WIDE_FILES {
+                *size = weight.max(1);
+            }
         }
     }
 

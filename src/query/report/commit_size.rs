@@ -1,5 +1,7 @@
 //! How much a commit did, by which it is ranked among its neighbours.
 
+use rustc_hash::FxHashSet;
+
 use crate::extract::marks;
 use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::{Commit, Repository};
@@ -10,14 +12,16 @@ const OTHER_LINES_PER_LINE: usize = 4;
 /// A lock file or a table of data is long, and little work.
 const MAX_OTHER_LINES: usize = 200;
 
-/// In lines of code, without tests. A rename across many files is wide, and yet it is small.
+/// In lines of code, without tests. A line that many files gain, as in a rename or a licence's header, counts once.
 pub fn lines(repository: &Repository, commit: &Commit, files: &[String]) -> usize {
     let (code, others): (Vec<&String>, Vec<&String>) =
         files.iter().filter(|file| !is_test_file(file)).partition(|file| is_source(file));
     let (mut added, mut removed) = (0, 0);
+    let mut seen = FxHashSet::default();
     for file in code.into_iter().chain(others).take(MAX_FILES_READ) {
         let Ok((old, new)) = repository.versions(commit, file) else { continue };
-        let changed = marks::of_versions(&old, &new);
+        let mut changed = marks::of_versions(&old, &new);
+        changed.retain(|mark| seen.insert(*mark));
         let gained = changed.iter().filter(|mark| mark.is_added()).count();
         let weighed = |count: usize| {
             if is_source(file) { count } else { count.min(MAX_OTHER_LINES).div_ceil(OTHER_LINES_PER_LINE) }
