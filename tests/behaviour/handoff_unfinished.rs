@@ -134,6 +134,21 @@ fn the_amended_commit_counts_and_not_later_work_with_the_same_lines() {
 }
 
 #[test]
+fn an_edit_that_was_taken_back_is_not_committed_although_its_file_is_clean() {
+    for has_other_work in [false, true] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        tax.ask("Go").edit("README.md", "shop", "The shop now charges tax");
+        if has_other_work {
+            commit(&mut tax, &repository, "tax.py", "Charge tax");
+        }
+        let readme = &home.json(&["handoff", "s"])["files"][0];
+        assert_like(readme, json!({"path": "README.md", "state": null}));
+    }
+}
+
+#[test]
 fn the_last_reply_loses_its_good_news_and_keeps_the_bad() {
     let home = Home::new();
     let repository = shop(&home);

@@ -46,6 +46,8 @@ pub struct Delivery {
     pub lost: Vec<String>,
     /// A commit followed the last edit.
     pub is_complete: bool,
+    /// Its edits could be looked for, and no commit has them.
+    pub is_in_no_commit: bool,
 }
 
 /// A commit that the session made, or that has its edits.
@@ -145,8 +147,13 @@ impl Search<'_> {
         // A few of its lines may have outlived work that was dropped.
         let has_little =
             |commit: &mut Commit| !self.edits.are_mostly_in(context, project, repository, commit, Timestamp::MIN);
-        let was_dropped = own.is_empty() && swept_into.take_if(has_little).is_some();
-        let is_complete = has_last_commit && !was_dropped;
+        let has_only_traces = own.is_empty() && swept_into.take_if(has_little).is_some();
+        let is_complete = has_last_commit && !has_only_traces;
+        let is_in_no_commit = own.is_empty()
+            && swept_into.is_none()
+            && !self.edits.is_empty()
+            && claimed(work).is_empty()
+            && closing_commit.is_none();
         let mut files: FxHashSet<String> = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
         let swept_files = swept_into.as_ref().and_then(|swept| repository.files(&swept.hash).ok()).unwrap_or_default();
         let is_rest_swept = swept_into.as_ref().zip(own.last()).is_some_and(|(swept, last_own)| {
@@ -167,7 +174,17 @@ impl Search<'_> {
         let descriptions = few.map(|holder| described(repository, &holder.commit)).collect();
         let commits: Vec<Commit> = own.into_iter().map(|holder| holder.commit).collect();
         let lost = self.lost(repository, &commits)?;
-        Ok(Delivery { commits, main_subject, descriptions, files, swept_into, is_rest_swept, lost, is_complete })
+        Ok(Delivery {
+            commits,
+            main_subject,
+            descriptions,
+            files,
+            swept_into,
+            is_rest_swept,
+            lost,
+            is_complete,
+            is_in_no_commit,
+        })
     }
 
     /// A commit that was picked or rebased keeps its date, which may be from before the session.
