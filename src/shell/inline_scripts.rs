@@ -1,5 +1,6 @@
 //! The files that a Python or Node script, written out in the command, reads and then writes back.
 
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 use regex::Regex;
@@ -8,8 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::command::{SimpleCommand, Word, flag_value};
 use super::is_among;
 
+const NAME: &str = "[A-Za-z_][A-Za-z0-9_]*";
 /// A string with nothing to fill in, or a variable.
-const PATH: &str = r#"(?:(?:pathlib\.)?Path\()?('[^'\n]+'|"[^"\n]+"|\b[A-Za-z_][A-Za-z0-9_]*)\)?"#;
+const PATH: &str = r#"(?:(?:pathlib\.)?Path\()?('[^'\n]+'|"[^"\n]+"|\bNAME)\)?"#;
 
 #[derive(Clone, Copy)]
 enum Use {
@@ -22,14 +24,16 @@ enum Use {
 
 /// Where two begin at one place, the first counts.
 const USES: &[(Use, &str)] = &[
-    (Use::Assigns, r"(?m)\b([A-Za-z_][A-Za-z0-9_]*) *= *PATH *(?:;|$)"),
-    (Use::Forgets, r"\b([A-Za-z_][A-Za-z0-9_]*) *[+/]?=[^=]"),
-    (Use::Forgets, r"\b(?:for|def \w+\() *([A-Za-z_][A-Za-z0-9_]*)"),
+    (Use::Assigns, r"(?m)\b(NAME) *= *PATH *(?:;|$)"),
+    (Use::Forgets, r"\b(NAME) *[+/]?=[^=]"),
+    (Use::Forgets, r"\b(?:for|def \w+\() *(NAME)"),
     (Use::Writes, r#"\bopen\(PATH, *(?:mode=)?['"]w"#),
-    (Use::Writes, r"PATH\.write_text\("),
+    (Use::Writes, r"\bPath\(PATH\)\.write_text\("),
+    (Use::Writes, r"(?:^|[^.\w])(NAME)\.write_text\("),
     (Use::Writes, r"\bwriteFileSync\(PATH,"),
     (Use::Reads, r"\b(?:open|readFileSync)\(PATH[,)]"),
-    (Use::Reads, r"PATH\.read_text\("),
+    (Use::Reads, r"\bPath\(PATH\)\.read_text\("),
+    (Use::Reads, r"(?:^|[^.\w])(NAME)\.read_text\("),
 ];
 
 /// A file that is only written is most often the script's output, and no edit.
@@ -61,10 +65,11 @@ fn script_of(command: &SimpleCommand) -> Option<&Word> {
 /// In the script's order, each with its first term and its last.
 fn uses(script: &str) -> Vec<(Use, &str, &str)> {
     static PATTERNS: LazyLock<Vec<(Use, Regex)>> = LazyLock::new(|| {
-        let compiled = |source: &str| Regex::new(&source.replace("PATH", PATH)).expect("it is a constant");
+        let compiled =
+            |source: &str| Regex::new(&source.replace("PATH", PATH).replace("NAME", NAME)).expect("it is a constant");
         USES.iter().map(|(kind, source)| (*kind, compiled(source))).collect()
     });
-    let mut by_place = std::collections::BTreeMap::new();
+    let mut by_place = BTreeMap::new();
     for (kind, pattern) in PATTERNS.iter() {
         for found in pattern.captures_iter(script) {
             let term = |place| found.get(place).map_or("", |term| term.as_str());

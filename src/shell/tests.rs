@@ -92,6 +92,8 @@ fn a_script_edits_the_files_that_it_reads_and_writes_back() {
         ),
         ("python <<E\np = 'a'\nwith open(p, 'r') as f: s = f.read()\nwith open(p, 'w') as f: f.write(s)\nE", "edit a"),
         ("node -e \"const s = fs.readFileSync('a.js', 'utf8'); fs.writeFileSync('a.js', s)\"", "edit a.js"),
+        ("python -c \"s = Path('a').read_text(); Path('a').write_text(s)\"", "edit a"),
+        ("python -c \"s = (base / 'a').read_text(); (base / 'a').write_text(s)\"", ""),
         ("python -c \"open('out.png', 'wb').write(open('in.png').read())\"", ""),
         ("python - <<'E'\np = 'a'\nfor p in all:\n  s = open(p).read()\n  open(p, 'w').write(s)\nE", ""),
         ("python - <<'E'\np = 'a' + ending\ns = open(p).read()\nopen(p, 'w').write(s)\nE", ""),
