@@ -88,8 +88,9 @@ impl Piece<'_> {
         self
     }
 
-    /// Reading files is slow, so it is left out where no subject has to be chosen: a merged pull request has its title.
+    /// Fills in `commit_lines`, and cuts down `commit_sizes` for sweeping edits.
     pub fn weigh(&mut self, until: Option<Timestamp>, mut lines_of: impl FnMut(&Commit) -> usize) {
+        // Reading files is slow, and no subject has to be chosen for a merged pull request that has its title.
         let is_merged = |route: &Route| route.merged.is_some_and(|at| until.is_none_or(|until| at < until));
         let is_named = self.route.is_some_and(is_merged) && self.pull_request_title().is_some();
         if !is_named && self.commits.len() > 1 {
