@@ -62,8 +62,8 @@ impl Library {
         }
         let signature = commit.author();
         let (author, email) = self.mailmap().resolve(lossy(signature.name_bytes()), lossy(signature.email_bytes()));
-        let text = lossy(commit.message_bytes());
-        let (subject, body) = super::message::parts(&text);
+        let (subject, merge_body) =
+            super::message::subject_and_merge_body(&lossy(commit.message_bytes()), commit.parent_count() > 1);
         Ok(Commit {
             hash: commit.id().to_string(),
             author,
@@ -72,11 +72,7 @@ impl Library {
             committed: timestamp(commit.time().seconds()),
             copies: Vec::new(),
             parents: commit.parent_ids().map(|parent| parent.to_string()).collect(),
-            merge_body: if commit.parent_count() > 1 || subject.ends_with(')') {
-                body.to_owned()
-            } else {
-                String::new()
-            },
+            merge_body,
             subject,
         })
     }

@@ -10,6 +10,13 @@ pub(super) fn parts(message: &str) -> (String, &str) {
     (subject.lines().map(str::trim).collect::<Vec<_>>().join(" "), body.trim())
 }
 
+/// The subject, and the body too where a forge may tell of a pull request in it: in a merge or a squash.
+pub(super) fn subject_and_merge_body(message: &str, is_merge: bool) -> (String, String) {
+    let (subject, body) = parts(message);
+    let merge_body = if is_merge || subject.ends_with(')') { body } else { "" };
+    (subject, merge_body.to_owned())
+}
+
 fn opens_the_body(line: &str) -> bool {
     line.is_empty() || line.starts_with("- ") || line.starts_with("* ") || is_trailer(line)
 }

@@ -62,7 +62,7 @@ impl Program {
         let fields: Vec<_> = text.split('\0').collect();
         let time = |seconds: &str| timestamp(seconds.parse().unwrap_or(0));
         let logged = fields.as_chunks().0.iter().map(|&[hash, parents, authored, committed, author, email, text]| {
-            let (subject, body) = message::parts(text);
+            let (subject, merge_body) = message::subject_and_merge_body(text, parents.contains(' '));
             Commit {
                 hash: hash.to_owned(),
                 author: author.to_owned(),
@@ -71,11 +71,7 @@ impl Program {
                 committed: time(committed),
                 copies: Vec::new(),
                 parents: parents.split_whitespace().map(str::to_owned).collect(),
-                merge_body: if parents.contains(' ') || subject.ends_with(')') {
-                    body.to_owned()
-                } else {
-                    String::new()
-                },
+                merge_body,
                 subject,
             }
         });

@@ -120,7 +120,7 @@ pub fn is_automated(session: &Session, facts: &Facts) -> bool {
     session.starter() != Starter::Person || facts.opening.as_deref().is_some_and(request::is_template)
 }
 
-/// The pull requests that a session opened, else at most `most` of its commits.
+/// The pull requests that a session opened, else at most `most` of its commits, without those `told_apart`.
 pub fn delivered(work: &Work, most: usize, told_apart: impl Fn(&str) -> bool) -> Option<Outcome> {
     let opened = work.landmarks.pull_requests.iter().filter(|pull_request| pull_request.is_opened);
     let opened = opened.filter_map(|opened| {
@@ -131,7 +131,6 @@ pub fn delivered(work: &Work, most: usize, told_apart: impl Fn(&str) -> bool) ->
     if !opened.is_empty() {
         return Some(Outcome::Opened(opened));
     }
-    // A commit in a scratch folder has no stage.
     let runs = work.steps.iter().filter_map(|step| step.run()).filter(|run| !run.is_in_a_scratch_folder());
     let mut subjects = commits::standing_subjects(runs);
     subjects.retain(|subject| subject::is_telling(subject) && !told_apart(subject));

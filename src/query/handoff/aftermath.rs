@@ -89,7 +89,7 @@ impl Aftermath {
     }
 
     fn read(repository: &Repository, project: &Project, work: &Work, delivery: &Delivery) -> Result<Self, String> {
-        let Some((_, ended)) = work.activity.bounds() else { return Ok(Self::default()) };
+        let Some((began, ended)) = work.activity.bounds() else { return Ok(Self::default()) };
         let touched: Vec<(Timestamp, &str)> =
             work.steps.iter().filter_map(|step| Some((step.at, project.in_repository(&step.touch()?.path)))).collect();
         let since = touched.last().map_or(ended, |(at, _)| ended.min(*at)) - ROUNDING;
@@ -106,14 +106,19 @@ impl Aftermath {
         let commits =
             after.iter().take(MAX_COMMITS_OPENED).filter(is_related).take(MAX_LISTED_COMMITS).cloned().collect();
 
-        let began = work.activity.bounds().map_or(since, |(began, _)| began.min(since));
+        let began = began.min(since);
         let first_commit = delivery.commits.first().and_then(|first| first.authored.checked_sub(BRANCH_LIFETIME).ok());
         let routes = repository.routes(Some(first_commit.map_or(began, |first| first.min(began))))?;
         let branch = work.landmarks.branch_at(ended).filter(|branch| !routes.is_trunk(branch));
         let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
+        let routed = delivery
+            .commits
+            .iter()
+            .filter_map(|commit| Some((&commit.hash, route_from(repository, &routes, branch, commit)?)));
+        let own_routes: FxHashMap<&String, &Route> = routed.collect();
+        let route_of = |commit: &Commit| own_routes.get(&commit.hash).copied();
         // Its work may lie unmerged on another branch than the one that it ended on.
-        let route_of = |commit: &Commit| route_from(repository, &routes, branch, commit);
         let last_route = delivery.commits.last().and_then(route_of);
         let elsewhere = last_route.filter(|route| route.merged.is_none() && route.branch.as_deref() != branch);
         let is_left_out_of = |squash: &Route| {
@@ -139,8 +144,8 @@ impl Aftermath {
         let route = by_opening.or(by_commit).or(by_number).or_else(by_branch).or_else(by_squash);
         // A branch that was squashed may still be in the clone.
         let is_squashed = |name: &str| Some(name) == branch && route.is_some_and(|route| route.merged.is_some());
-        let own_routes = delivery.commits.iter().filter_map(route_of);
-        let mut unmerged = own_routes.filter(|route| route.merged.is_none()).filter_map(|route| route.branch.clone());
+        let open_routes = delivery.commits.iter().filter_map(route_of).filter(|route| route.merged.is_none());
+        let mut unmerged = open_routes.filter_map(|route| route.branch.clone());
         let tried_to_push = work.steps.iter().any(is_push);
         let brought_by = |commit: &Commit| Some((commit.hash.clone(), route_of(commit)?.pull_request?));
         let merged_copy = |commit: &Commit| (commit.hash.clone(), routes.merged_copy(commit).to_owned());

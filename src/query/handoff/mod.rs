@@ -120,7 +120,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
             commit.description = told.as_deref().and_then(description::in_brief);
         }
     }
-    let mut commits_elsewhere = elsewhere::commits(context, &project, &work, &delivery.commits);
+    let mut commits_elsewhere = elsewhere::commits(context, &work, &delivery.commits);
     commits_elsewhere.truncate(MAX_DELIVERED);
     let is_listed_elsewhere = |subject: &str| {
         context.is_for_a_person() && commits_elsewhere.iter().any(|commit| commit.message == prose::plain(subject))

@@ -93,15 +93,16 @@ impl Piece<'_> {
         // Reading files is slow, and no subject has to be chosen for a merged pull request that has its title.
         let is_merged = |route: &Route| route.merged.is_some_and(|at| until.is_none_or(|until| at < until));
         let is_named = self.route.is_some_and(is_merged) && self.pull_request_title().is_some();
-        if !is_named && self.commits.len() > 1 {
-            let mut lines = |commit: &Commit| if subject::is_telling(&commit.subject) { lines_of(commit) } else { 0 };
-            self.commit_lines = self.commits.iter().map(|authored| lines(&authored.commit)).collect();
-        }
-        for (authored, size) in self.commits.iter().zip(&mut self.commit_sizes).filter(|(_, size)| **size >= WIDE_FILES)
-        {
-            let weight = lines_of(&authored.commit) / MIN_LINES_PER_FILE;
-            if weight < WIDE_FILES {
-                *size = weight.max(1);
+        let has_a_choice = !is_named && self.commits.len() > 1;
+        for (Authored { commit, .. }, size) in self.commits.iter().zip(&mut self.commit_sizes) {
+            let is_a_candidate = has_a_choice && subject::is_telling(&commit.subject);
+            let is_wide = *size >= WIDE_FILES;
+            let lines = if is_a_candidate || is_wide { lines_of(commit) } else { 0 };
+            if has_a_choice {
+                self.commit_lines.push(if is_a_candidate { lines } else { 0 });
+            }
+            if is_wide && lines / MIN_LINES_PER_FILE < WIDE_FILES {
+                *size = (lines / MIN_LINES_PER_FILE).max(1);
             }
         }
     }
