@@ -149,6 +149,18 @@ fn an_edit_that_was_taken_back_is_not_committed_although_its_file_is_clean() {
 }
 
 #[test]
+fn an_uncommitted_file_comes_before_one_whose_edit_was_taken_back() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(tax.ask("Go").edit("README.md", "shop", "The shop now charges tax"), &repository, "tax.py");
+    assert_like(
+        &home.json(&["handoff", "s"])["files"],
+        json!([{"path": "tax.py", "state": "uncommitted"}, {"path": "README.md", "state": null}]),
+    );
+}
+
+#[test]
 fn the_last_reply_loses_its_good_news_and_keeps_the_bad() {
     let home = Home::new();
     let repository = shop(&home);

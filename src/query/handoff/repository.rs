@@ -71,13 +71,14 @@ pub fn files(
             let is_kept = state == Some(ChangeState::Committed) || is_in_a_commit(path);
             let kept_lines =
                 sizes.get(project.in_folder(path)).copied().filter(|_| is_kept && context.is_for_a_person());
-            // A clean file has not always got the edit: that may have been taken back.
-            let state =
-                state.filter(|state| *state != ChangeState::Committed || !(left_out || delivery.is_in_no_commit));
             files.push(File { path: project.in_folder(path).to_owned(), change: *change, state, left_out, kept_lines });
         }
     }
     files.order_by_key(|file| (file.state, Reverse(sizes.get(file.path.as_str()).copied())));
+    // A clean file has not always got the edit: that may have been taken back. It still needs no attention.
+    for file in files.iter_mut().filter(|file| file.left_out || delivery.is_in_no_commit) {
+        file.state.take_if(|state| *state == ChangeState::Committed);
+    }
     files
 }
 
