@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::expect::*;
 use crate::failures::ASSERTION;
+use crate::handoff_note::open_pull_request;
 use crate::shop::*;
 use crate::support::{Clock, DAY, Home, Repository};
 
@@ -86,8 +87,6 @@ fn a_branch_without_a_pull_request_is_told_by_its_largest_commits() {
 fn a_branchs_commits_are_weighed_by_their_lines_and_its_small_touches_left_out() {
     let home = Home::new();
     let repository = shop(&home);
-    let code =
-        |name: &str, lines: usize| (0..lines).map(|line| format!("{name}_number_{line} = 1\n")).collect::<String>();
     repository.git(&["checkout", "-q", "-b", "rework"]);
     write(session(&home, &repository, "s", "rework", "09:00").ask("Go"), &repository, "cart.py");
     repository.write("cart.py", &code("cart", 40)).commit("Keep carts between visits", at("09:30"));
@@ -100,7 +99,8 @@ fn a_branchs_commits_are_weighed_by_their_lines_and_its_small_touches_left_out()
 
 #[test]
 fn a_setting_that_was_committed_by_hand_gets_no_line_beside_other_work() {
-    for (file, is_told) in [(".editor/settings.json", false), (".github/workflows/ci.yml", true)] {
+    for (file, is_told) in [(".editor/settings.json", false), (".gitignore", false), (".github/workflows/ci.yml", true)]
+    {
         let home = Home::new();
         let repository = shop(&home);
         commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
@@ -435,5 +435,71 @@ fn a_pull_request_without_a_title_is_called_after_its_first_commit_if_that_fits_
         );
         merge(&repository, "gift-cards", 7, "", at("10:00"));
         assert_mentions(note(&home, &[DAY]), &[&format!("#7 {title}\n")]);
+    }
+}
+
+const WEEK: &[&str] = &["--since", "2026-03-09", "--until", "2026-03-15"];
+
+fn code(name: &str, lines: usize) -> String {
+    (0..lines).map(|line| format!("{name}_number_{line} = 1\n")).collect()
+}
+
+#[test]
+fn a_commit_of_tests_alone_is_weighed_by_them_and_the_smaller_of_two_is_no_touch() {
+    for last in [Some("Log each payment"), None] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "rework"]);
+        write(session(&home, &repository, "s", "rework", "09:00").ask("Go"), &repository, "cart.py");
+        repository.write("cart.py", &code("cart", 200)).commit("Keep carts between visits", at("09:30"));
+        let (file, lines) = if last.is_some() { ("test_checkout.py", 200) } else { ("tax.py", 2) };
+        repository.write(file, &code("second", lines)).commit("Walk through the checkout", at("10:00"));
+        if let Some(subject) = last {
+            repository.write("log.py", &code("log", 2)).commit(subject, at("11:00"));
+        }
+        assert_eq!(work(&home)[0]["highlights"], json!(["Walk through the checkout"]));
+    }
+}
+
+#[test]
+fn a_branch_with_no_session_and_no_telling_commit_gets_no_line_beside_other_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.git(&["checkout", "-q", "-b", "voucher-trial"]);
+    repository.write("trial.py", &code("trial", 40)).commit("more", at("10:00"));
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- Charge tax\n");
+}
+
+#[test]
+fn a_week_that_went_into_one_open_pull_request_tells_how_far_it_has_come() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "coupons"]);
+    let mut coupons = session(&home, &repository, "s", "coupons", "09:00");
+    coupons.ask("Go");
+    for (file, subject) in [("a.py", "Store codes"), ("b.py", "Expire vouchers"), ("c.py", "Print discounts")] {
+        commit(&mut coupons, &repository, file, subject);
+    }
+    open_pull_request(&mut coupons, 7, "Let customers pay with a coupon", "");
+    assert_mentions(
+        note(&home, WEEK),
+        &["with a coupon, so far: ", "Store codes", "Expire vouchers", "Print discounts"],
+    );
+}
+
+#[test]
+fn a_large_draft_that_was_never_committed_is_in_the_week() {
+    for (lines, is_told) in [(600, true), (60, false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut draft = session(&home, &repository, "s", "gift-cards", "09:00");
+        draft.ask("Accept gift cards").create("gift.py", &code("gift", lines));
+        for minute in ["04", "08", "12", "16"] {
+            draft.at(&format!("{DAY}T09:{minute}:00Z")).run("ls", "gift.py", 0);
+        }
+        draft.say("It is a start.");
+        commit(session(&home, &repository, "t", "main", "11:00").ask("Go"), &repository, "tax.py", "Charge tax");
+        assert_eq!(note(&home, WEEK).contains("Also worked on\n- Accept gift cards"), is_told);
     }
 }

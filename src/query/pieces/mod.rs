@@ -15,6 +15,8 @@ use crate::git::{Commit, Route};
 use crate::history::Session;
 pub use grouping::group;
 
+/// In a hidden folder, or hidden itself, such a file only sets up a tool.
+const SETTING_ENDINGS: &[&str] = &[".gitignore", ".json", ".toml"];
 /// A commit of this many files may be one edit made everywhere. It then counts for a file for each few of its lines.
 const WIDE_FILES: usize = 15;
 const MIN_LINES_PER_FILE: usize = 10;
@@ -81,7 +83,8 @@ impl Piece<'_> {
         let mut size = |hash: &str| files_of(hash).iter().filter(|file| is_source(file) && !is_test_file(file)).count();
         let commits = self.commits.iter().map(|authored| &authored.commit);
         self.commit_sizes = commits.map(|commit| if commit.is_merge() { 0 } else { size(&commit.hash) }).collect();
-        let is_a_setting = |file: &String| file.starts_with('.') && file.ends_with(".json");
+        let is_a_setting =
+            |file: &String| file.starts_with('.') && SETTING_ENDINGS.iter().any(|ending| file.ends_with(ending));
         let sets_up = |files: Vec<String>| !files.is_empty() && files.iter().all(is_a_setting);
         self.only_sets_up_tools =
             !self.commits.is_empty() && self.commits.iter().all(|authored| sets_up(files_of(&authored.commit.hash)));

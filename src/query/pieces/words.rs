@@ -94,7 +94,8 @@ impl Piece<'_> {
 
     /// Without a branch's small touches. On the main branch, a small commit is a change of its own.
     pub fn main_subjects(&self) -> Vec<&str> {
-        let largest = self.commit_lines.iter().copied().max().filter(|_| self.branch.is_some()).unwrap_or(0);
+        let is_long_branch = self.branch.is_some() && self.commits.len() > 2;
+        let largest = self.commit_lines.iter().copied().max().filter(|_| is_long_branch).unwrap_or(0);
         let is_a_touch = |lines: usize| lines < MAX_TOUCH_LINES && lines * SHARE_OF_A_TOUCH < largest;
         let weighed = self.commits.iter().zip(&self.commit_lines);
         let touches: Vec<&str> =

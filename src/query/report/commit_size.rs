@@ -12,10 +12,13 @@ const OTHER_LINES_PER_LINE: usize = 4;
 /// A lock file or a table of data is long, and little work.
 const MAX_OTHER_LINES: usize = 200;
 
-/// In lines of code, without tests. A line that many files gain, as in a rename or a licence's header, counts once.
+/// In lines of code. Tests count only where it has nothing else, and then as a document does.
+/// A line that many files gain, as in a rename or a licence's header, counts once.
 pub fn lines(repository: &Repository, commit: &Commit, files: &[String]) -> usize {
-    let (code, others): (Vec<&String>, Vec<&String>) =
-        files.iter().filter(|file| !is_test_file(file)).partition(|file| is_source(file));
+    let has_only_tests = files.iter().all(|file| is_test_file(file));
+    let counted = files.iter().filter(|file| has_only_tests || !is_test_file(file));
+    let is_code = |file: &str| is_source(file) && !has_only_tests;
+    let (code, others): (Vec<&String>, Vec<&String>) = counted.partition(|file| is_code(file));
     let (mut added, mut removed) = (0, 0);
     let mut seen = FxHashSet::default();
     for file in code.into_iter().chain(others).take(MAX_FILES_READ) {
@@ -24,7 +27,7 @@ pub fn lines(repository: &Repository, commit: &Commit, files: &[String]) -> usiz
         changed.retain(|mark| seen.insert(*mark));
         let gained = changed.iter().filter(|mark| mark.is_added()).count();
         let weighed = |count: usize| {
-            if is_source(file) { count } else { count.min(MAX_OTHER_LINES).div_ceil(OTHER_LINES_PER_LINE) }
+            if is_code(file) { count } else { count.min(MAX_OTHER_LINES).div_ceil(OTHER_LINES_PER_LINE) }
         };
         added += weighed(gained);
         removed += weighed(changed.len() - gained);

@@ -31,6 +31,8 @@ const MAX_HIGHLIGHTS: usize = 6;
 const MAX_REST_DAYS: i32 = 2;
 /// It is then told only if it took one part in this many of the time.
 const SHARE_OF_SET_ASIDE: u64 = 5;
+/// Or if it wrote this many lines, though they were never committed.
+const MIN_DRAFT_LINES: u32 = 500;
 const MAX_SO_FAR: usize = 2;
 const MANY_COMMITS: usize = 3;
 const MIN_OPEN_MINUTES: u64 = 15;
@@ -204,7 +206,12 @@ impl<'r> Note<'r> {
             _ => {
                 let all_minutes: u64 = self.work.iter().map(|piece| piece.active_minutes).sum();
                 let is_large = piece.active_minutes * SHARE_OF_SET_ASIDE >= all_minutes;
-                is_large && piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS && self.has_rested(piece)
+                let has_commits = piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS;
+                let is_a_draft = piece.commit_count == 0
+                    && piece.branch.is_some()
+                    && piece.active_minutes >= MIN_OPEN_MINUTES
+                    && piece.lines.as_ref().is_some_and(|lines| lines.added >= MIN_DRAFT_LINES);
+                (is_large && has_commits && self.has_rested(piece)) || (is_a_draft && self.is_left_behind(piece))
             }
         }
     }
@@ -223,7 +230,8 @@ impl<'r> Note<'r> {
     /// The most significant pieces, and a count of the others.
     fn lines(&self, work: &[&Piece], detail: Detail) -> Vec<String> {
         let words = self.words;
-        let (mut shown, mut rest): (Vec<&Piece>, Vec<&Piece>) = work.iter().partition(|piece| !piece.minor);
+        let (mut shown, mut rest): (Vec<&Piece>, Vec<&Piece>) =
+            work.iter().partition(|piece| !piece.minor && !pieces::says_only_where(piece));
         if shown.is_empty() {
             shown = std::mem::take(&mut rest);
         }
@@ -242,7 +250,10 @@ impl<'r> Note<'r> {
             piece.state != PieceState::Committed || !is_told_elsewhere
         });
         // A count of small changes alone tells the reader nothing.
-        if rest.iter().all(|piece| piece.minor && (piece.pull_request.is_none() || piece.state != PieceState::Merged)) {
+        if rest.iter().all(|piece| {
+            (piece.minor || pieces::says_only_where(piece))
+                && (piece.pull_request.is_none() || piece.state != PieceState::Merged)
+        }) {
             rest.clear();
         }
         let line = |piece: &&Piece| {
@@ -250,7 +261,8 @@ impl<'r> Note<'r> {
             let details = pieces::details(piece, self.span, detail.highlights).iter().map(|detail| capitalized(detail));
             // Below open work, a list would read as what is left to do.
             if details.len() > 0 && !self.span.counts_as_done(piece) {
-                let done = joined(details.take(MAX_SO_FAR), words.semicolon);
+                let most = if self.work.len() == 1 { 2 * MAX_SO_FAR } else { MAX_SO_FAR };
+                let done = joined(details.take(most), words.semicolon);
                 let goes_on = !self.was_set_aside(piece);
                 return inline(&if goes_on {
                     fill(words.so_far, &[&line, &done])
