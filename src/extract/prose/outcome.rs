@@ -10,7 +10,7 @@ use crate::shell::is_among;
 pub const MAX_OUTCOME_CHARS: usize = 200;
 /// Further down, a reply is into its details.
 const MAX_LINES: usize = 5;
-const INTERJECTIONS: &str = "done|all done|perfect|great|excellent|good|ok|okay|yes|yep|sure|summary|the fix|fix|result|\
+const INTERJECTIONS: &str = "done|all done|perfect|great|excellent|good|ok|okay|yes|yep|sure|summary:|the fix:|fix:|result:|\
     i've successfully|i have successfully|successfully|i've|i have|完成|好的";
 /// A sentence made only of these says that the work went well, and not what it was.
 const STATUS_WORDS: &str = "add added addressed agents applied apply approved branch build builds change changed changes check checks ci \
