@@ -87,6 +87,9 @@ pub struct Handoff {
     pub more_files: usize,
     /// The first few that touch its files, its own last one included.
     pub commits_since: Vec<Commit>,
+    /// The first few with which its branch went on: those that touch its files, or any if it has no commit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub later_on_branch: Vec<Commit>,
     /// Of all the project's later commits.
     pub commits_since_count: usize,
     /// By which its last commit was merged, or else that of the branch that it ended on.
@@ -180,6 +183,16 @@ pub struct Commit {
     /// Not in JSON: the opening of its message, or a line for each item of its list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
+    /// For one of the session's own whose message is only a subject, the most telling of what it added in words.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub quotes: Vec<Quote>,
+}
+
+/// A comment in the code, or the opening of a document.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Quote {
+    pub path: String,
+    pub text: String,
 }
 
 #[derive(PartialEq, Serialize, Deserialize)]

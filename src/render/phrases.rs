@@ -9,7 +9,7 @@ use super::foreign::{gist, one_line};
 use super::pieces::number_ranges;
 use super::standing::Standing;
 use super::words::{Words, counted, fill, form_for};
-use crate::answer::handoff::{ChangeState, CommitElsewhere, Handoff};
+use crate::answer::handoff::{ChangeState, Commit, CommitElsewhere, Handoff, Quote};
 use crate::answer::report::{ProjectReport, Report, SessionLine, Totals};
 use crate::answer::{OpenItem, OpenKind, Remainder, TestResult, Tests};
 use crate::extract::changes::{ByKind, Net};
@@ -199,6 +199,13 @@ impl Words {
         let rest = handoff.rest_committed_in.iter().map(|rest| fill(self.rest_committed, &[&short_hash(&rest.hash)]));
         let pushed = if handoff.pushed_since { self.pushed_since } else { "" };
         joined([&resolved, commits, &edited, &rest.collect::<String>(), &others, pushed], " ")
+    }
+
+    /// The lines beneath a commit.
+    pub fn commit_details(&self, commit: &Commit) -> Vec<String> {
+        let quoted = |quote: &Quote| fill(self.quoted, &[providers::paths::name(&quote.path), &quote.text]);
+        let told = commit.description.iter().flat_map(|told| told.lines()).map(str::to_owned);
+        told.chain(commit.quotes.iter().map(quoted)).collect()
     }
 
     pub fn commit_lines_elsewhere(&self, handoff: &Handoff) -> Vec<String> {

@@ -66,6 +66,8 @@ fn each_pull_request_that_it_opened_is_said_to_be_merged_or_not() {
         home.json(&["handoff", "s"])["otherPullRequests"],
         json!([{"number": 1, "merged": true}, {"number": 2, "merged": false}])
     );
+    merge(&repository, "postage", 3, "Add postage", at("11:00"));
+    assert_mentions(short(&home), &["Merged: #1, #3."]);
 }
 
 #[test]
@@ -109,4 +111,52 @@ fn a_question_is_not_called_after_the_branch_that_was_left_checked_out() {
         because the total is then a cent short of what the bank was asked for";
     session(&home, &shop(&home), "s", "print-paper-receipts", "09:00").ask(question).say("It is the rounding.");
     assert_mentions(short(&home), &["# Handoff: I am having trouble when a customer"]);
+}
+
+#[test]
+fn later_commits_are_named_if_they_are_on_its_branch() {
+    for (is_merged, followed) in [(true, &["Round the tax"][..]), (false, &["Round the tax", "Print receipts"][..])] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        commit(session(&home, &repository, "s", "tax", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+        repository.write("tax.py", "ROUNDED = True\n").commit("Round the tax", at("10:00"));
+        repository.write("receipt.py", "PRINTED = True\n").commit("Print receipts", at("11:00"));
+        if is_merged {
+            merge(&repository, "tax", 7, "Charge tax", at("12:00"));
+        }
+        repository.git(&["checkout", "-q", "main"]);
+        repository.write("tax.py", "EXEMPT = []\n").commit("Exempt books", at("13:00"));
+        let later: Vec<_> = followed.iter().map(|subject| json!({"message": subject})).collect();
+        assert_like(&home.json(&["handoff", "s"]), json!({"laterOnBranch": later}));
+        assert_mentions(short(&home), &["## Followed by", "Round the tax"]);
+        assert_lacks(short(&home), &["Exempt books", "Later commits"]);
+    }
+}
+
+#[test]
+fn a_review_that_was_asked_for_again_keeps_its_finding_and_names_the_commit_after_it() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    repository.write("tax.py", "RATE = 20\n").commit("Charge tax", at("08:00"));
+    let mut review = session(&home, &repository, "s", "tax", "09:00");
+    review.ask("Review this branch").say("The rate is applied twice to gift cards.");
+    repository.write("tax.py", "RATE = 19\n").commit("Address the review", at("09:30"));
+    review.at("2026-03-10T10:00:00Z").ask("Review it again");
+    assert_mentions(
+        short(&home),
+        &["The rate is applied twice to gift cards.", "## Followed by", "Address the review"],
+    );
+}
+
+#[test]
+fn the_squash_of_its_only_commit_is_found_under_another_title() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    write(tax.ask("Go"), &repository, "tax.py");
+    tax.run("git commit -am 'Charge tax on each line'", "[tax 1234abc] Charge tax on each line", 0).say("Done.");
+    repository.commit("Charge tax (#7)\n\nCharge tax on each line", at("10:00"));
+    assert_mentions(short(&home), &["#7 Charge tax", "committed and merged"]);
 }

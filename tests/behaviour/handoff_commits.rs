@@ -323,3 +323,52 @@ fn a_long_list_of_commits_keeps_the_one_that_names_the_work() {
     }
     assert_mentions(short(&home), &["# Handoff: Charge tax\n", "` Charge tax\n", "more\n"]);
 }
+
+#[test]
+fn a_commit_that_was_reworded_is_not_lost() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Go"), &repository, "rates.py", "List the rates");
+    write(&mut tax, &repository, "tax.py");
+    repository.commit("Charge tax on each order line", tax.clock.0 + jiff::SignedDuration::from_secs(15));
+    tax.run("git commit -am 'Charge tax on each basket line'", "[main 1234abc] Charge tax on each basket line", 0);
+    assert_like(&home.json(&["handoff", "s"]), json!({"commits": [{}, {}], "lostCommits": null}));
+}
+
+#[test]
+fn a_squash_of_which_it_edited_little_is_not_its_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    write(session(&home, &repository, "s", "main", "09:00").ask("Note how gift cards expire"), &repository, "gift.py");
+    for number in 0..6 {
+        repository.write(&format!("other_{number}.py"), "fee = 5\n");
+    }
+    repository.commit("Expire gift cards (#7)", at("10:00"));
+    assert_like(
+        &home.json(&["handoff", "s"]),
+        json!({"commits": [], "committedIn": {"message": "Expire gift cards (#7)"}}),
+    );
+}
+
+#[test]
+fn the_message_of_the_commit_that_names_the_work_gives_way_last() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Go");
+    let list = |count: usize| (0..count).map(|number| format!("\n- Cover country number {number}")).collect::<String>();
+    for (file, time, message) in [
+        (
+            "tax.py",
+            "10:00",
+            format!("feat: charge tax\n\nSplit the rates into one table for each country:\n{}", list(7)),
+        ),
+        ("test_north.py", "10:01", format!("test: cover the north\n{}", list(5))),
+        ("test_south.py", "10:02", format!("test: cover the south\n{}", list(5))),
+    ] {
+        write(&mut tax, &repository, file);
+        repository.commit(&message, at(time));
+    }
+    assert_mentions(short(&home), &["feat: charge tax\n  - Split the rates into one table for each country.\n"]);
+}

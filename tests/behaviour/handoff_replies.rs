@@ -127,3 +127,54 @@ fn replies_in_chinese_are_read_too() {
     let story = |coupons: &mut Claude| two_turns(coupons, &format!("{expiry}测试现在全部通过。"), rounding);
     assert_eq!(summary("Better coupon handling", story), format!("- {expiry}\n- {rounding}"));
 }
+
+#[test]
+fn the_headings_of_the_main_reply_outline_work_that_was_touched_up_since() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    let lines: String = (0..30).map(|number| format!("discount_{number} = {number}\n")).collect();
+    coupons.ask("Go").create("coupon.py", &lines);
+    coupons.say(
+        "### 1. Removed the coupon limit\nDetails.\n### 2. Added expiry dates\nDetails.\n### 3. Updated `cart.py`",
+    );
+    write(coupons.ask("Reword the banner"), &repository, "banner.py");
+    coupons.say("Done.");
+    repository.write("coupon.py", &lines).commit("Coupon things", at("10:00"));
+    assert_eq!(home.json(&["handoff", "s"])["description"], "- Removed the coupon limit\n- Added expiry dates");
+}
+
+#[test]
+fn a_sentence_is_passed_over_once_a_later_turn_changed_what_it_names() {
+    for (later_line, is_told) in [("banner = 'Sale'\n", true), ("check_coupon(at_checkout)\n", false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut coupons = session(&home, &repository, "s", "main", "09:00");
+        write(coupons.ask("Go"), &repository, "coupon.py");
+        coupons.say("The cart now calls `check_coupon()` when a line is added, so expired coupons are refused early.");
+        coupons.ask("Change it").create("checkout.py", later_line).say("Done.");
+        repository.write("checkout.py", later_line).commit("Better coupon handling", at("10:00"));
+        assert_eq!(short(&home).contains("when a line is added"), is_told);
+    }
+}
+
+#[test]
+fn a_line_about_one_of_its_files_does_not_stand_for_the_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("Go"), &repository, "coupon.py");
+    coupons.say("Changes:\n- **`cart.py`**: Added a helper that now rounds each coupon down instead of up\n- And more");
+    repository.commit("Round each coupon to whole cents", at("10:00"));
+    assert_like(&home.json(&["handoff", "s"]), json!({"description": null}));
+}
+
+#[test]
+fn files_of_one_name_keep_their_folders_in_a_summary() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("Go"), &repository, "coupon.py");
+    coupons.say(&format!("Moved the rules from `{0}/web/rules.py` to `{0}/api/rules.py`.", repository.folder));
+    assert_eq!(home.json(&["handoff", "s"])["description"], "Moved the rules from `web/rules.py` to `api/rules.py`.");
+}

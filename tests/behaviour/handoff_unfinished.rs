@@ -251,3 +251,32 @@ fn steps_that_a_person_must_take_are_left_for_later() {
         json!(["Set these: `TAX_ID`, `TAX_KEY`", "Register the shop"])
     );
 }
+
+#[test]
+fn a_task_list_that_a_later_commit_went_on_with_is_not_handed_over() {
+    for (subject, is_listed) in [("Print receipts in colour", false), ("Restyle the banner", true)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        let todos = [("Charge tax", "in_progress"), ("Print receipts", "pending"), ("Refund orders", "pending")];
+        let mut tax = session(&home, &repository, "s", "tax", "09:00");
+        commit(tax.ask("Go").todos(&todos), &repository, "tax.py", "Charge tax");
+        merge(&repository, "tax", 7, "Checkout", at("12:00"));
+        repository.write("later.py", "LATER = 1\n").commit(subject, at("13:00"));
+        assert_eq!(short(&home).contains("Refund orders"), is_listed);
+    }
+}
+
+#[test]
+fn a_question_that_a_merge_has_answered_gives_way_to_the_plan() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "gifts"]);
+    let mut planner = session(&home, &repository, "s", "gifts", "09:00");
+    planner.ask("Plan it").create("plan.md", &format!("# Gift cards\n\n{PURPOSE}\n"));
+    planner.say("I can build it here or in a separate session.\n\nWhich approach?");
+    repository.write("gift.py", "BALANCE = 0\n").commit("Take gift cards", at("10:00"));
+    merge(&repository, "gifts", 7, "Take gift cards", at("11:00"));
+    assert_mentions(short(&home), &[PURPOSE]);
+    assert_lacks(short(&home), &["separate session"]);
+}

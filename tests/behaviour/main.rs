@@ -30,6 +30,7 @@ mod handoff_branches;
 mod handoff_commits;
 mod handoff_evidence;
 mod handoff_note;
+mod handoff_quotes;
 mod handoff_replies;
 mod handoff_titles;
 mod handoff_unfinished;

@@ -55,7 +55,7 @@ pub fn of_message(body: &str) -> Option<String> {
 }
 
 /// Of what [`of_message`] gave: the first paragraph, or as many of its sentences as make a few lines. Else the items of
-/// its list, one on each line, if they are few.
+/// its list, one on each line, if they are few, or the sentence before it.
 pub fn in_brief(told: &str) -> Option<String> {
     let first = told.lines().next()?;
     let whole = fitting(&sentences(first), MAX_BRIEF_CHARS, &['.', '。', ')', '`']);
@@ -64,7 +64,12 @@ pub fn in_brief(told: &str) -> Option<String> {
     }
     let list = told.lines().skip(usize::from(!outcome::is_list_item(first))).map_while(|line| line.strip_prefix("- "));
     let items: Vec<&str> = list.collect();
-    ((1..=MAX_BRIEF_ITEMS).contains(&items.len()) && !items.contains(&"…")).then(|| items.join("\n"))
+    if (1..=MAX_BRIEF_ITEMS).contains(&items.len()) && !items.contains(&"…") {
+        return Some(items.join("\n"));
+    }
+    // A long list is told by the sentence that leads in to it.
+    let lead_in = first.strip_suffix(':').filter(|lead_in| lead_in.len() <= MAX_BRIEF_CHARS && !items.is_empty());
+    lead_in.filter(|lead_in| outcome::tells_of_work(lead_in)).map(|lead_in| format!("{lead_in}."))
 }
 
 /// The first, unless that only states the problem.

@@ -23,6 +23,8 @@ const HEADING_WORDS: &str =
 const APPROACH_WORDS: &str = "approach change changes decision decisions design fix implementation solution steps 方案";
 const MAX_GIST_CHARS: usize = 440;
 const MAX_PURPOSE_CHARS: usize = 560;
+/// A date, a note and a heading may stand before the paragraph with which a document opens.
+const MAX_OPENING_PARAGRAPHS: usize = 4;
 
 /// Its opening sentences, and its closing question, in about `max` characters.
 pub fn digest(message: &str, max: usize) -> String {
@@ -85,6 +87,24 @@ pub fn plan_purpose(plan: &str) -> Option<String> {
     // The reader is that user.
     kept.retain(|sentence| !sentence.starts_with("The user ") && !sentence.starts_with("User "));
     Some(kept.join(" ")).filter(|told| outcome::tells_of_work(told))
+}
+
+/// The paragraph below a Markdown document's title, or as much of it as makes a few lines.
+pub fn document_purpose(document: &str) -> Option<String> {
+    let (_, body) = document.trim_start().strip_prefix("# ")?.split_once('\n')?;
+    let is_prose = |paragraph: &&str| {
+        let is_a_label =
+            paragraph.split(' ').next().is_some_and(|first| first.contains(':') && !first.contains("Goal"));
+        paragraph.starts_with(|first: char| first.is_alphabetic() || "`*".contains(first))
+            && !paragraph.starts_with("```")
+            && !outcome::is_list_item(paragraph)
+            && !is_a_label
+    };
+    let body = body.replace("\r\n", "\n");
+    let paragraph = body.split("\n\n").map(str::trim).take(MAX_OPENING_PARAGRAPHS).find(is_prose)?;
+    let text = plain(&paragraph.lines().take_while(|line| !outcome::is_list_item(line)).collect::<Vec<_>>().join(" "));
+    let told = fitting(&sentences(&text), MAX_GIST_CHARS, &['.', '。']).join(" ");
+    Some(told).filter(|told| outcome::tells_of_work(told))
 }
 
 fn why_and_how(plan: &str) -> [&str; 2] {

@@ -123,7 +123,12 @@ fn lines_of(message: &str) -> Vec<Line> {
                 {
                     last.text = format!("{} `{}`", last.text, only.trim());
                 }
-                _ => drop_lead_in(&mut lines),
+                _ => {
+                    drop_lead_in(&mut lines);
+                    // With nothing left before it, "This runs on every call" is about nothing.
+                    while source.next_if(|next| next.trim().is_empty()).is_some() {}
+                    source.next_if(|next| next.starts_with("This ") && lines.iter().all(leads_in));
+                }
             }
         } else if line.starts_with('|') {
             let is_head = source.peek().is_some_and(|next| next.contains("---"));
@@ -178,7 +183,11 @@ fn with_details(item: &str, details: &[String]) -> String {
     match details.first() {
         Some(_) if whole.len() < MAX_ITEM_BYTES * if dangles { 2 } else { 1 } => whole,
         Some(first) if dangles || content_words(label, "") < MIN_ITEM_WORDS => format!("{label}: {first}"),
-        _ => label.to_owned(),
+        // Its last sentence only led in to the list.
+        _ => match sentences(item).split_last() {
+            Some((last, before)) if last.ends_with(':') && !before.is_empty() => joined(before),
+            _ => label.to_owned(),
+        },
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Every rule here may answer "nothing", which is better than a sentence that says nothing or is wrong.
 
+pub mod comments;
 pub mod description;
 mod digest;
 mod excerpt;
@@ -18,7 +19,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-pub use digest::{digest, plan_gist, plan_purpose};
+pub use digest::{digest, document_purpose, plan_gist, plan_purpose};
 pub use excerpt::excerpt;
 
 use crate::shell::is_among;
@@ -50,8 +51,9 @@ pub fn plain(line: &str) -> String {
     if line.contains('/') || line.contains(['\\', '[']) {
         line = LINK.replace_all(&line, link_text).into_owned();
         line = NUMBERED_PAGE.replace_all(&line, "#$1").into_owned();
+        let is_an_example = line.contains("absolute path");
         let name = |found: &Captures| match found.extract().1 {
-            _ if is_named_by_all_of_it(&found[0]) => found[0].to_owned(),
+            _ if is_an_example || is_named_by_all_of_it(&found[0]) => found[0].to_owned(),
             // A placeholder says nothing without its folder.
             [before, folder, name] if name.starts_with(['<', '{', '*']) => format!("{before}{folder}/{name}"),
             [before, _, name] => format!("{before}{name}"),

@@ -4,7 +4,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::{capitalized, has_content_words, has_opening, outcome, pattern, plain, sentences, without_openings, words};
+use super::{
+    capitalized, has_content_words, has_opening, outcome, pattern, plain, prose_lines, sentences, without_openings,
+    words,
+};
 use crate::shell::is_among;
 use crate::text::is_ideograph;
 
@@ -41,6 +44,8 @@ pub struct Statement {
     pub weight: i32,
     /// It is about tests, comments or the like.
     pub is_aside: bool,
+    /// It stands under the name of a file or a function.
+    pub is_a_part: bool,
 }
 
 /// Where in a reply a sentence stands.
@@ -79,6 +84,21 @@ pub fn of_reply(reply: &str) -> Vec<Statement> {
         }
     }
     found
+}
+
+/// The headings and labels of a reply that each say what was done, such as "Removed the retry on a refused card".
+pub fn parts(reply: &str) -> Vec<String> {
+    let part = |line: &str| {
+        let (label, text) = split_label(line.trim_end());
+        let title = if line.starts_with('#') { plain(&text) } else { plain(&label) };
+        let title = title.split(" (").next()?.trim_end_matches([':', '.']);
+        let (verb, rest) = title.split_once(' ')?;
+        // "Updated `cart.py`" says only where.
+        let names_a_change =
+            is_among(&verb.to_lowercase(), CHANGE_VERBS) && has_content_words(&without_code(rest), "code", 2);
+        (names_a_change && !is_about_a_side_matter(title)).then(|| title.to_owned())
+    };
+    prose_lines(reply).take(MAX_LINES_READ).filter_map(part).collect()
 }
 
 /// Both as plain words. A line that is all bold is all label.
@@ -123,8 +143,14 @@ fn statement(sentence: &str, Place { heading, label, depth }: Place) -> Option<S
     let weight = signs.iter().filter(|(holds, _)| *holds).map(|(_, weight)| weight).sum::<i32>() - depth;
     let text = format!("{}.", capitalized(sentence.trim_end_matches('.')));
     let is_aside = [sentence, label, heading].into_iter().any(is_about_a_side_matter);
+    let is_a_part = label.starts_with('`') || (depth > 0 && heading.contains('`'));
     let needs_its_label = !label.is_empty() && (lacks_its_subject || is_a_cause || label.starts_with('`'));
-    Some(Statement { text: if needs_its_label { format!("{label}: {text}") } else { text }, weight, is_aside })
+    Some(Statement {
+        text: if needs_its_label { format!("{label}: {text}") } else { text },
+        weight,
+        is_aside,
+        is_a_part,
+    })
 }
 
 fn in_chinese(sentence: &str, depth: i32) -> Option<Statement> {
@@ -133,7 +159,12 @@ fn in_chinese(sentence: &str, depth: i32) -> Option<Statement> {
     let tells =
         has_any(CHINESE_CHANGES) && !has_any(CHINESE_CHAT) && has_content_words(sentence, "", MIN_CONTENT_WORDS);
     let is_aside = has_any(&["测试", "注释"]);
-    (is_whole && tells).then(|| Statement { text: sentence.to_owned(), weight: CHINESE_WEIGHT - depth, is_aside })
+    (is_whole && tells).then(|| Statement {
+        text: sentence.to_owned(),
+        weight: CHINESE_WEIGHT - depth,
+        is_aside,
+        is_a_part: false,
+    })
 }
 
 /// In lower case, with one word for each piece of code.

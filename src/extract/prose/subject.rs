@@ -71,9 +71,14 @@ pub fn is_vague(subject: &str) -> bool {
     words(subject).any(|word| is_among(&word, VAGUE_WORDS))
 }
 
+/// It is vague, or names no more than one or two things.
+pub fn says_little(subject: &str) -> bool {
+    is_vague(subject) || !is_telling(subject) || content_words(without_scope(subject), UPKEEP_WORDS) <= 2
+}
+
 /// Tools that commit for an agent give the id of its call, or the opening of a command's template.
 pub fn is_generated(subject: &str) -> bool {
-    subject.contains("(toolu_") || subject.starts_with('<')
+    subject.contains("(toolu_") || subject.starts_with('<') || subject.starts_with("This session is being continued")
 }
 
 /// "Add coupons" does; "Coupon improvements" and "Even more coupons" do not.
@@ -139,13 +144,17 @@ pub fn overlap(first: &str, second: &str) -> bool {
 }
 
 pub fn things_in_common(first: &str, second: &str) -> usize {
-    let stem = |word: String| word.trim_end_matches(['s', '\'']).chars().take(STEM_CHARS).collect::<String>();
     let known: Vec<String> = words(first).map(stem).collect();
-    words(second)
-        .filter(|word| content_words(word, UPKEEP_WORDS) > 0)
-        .map(stem)
-        .filter(|stem| known.contains(stem))
-        .count()
+    words(second).filter_map(thing).filter(|stem| known.contains(stem)).count()
+}
+
+/// The stem of a word that names something.
+pub(super) fn thing(word: String) -> Option<String> {
+    (content_words(&word, UPKEEP_WORDS) > 0).then(|| stem(word))
+}
+
+fn stem(word: String) -> String {
+    word.trim_end_matches(['s', '\'']).chars().take(STEM_CHARS).collect()
 }
 
 pub fn is_about_documents(subject: &str) -> bool {

@@ -41,6 +41,12 @@ fn any_text_is_cut_to_its_room_without_a_panic() {
         assert!(shortened(&text, room).chars().count() <= room, "{text:?}");
         assert!(digest(&text, room).chars().count() <= 2 * room, "{text:?}");
         assert!(excerpt(&text, room).chars().count() <= 2 * room + 40, "{text:?}");
+        for path in ["a.py", "a.go"] {
+            let source = text.replace('\n', "\n# ").replace(". ", "\n// ");
+            let added = comments::added(path, &source, &Default::default());
+            assert!(added.iter().all(|comment| !comment.text.contains('\n')), "{text:?}");
+        }
+        assert!(document_purpose(&format!("# {text}")).is_none_or(|told| !told.contains('\n')), "{text:?}");
         let titles = [request::title(&text), request::plan_title(&text), request::branch_title(&text)];
         for title in titles.into_iter().flatten().chain([request::last_resort_title(&text)]) {
             assert!(title.chars().count() <= request::MAX_TITLE_CHARS, "{text:?}");
@@ -153,4 +159,32 @@ fn a_subject_that_names_no_part_of_the_product_is_not_telling() {
 #[test]
 fn a_plan_is_called_after_its_work() {
     assert_eq!(request::plan_title("# Gift Card Integration Plan").as_deref(), Some("Gift Card Integration"));
+}
+
+#[test]
+fn a_path_stays_whole_where_it_is_the_example_of_an_absolute_one() {
+    let told = "It compared an absolute path, `/srv/shop/cart.py`, with `cart.py`.";
+    assert_eq!(plain(told), told);
+}
+
+#[test]
+fn a_sentence_about_code_that_is_left_out_goes_with_it() {
+    assert_eq!(
+        excerpt("The fix:\n```\na\nb\n```\n\nThis runs on each order.\n\nOld orders stay.", 400),
+        "Old orders stay."
+    );
+}
+
+#[test]
+fn a_label_is_left_out_of_an_outcome_and_the_subject_of_its_sentence_is_not() {
+    assert_eq!(outcome::of_reply("Fix: coupons round down.").as_deref(), Some("Coupons round down."));
+    let told = "The fix is to round coupons down.";
+    assert_eq!(outcome::of_reply(told).as_deref(), Some(told));
+}
+
+#[test]
+fn an_item_loses_the_sentence_that_led_in_to_a_list_that_is_left_out() {
+    let details = "  - one long detail of the rounding\n".repeat(9);
+    let message = format!("- Each coupon is rounded down to cents. It covers these cases:\n{details}");
+    assert_eq!(excerpt(&message, 400), "- Each coupon is rounded down to cents.");
 }

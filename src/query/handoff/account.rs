@@ -164,11 +164,12 @@ pub fn left_off(
             .unwrap_or(Stop::Interrupted(underway)),
     };
     // Before a step that went well, or before the last request, the words say nothing of where it stopped.
-    let is_stale =
-        matches!(stop, Stop::Committed { .. } | Stop::Passed { .. })
-            || work.closings.last().zip(work.requests.last()).is_some_and(|(closing, request)| {
-                closing.at < request.at && Some(&closing.text) == last_words.as_ref()
-            });
+    // But where nothing was changed, an earlier reply is all of the work.
+    let has_changes = work.steps.iter().any(|step| step.touch().is_some());
+    let is_stale = matches!(stop, Stop::Committed { .. } | Stop::Passed { .. })
+        || work.closings.last().zip(work.requests.last()).is_some_and(|(closing, request)| {
+            has_changes && closing.at < request.at && Some(&closing.text) == last_words.as_ref()
+        });
     context.say(&LeftOff { stop, last_words: last_words.filter(|words| !is_stale && !prose::only_announces(words)) })
 }
 

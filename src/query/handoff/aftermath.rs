@@ -8,10 +8,11 @@ use super::headline::opened;
 use crate::answer::handoff::{self, OtherPullRequest};
 use crate::extract::Work;
 use crate::extract::stage::Stage;
-use crate::extract::steps::Step;
+use crate::extract::steps::{Run, Step};
 use crate::git::{BRANCH_LIFETIME, Commit, Repository, Route, Routes};
 use crate::history::Project;
 use crate::query::Context;
+use crate::query::edit_evidence::MAX_WAIT;
 use crate::query::open_items::{self, Sequel};
 
 const MAX_LISTED_COMMITS: usize = 5;
@@ -25,6 +26,10 @@ pub struct Aftermath {
     pub commit_count: usize,
     /// The first that touch the session's files, or bear the message of the command that it ended on. Oldest first.
     pub commits: Vec<Commit>,
+    /// The first with which its own branch went on. Oldest first.
+    pub later_on_branch: Vec<Commit>,
+    /// Of the first later commits, on any branch.
+    pub next_subjects: Vec<String>,
     /// Of the branch or the pull request that the session ended on.
     pub merged: Option<Timestamp>,
     /// Where its work is.
@@ -80,7 +85,13 @@ impl Aftermath {
 
     pub fn line(&self, commit: &Commit) -> handoff::Commit {
         let hash = self.merged_copies.get(&commit.hash).unwrap_or(&commit.hash).clone();
-        handoff::Commit { hash, message: commit.subject.clone(), pull_request: None, description: None }
+        handoff::Commit {
+            hash,
+            message: commit.subject.clone(),
+            pull_request: None,
+            description: None,
+            quotes: Vec::new(),
+        }
     }
 
     /// Newest first.
@@ -92,7 +103,9 @@ impl Aftermath {
         let Some((began, ended)) = work.activity.bounds() else { return Ok(Self::default()) };
         let touched: Vec<(Timestamp, &str)> =
             work.steps.iter().filter_map(|step| Some((step.at, project.in_repository(&step.touch()?.path)))).collect();
-        let since = touched.last().map_or(ended, |(at, _)| ended.min(*at)) - ROUNDING;
+        // What a review found may have been mended before the session's last request.
+        let last_work = touched.last().map(|(at, _)| *at).or(work.closings.last().map(|reply| reply.at));
+        let since = last_work.map_or(ended, |at| ended.min(at)) - ROUNDING;
         let mut later = repository.commits(Some(since), None)?;
         later.reverse();
         let last_command = work.steps.iter().rev().find_map(|step| step.run()).map_or("", |run| &run.command);
@@ -103,7 +116,7 @@ impl Aftermath {
             is_its_own || touched.iter().any(|(_, path)| files.binary_search_by(|file| file.as_str().cmp(path)).is_ok())
         };
         let (during, after) = later.split_at(later.partition_point(|commit| commit.authored + ROUNDING < ended));
-        let commits =
+        let commits: Vec<Commit> =
             after.iter().take(MAX_COMMITS_OPENED).filter(is_related).take(MAX_LISTED_COMMITS).cloned().collect();
 
         let began = began.min(since);
@@ -139,9 +152,16 @@ impl Aftermath {
             let is_on_that_branch = work.landmarks.branch_at(at) == branch;
             Some(&routes.all[routes.squash_of(claim.subject.as_ref()?, at).filter(|_| is_on_that_branch)?])
         };
+        // A squash of one commit bears the pull request's title, and has that commit's message for its own.
+        let by_message = || {
+            let squash = commits.first().filter(|first| first.is_squash() && delivery.commits.is_empty())?;
+            let opening = squash.merge_body.lines().next().filter(|opening| !opening.is_empty())?;
+            let gave_it = |run: &Run| !run.commits.is_empty() && run.command.contains(opening);
+            routes.route_of(squash).filter(|_| work.steps.iter().filter_map(Step::run).any(gave_it))
+        };
         let by_number = number.and_then(|number| routes.numbered(number));
         let by_opening = by_number.filter(|_| told.is_some_and(|told| told.is_opened));
-        let route = by_opening.or(by_commit).or(by_number).or_else(by_branch).or_else(by_squash);
+        let route = by_opening.or(by_commit).or(by_number).or_else(by_branch).or_else(by_squash).or_else(by_message);
         // A branch that was squashed may still be in the clone.
         let is_squashed = |name: &str| Some(name) == branch && route.is_some_and(|route| route.merged.is_some());
         let open_routes = delivery.commits.iter().filter_map(route_of).filter(|route| route.merged.is_none());
@@ -154,10 +174,29 @@ impl Aftermath {
         let own_count = delivery.commits.iter().filter(is_on_its_route).count();
         let pull_request = route.and_then(|route| route.pull_request).or(number);
         let others = opened(work).filter_map(|told| told.number).filter(|other| Some(*other) != pull_request);
+        let open_branch = || routes.all.iter().find(|open| open.tip.is_some() && open.branch.as_deref() == branch);
+        let its_route = route.or(last_route).or_else(open_branch);
+        let has_only_words = delivery.commits.is_empty() && touched.iter().all(|(_, path)| path.ends_with(".md"));
+        let goes_on = |commit: &&Commit| {
+            let is_its_own = delivery.commits.iter().chain(&delivery.swept_into).any(|own| own.hash == commit.hash);
+            its_route.zip(routes.route_of(commit)).is_some_and(|(own, its)| std::ptr::eq(own, its))
+                && !(is_its_own || commit.is_merge() || commit.is_squash())
+                && (has_only_words || its_route.is_some_and(|own| own.merged.is_none()) || is_related(commit))
+        };
+        let soon_after = if touched.is_empty() { &later[..] } else { after }
+            .iter()
+            .take_while(|commit| commit.authored.duration_since(ended) <= MAX_WAIT);
         Ok(Self {
+            later_on_branch: soon_after
+                .take(MAX_COMMITS_OPENED)
+                .filter(goes_on)
+                .take(MAX_LISTED_COMMITS)
+                .cloned()
+                .collect(),
             other_pull_requests: others
                 .map(|number| OtherPullRequest { number, merged: routes.numbered(number).is_some() })
                 .collect(),
+            next_subjects: after.iter().take(MAX_COMMITS_OPENED).map(|commit| commit.subject.clone()).collect(),
             ended_on_a_trunk: branch.is_none(),
             made_most_of_the_pull_request: route
                 .is_some_and(|route| route.commit_count > 0 && own_count * 2 > route.commit_count),

@@ -6,7 +6,9 @@ use jiff::{SignedDuration, Timestamp};
 use providers::Window;
 use rustc_hash::FxHashSet;
 
-use crate::extract::prose::{description, subject};
+use super::quotes;
+use crate::answer::handoff::Quote;
+use crate::extract::prose::{comments, description, subject};
 use crate::extract::steps::{Run, Step, TouchKind};
 use crate::extract::test_status::{is_source, is_test_file};
 use crate::extract::{Work, commits};
@@ -25,6 +27,8 @@ const ONE_SITTING: SignedDuration = SignedDuration::from_mins(15);
 const ONE_COMMAND: SignedDuration = SignedDuration::from_mins(1);
 /// How old a commit may be that is amended with the session's edits.
 const MAX_AMENDED_AGE: SignedDuration = SignedDuration::from_hours(24);
+/// A squash is not the work of a session that edited less than one in this many of its files.
+const SHARE_OF_A_SQUASH: usize = 6;
 const SHORT_HASH_CHARS: usize = 7;
 const REWRITES: &[&str] = &["git reset", "git rebase", " --amend"];
 
@@ -36,6 +40,8 @@ pub struct Delivery {
     pub main_subject: Option<String>,
     /// What each commit's message says of it. Empty where the commits are many.
     pub descriptions: Vec<Option<String>>,
+    /// The same for what each says of itself, where its message says nothing.
+    pub quotes: Vec<Vec<Quote>>,
     /// What those commits changed, and the one that took the rest.
     pub files: FxHashSet<String>,
     /// The last commit that took its edits in with other work.
@@ -171,13 +177,19 @@ impl Search<'_> {
         let leftovers = own.partition_point(|holder| first_edit.is_some_and(|at| holder.commit.authored < at));
         let main_subject = main_subject(&own[leftovers..]).or_else(|| main_subject(&own));
         let few = own.iter().filter(|_| own.len() <= MAX_BODIES_READ);
-        let descriptions = few.map(|holder| described(repository, &holder.commit)).collect();
+        let descriptions: Vec<_> = few.clone().map(|holder| described(repository, &holder.commit)).collect();
+        let quoted = |(holder, told): (_, &Option<String>)| match told {
+            Some(_) => Vec::new(),
+            None => self.quotes(repository, holder),
+        };
+        let quotes = few.zip(&descriptions).map(quoted).collect();
         let commits: Vec<Commit> = own.into_iter().map(|holder| holder.commit).collect();
         let lost = self.lost(repository, &commits)?;
         Ok(Delivery {
             commits,
             main_subject,
             descriptions,
+            quotes,
             files,
             swept_into,
             is_rest_swept,
@@ -187,12 +199,26 @@ impl Search<'_> {
         })
     }
 
+    /// A squash has the comments of a whole branch, and those of half-done work say what it does not do yet.
+    fn quotes(&self, repository: &Repository, Holder { commit, files }: &Holder) -> Vec<Quote> {
+        if commit.is_squash() || subject::is_half_done(&commit.subject) {
+            return Vec::new();
+        }
+        let files: Vec<&str> = files.iter().map(String::as_str).filter(|file| self.touched.contains(file)).collect();
+        let asked = self.work.requests.iter().flat_map(|request| comments::things(&request.text)).collect();
+        quotes::of(repository, commit, &files, &asked, self.context.settings.redactor)
+    }
+
     /// A commit that was picked or rebased keeps its date, which may be from before the session.
     fn lost(&self, repository: &Repository, found: &[Commit]) -> Result<Vec<String>, String> {
         // Where a squash took them all, none is missed.
         let mut subjects = if found.iter().all(Commit::is_squash) { Vec::new() } else { claimed(self.work) };
         subjects.retain(|told| !is_withdrawn(self.work, told));
         subjects.retain(|told| subject::is_telling(told) && !found.iter().any(|commit| commit.subject.contains(told)));
+        // One that has its edits, and nearly its subject, is the same commit reworded.
+        let given = claimed(self.work);
+        let reworded = || found.iter().filter(|commit| !given.contains(&commit.subject.as_str()));
+        subjects.retain(|told| !reworded().any(|commit| subject::repeats(told, &commit.subject)));
         if !subjects.is_empty() {
             let since = self.work.activity.bounds().and_then(|(began, _)| began.checked_sub(BRANCH_LIFETIME).ok());
             let all = repository.commits(since, None)?;
@@ -235,6 +261,8 @@ impl Search<'_> {
         let own_files = files.iter().filter(|file| self.touched.contains(file.as_str())).count();
         let (has_its_words, has_its_files) =
             (subject::repeats(&commit.subject, &self.said), own_files * 2 > files.len());
+        // A squash is a whole branch, whose title any session on that branch may have spoken of.
+        let has_its_words = has_its_words && (!commit.is_squash() || own_files * SHARE_OF_A_SQUASH >= files.len());
         (is_first && has_its_words && has_its_files)
             || ((has_its_words || has_its_files) && !self.is_by_another_session(commit))
     }

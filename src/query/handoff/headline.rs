@@ -2,6 +2,7 @@
 
 use super::aftermath::Aftermath;
 use super::delivery::{Delivery, claimed};
+use super::document::Document;
 use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
@@ -39,6 +40,15 @@ pub fn of(context: &Context, work: &Work, delivery: &Delivery, aftermath: &After
         .or_else(|| if info.automated { by_automated_reply(work) } else { None })
         .or_else(|| changed_files(work, &info.title).map(|files| context.say(&files)))
         .unwrap_or_else(|| info.title.clone())
+}
+
+/// Called after what it plans, a session would seem to have built it.
+pub fn of_document(context: &Context, document: Option<&Document>, info: &SessionInfo) -> Option<String> {
+    let Document { title, is_a_plan, .. } = document?;
+    match is_a_plan {
+        true => Some(context.say(&Headline::Plan(title.clone()))),
+        false => request::task_title(&info.title).is_none().then(|| title.clone()),
+    }
 }
 
 /// The pull requests that it opened, and the branch that it then went on to.

@@ -4,9 +4,11 @@ mod account;
 mod aftermath;
 mod choice;
 mod delivery;
+mod document;
 mod elsewhere;
 mod gist;
 mod headline;
+mod quotes;
 mod remembered;
 mod repository;
 mod summary;
@@ -63,6 +65,11 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let mut info = context.describe_asked(session)?;
     let mut work = context.family_work(session, &Focus::default(), Diffs::BriefAndMarks);
     let project = history.project_of(session);
+    // A full path would be cut to its file's name, which several files may have.
+    let folder = format!("{}/", project.path);
+    for reply in work.closings.iter_mut().map(|reply| &mut reply.text).chain(&mut work.ending.last_message) {
+        *reply = reply.replace(&folder, "");
+    }
     let turns = turns::of(&work);
     let edits = edit_evidence::take_edits(session, &mut work.steps).into_iter().collect();
     let delivery = Delivery::of(context, session, &project, &work, &edits);
@@ -101,9 +108,11 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let description = summary::of(&work, &turns, &delivery, info.automated);
     let plan_made = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
     let plan_made = plan_made.and_then(|successor| context.opening_plan(successor));
+    let document = document::main(&work).filter(|_| delivery.commits.is_empty() && !info.automated);
     let title = match plan_made.as_deref().and_then(request::plan_title) {
         Some(heading) => context.say(&Headline::Plan(heading)),
-        None => headline::of(context, &work, &delivery, &aftermath, &info),
+        None => headline::of_document(context, document.as_ref(), &info)
+            .unwrap_or_else(|| headline::of(context, &work, &delivery, &aftermath, &info)),
     };
     let left_off = account::left_off(context, &work, status, &aftermath, successor.as_ref());
     let committed = delivery.is_complete && is_clean;
@@ -114,6 +123,9 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let is_all_done = next_steps.is_empty() && is_accepted && successor.is_none();
     let finished = is_delivered && is_all_done && account::came_to_an_end(&work, status, &aftermath);
     let mut commits: Vec<_> = delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect();
+    for (commit, quotes) in commits.iter_mut().zip(&delivery.quotes) {
+        commit.quotes.clone_from(quotes);
+    }
     if context.is_for_a_person() {
         // One commit's message would be taken for an account of all, so each gets its own.
         for (commit, told) in commits.iter_mut().zip(&delivery.descriptions) {
@@ -127,11 +139,18 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     };
     let delivered = titles::delivered(&work, MAX_DELIVERED, is_listed_elsewhere);
     let has_listed_todos = ends.iter().any(|end| end.kind == OpenKind::Todo);
-    let tasks_not_begun =
-        if has_listed_todos || successor.is_some() { Vec::new() } else { tasks::not_begun(&work, &delivery.commits) };
+    let tasks_not_begun = if has_listed_todos || successor.is_some() {
+        Vec::new()
+    } else {
+        tasks::not_begun(&work, &delivery.commits, &aftermath.next_subjects)
+    };
     Ok(Handoff {
         description,
-        purpose: plan_made.as_deref().or(account::main_plan(&work)).and_then(prose::plan_purpose),
+        purpose: plan_made
+            .as_deref()
+            .or(account::main_plan(&work))
+            .and_then(prose::plan_purpose)
+            .or(document.map(|document| document.purpose)),
         title,
         committed,
         finished,
@@ -173,6 +192,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         files,
         more_files: 0,
         commits_since: aftermath.listed(),
+        later_on_branch: aftermath.later_on_branch.iter().map(|commit| aftermath.line(commit)).collect(),
         commits_since_count: aftermath.commit_count,
         pull_request: aftermath.pull_request,
         pull_request_title: aftermath.pull_request_title,

@@ -51,7 +51,9 @@ fn of_replies(work: &Work, turns: &[Turn], delivery: &Delivery, subjects: &[&str
         Some(whole) if is_all_there_is || !whole.contains("\n- ") => Some(whole),
         // Beside a subject that says it all, a list of files and parts is only more to get wrong.
         Some(whole) => gist().or(are_vague.then_some(whole)),
-        None => are_vague.then(gist)?,
+        None if are_vague => gist().or_else(|| gist::outline(work, turns)),
+        None if subjects.iter().all(|told| subject::says_little(told)) => gist::outline(work, turns),
+        None => None,
     }
 }
 

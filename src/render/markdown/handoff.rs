@@ -32,7 +32,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     let most = |told: &str| if told.contains('#') { 1 } else { usize::MAX };
     let delivered = handoff.delivered.iter().flat_map(|told| told.splitn(most(told), words.semicolon)).map(inline);
     let own = handoff.commits.iter().map(|made| {
-        let told = made.description.iter().flat_map(|told| told.lines()).map(inline);
+        let told = words.commit_details(made).into_iter().map(|line| inline(&line));
         bullet(&commit(&made.hash, &made.message), [bullets(told)])
     });
     let more = Some(counted(words.n_more, handoff.more_commits)).filter(|more| !more.is_empty());
@@ -43,6 +43,8 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.left_off, message(&handoff.left_off));
     page.section(words.last_reply, message(&handoff.last_reply));
     page.section(words.standing, inline(&words.standing(handoff)));
+    let later = handoff.later_on_branch.iter().filter(|_| handoff.is_short);
+    page.section(words.later_on_branch, bullets(later.map(|made| commit(&made.hash, &made.message))));
     page.section(words.next_steps, list(&handoff.next_steps));
     page.section(words.tasks_not_begun, list(&words.task_lines(handoff)));
     page.section(words.left_for_later, list(&handoff.left_for_later));

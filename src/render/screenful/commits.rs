@@ -1,16 +1,22 @@
 //! Which commits a short handoff lists, and how much it says of each.
 
-use crate::answer::handoff::{Commit, Handoff};
-use crate::extract::prose::{self, subject};
+use crate::answer::handoff::{Commit, Handoff, OtherPullRequest};
+use crate::extract::prose::{self, comments, subject};
 
 /// For all commits together.
 const MAX_DESCRIPTION_CHARS: usize = 1_100;
 const MAX_DESCRIPTION_LINES: usize = 9;
+const MAX_QUOTE_CHARS: usize = 800;
+/// A summary that is no longer than this leaves room for quotes.
+const BRIEF_SUMMARY_CHARS: usize = 250;
+/// Among more than this, "Review feedback" needs no explaining.
+const FEW_COMMITS: usize = 3;
 const MAX_COMMITS: usize = 12;
 
 pub fn shorten(handoff: &mut Handoff) {
     drop_what_git_lists(handoff);
     shorten_those_elsewhere(handoff);
+    shorten_those_that_followed(handoff);
     let own = &mut handoff.commits;
     let squash_mark = handoff.pull_request.map(|number| format!("(#{number})"));
     handoff.commits_since.retain(|later| {
@@ -38,8 +44,34 @@ pub fn shorten(handoff: &mut Handoff) {
     if handoff.description.is_some() {
         own.iter_mut().for_each(|commit| commit.description = None);
     }
-    shorten_descriptions(own);
+    shorten_descriptions(own, &handoff.title);
+    let summary = handoff.description.as_deref().unwrap_or("");
+    own.iter_mut().for_each(|commit| commit.quotes.retain(|quote| !comments::repeats(&quote.text, summary)));
+    let is_told = handoff.session.info.automated
+        || handoff.purpose.is_some()
+        || handoff.description.as_ref().is_some_and(|told| told.len() > BRIEF_SUMMARY_CHARS);
+    shorten_quotes(own, if is_told { 0 } else { MAX_QUOTE_CHARS });
     handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
+}
+
+/// Those on its branch say more than a pointer to the first of all.
+fn shorten_those_that_followed(handoff: &mut Handoff) {
+    let has_commits = !handoff.commits.is_empty();
+    let later = &mut handoff.later_on_branch;
+    // After a review or a plan, even "Address the review" is news.
+    later.retain(|commit| {
+        subject::names_work(&commit.message) || (!has_commits && subject::follows_up(&commit.message))
+    });
+    later.truncate(FEW_COMMITS);
+    // They would be taken for the outcome of the plan that it handed over.
+    later.retain(|_| handoff.continued_in.is_none());
+    if later.is_empty() {
+        return;
+    }
+    handoff.commits_since.clear();
+    if handoff.merged_at.is_some() {
+        handoff.tasks_not_begun.clear();
+    }
 }
 
 /// A number at the end of a subject may also be an issue's.
@@ -61,15 +93,35 @@ fn shorten_those_elsewhere(handoff: &mut Handoff) {
     });
 }
 
-/// The longest give way first, so that most commits keep theirs.
-fn shorten_descriptions(commits: &mut [Commit]) {
+/// Those of upkeep give way first, and then the longest, so that most commits keep theirs. The title's goes last.
+fn shorten_descriptions(commits: &mut [Commit], title: &str) {
     let is_too_long = |commits: &[Commit]| {
         let lines = commits.iter().flat_map(|commit| &commit.description).flat_map(|told| told.lines());
         lines.clone().count() > MAX_DESCRIPTION_LINES || lines.map(str::len).sum::<usize>() > MAX_DESCRIPTION_CHARS
     };
     while is_too_long(commits) {
-        let longest = commits.iter_mut().max_by_key(|commit| commit.description.as_ref().map(String::len));
-        longest.into_iter().for_each(|commit| commit.description = None);
+        let least_needed = commits.iter_mut().max_by_key(|commit| {
+            let is_upkeep = subject::kind(&commit.message) >= subject::Kind::Upkeep;
+            commit.description.as_ref().map(|told| (commit.message != title, is_upkeep, told.len()))
+        });
+        least_needed.into_iter().for_each(|commit| commit.description = None);
+    }
+}
+
+/// Of several commits, only those whose subjects say little keep one. Messages take of the same room.
+fn shorten_quotes(commits: &mut [Commit], room: usize) {
+    let mut length: usize = commits.iter().flat_map(|commit| &commit.description).map(String::len).sum();
+    let is_one_of_several = commits.len() > 1;
+    let is_one_of_many = commits.len() > FEW_COMMITS;
+    for commit in commits {
+        if is_one_of_several {
+            let is_a_touch = is_one_of_many && subject::kind(&commit.message) >= subject::Kind::Upkeep;
+            commit.quotes.truncate(usize::from(subject::says_little(&commit.message) && !is_a_touch));
+        }
+        commit.quotes.retain(|quote| {
+            length += quote.text.len();
+            length <= room
+        });
     }
 }
 
@@ -78,6 +130,12 @@ pub fn tell_pull_requests_apart(handoff: &mut Handoff) {
     // Its status then says of all its changes that they are merged.
     if handoff.committed && handoff.merged_at.is_some() && handoff.unmerged_branch.is_none() {
         handoff.other_pull_requests.retain(|other| !other.merged);
+    }
+    // Left out of a list of those that are merged, its last one would seem not to be.
+    if handoff.merged_at.is_some() && handoff.other_pull_requests.iter().any(|other| other.merged) {
+        handoff
+            .other_pull_requests
+            .extend(handoff.pull_request.map(|number| OtherPullRequest { number, merged: true }));
     }
     if handoff.commits.iter().all(|commit| commit.pull_request.is_none() || commit.pull_request == handoff.pull_request)
     {

@@ -124,7 +124,8 @@ fn shorten_requests(handoff: &mut Handoff) {
 
 fn is_told_by_its_commits(handoff: &Handoff) -> bool {
     let has_an_account = handoff.description.is_some() || handoff.delivered.is_some() || handoff.purpose.is_some();
-    is_settled(handoff) && (has_an_account || has_a_telling_commit(handoff))
+    let is_quoted = matches!(&handoff.commits[..], [only] if !only.quotes.is_empty());
+    is_settled(handoff) && (has_an_account || is_quoted || has_a_telling_commit(handoff))
 }
 
 fn has_replied(handoff: &Handoff) -> bool {

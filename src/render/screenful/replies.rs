@@ -21,7 +21,6 @@ pub fn tell_the_purpose(handoff: &mut Handoff) {
 
 /// Work that is committed is told by its description. The last reply is needed only where it was left unfinished.
 pub fn shorten(handoff: &mut Handoff) {
-    let folder = format!("{}/", handoff.session.info.project);
     let is_automated = handoff.session.info.automated;
     handoff.outcome = None;
     let is_overtaken = match handoff.session.status {
@@ -36,12 +35,13 @@ pub fn shorten(handoff: &mut Handoff) {
         handoff.session.status = Status::Completed;
         return;
     }
-    let mut reply = handoff.left_off.replace(&folder, "");
+    let mut reply = handoff.left_off.clone();
     let is_merged_since = handoff.merged_at.as_ref().is_some_and(|at| *at > handoff.session.info.ended_at);
     let is_answered = is_merged_since || (handoff.committed && handoff.committed_in.is_some());
     if handoff.session.status == Status::Waiting && is_answered && handoff.next_steps.is_empty() {
         // The merge or the commit has answered its closing offer.
-        reply = outcome::account(&reply);
+        let is_told = !handoff.committed && (handoff.description.is_some() || handoff.purpose.is_some());
+        reply = if is_told { String::new() } else { outcome::account(&reply) };
         handoff.session.status = Status::Completed;
     }
     let has_made_changes = handoff.session.status == Status::Completed && !handoff.files.is_empty();

@@ -24,8 +24,8 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.optional_field(words.delivered, &handoff.delivered);
     for (place, commit) in handoff.commits.iter().enumerate() {
         screen.field(if place == 0 { words.commits } else { "" }, Cut, [commit_row(&commit.hash, &commit.message)]);
-        let lines = commit.description.iter().flat_map(|told| told.lines());
-        screen.field("", Wrap, lines.map(|told| vec![span(DIM, "•"), span(DIM, one_line(told))]));
+        let lines = words.commit_details(commit).into_iter();
+        screen.field("", Wrap, lines.map(|told| vec![span(DIM, "•"), span(DIM, one_line(&told))]));
     }
     screen.field("", Wrap, [vec![span(DIM, counted(words.n_more, handoff.more_commits))]]);
     screen.list_field(words.commits_elsewhere, &words.commit_lines_elsewhere(handoff));
@@ -34,6 +34,8 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.text_field(words.left_off, &handoff.left_off);
     screen.text_field(words.last_reply, &handoff.last_reply);
     screen.text_field(words.standing, words.standing(handoff));
+    let later = handoff.later_on_branch.iter().filter(|_| handoff.is_short);
+    screen.field(words.later_on_branch, Cut, later.map(|commit| commit_row(&commit.hash, &commit.message)));
     screen.list_field(words.next_steps, &handoff.next_steps);
     screen.list_field(words.tasks_not_begun, &words.task_lines(handoff));
     screen.list_field(words.left_for_later, &handoff.left_for_later);
