@@ -116,6 +116,15 @@ fn a_message_typed_in_mid_turn_counts_once_in_every_form() {
 }
 
 #[test]
+fn a_message_that_is_logged_after_the_turns_last_reply_is_not_left_unanswered() {
+    let home = Home::new();
+    let mut session = Claude::new(&home, "s", APP);
+    session.ask("Rename the parser").bare(queue("enqueue", Some("Keep the old name too"))).say("Done, with both.");
+    session.line(queue("remove", None)).line(json!({"type": "system", "subtype": "turn_duration"}));
+    assert_like(&home.json(&["handoff", "s"]), json!({"session": {"status": "completed"}, "nextSteps": []}));
+}
+
+#[test]
 fn a_queued_message_that_was_taken_back_is_no_request() {
     let home = Home::new();
     let mut session = Claude::new(&home, "s", APP);

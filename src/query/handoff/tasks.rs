@@ -6,12 +6,9 @@ use crate::extract::Work;
 use crate::extract::prose::{next, plain, subject};
 use crate::git::Commit;
 
-/// A later commit that names this many things of a task shows that someone went on with the list.
-const SAME_TASK_WORDS: usize = 2;
-
 /// A later merge shows that the branch went on, and not what this session left, so it strikes off nothing here.
 /// Empty where the list was not kept up: work followed its last change that none of its tasks accounts for.
-pub fn not_begun(work: &Work, own: &[Commit], next_subjects: &[String]) -> Vec<String> {
+pub fn not_begun(work: &Work, own: &[Commit]) -> Vec<String> {
     let Some((listed, todos)) = work.todos.last() else { return Vec::new() };
     let later: Vec<&Commit> = own.iter().filter(|commit| commit.authored >= *listed).collect();
     let has_gone_on = !later.is_empty() || work.steps.iter().any(|step| step.at > *listed && step.touch().is_some());
@@ -35,8 +32,5 @@ pub fn not_begun(work: &Work, own: &[Commit], next_subjects: &[String]) -> Vec<S
             && !next::is_delivery(&todo.content)
             && !later.iter().any(|commit| is_done_by(todo, commit))
     };
-    let left: Vec<String> = todos.iter().filter(is_left).map(|todo| plain(&todo.content)).collect();
-    let is_taken_up =
-        |task: &String| next_subjects.iter().any(|next| subject::things_in_common(next, task) >= SAME_TASK_WORDS);
-    if left.iter().any(is_taken_up) { Vec::new() } else { left }
+    todos.iter().filter(is_left).map(|todo| plain(&todo.content)).collect()
 }

@@ -92,6 +92,8 @@ impl Format for Translator<'_> {
             ("system", "away_summary") => {
                 out.emit(&place, Kind::Recap(record.content.str().trim_end_matches(RECAP_FOOTER).trim()));
             }
+            // Some versions log a message that was typed in mid-turn only after the turn's last reply.
+            ("system", "turn_duration") => out.emit(&place, Kind::TurnEnd),
             ("system", _) => {}
             ("pr-link", _) => {
                 if let Some(number) = record.pr_number.number() {
