@@ -87,9 +87,9 @@ pub struct Handoff {
     pub more_files: usize,
     /// The first few that touch its files, its own last one included.
     pub commits_since: Vec<Commit>,
-    /// The first few with which its branch went on: those that touch its files, or any if it has no commit.
+    /// The first few later commits that go on from it, oldest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub later_on_branch: Vec<Commit>,
+    pub followed_by: Vec<Commit>,
     /// Of all the project's later commits.
     pub commits_since_count: usize,
     /// By which its last commit was merged, or else that of the branch that it ended on.

@@ -133,6 +133,11 @@ impl Touch {
         let (added, removed) = self.lines.unwrap_or_default();
         u64::from(added) + u64::from(removed)
     }
+
+    /// It took the marks of a merge conflict out.
+    pub fn resolves_a_conflict(&self) -> bool {
+        self.diff.as_deref().is_some_and(|diff| providers::lines(diff).any(|line| line.starts_with("-<<<<<<< ")))
+    }
 }
 
 impl Run {

@@ -190,12 +190,6 @@ impl Repository {
         })
     }
 
-    /// Whether a commit is `tip` or comes before it.
-    pub fn reaches(&self, tip: &str, hash: &str) -> Result<bool, String> {
-        let (tip, hash) = (checked(tip)?, checked(hash)?);
-        self.read(|reader| Ok(reader.difference(&[hash], &[tip])?.is_empty()))
-    }
-
     /// One state for each path, which is relative to the worktree. A path that leads out of it is `Absent`.
     pub fn file_states(&self, paths: &[String]) -> Result<Vec<FileState>, String> {
         let on_disk = |path: &String| Some(working_copy::as_spelled(&self.worktree, working_copy::normalize(path)?));

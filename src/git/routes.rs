@@ -31,8 +31,6 @@ pub struct Route {
     pub commit_count: usize,
     /// The first that a person made. `None` for a squash, which does not tell.
     pub first_commit: Option<Commit>,
-    /// The hash at which an open branch stands.
-    pub tip: Option<String>,
     /// The subjects that a squash lists in its message.
     pub squashed: Vec<String>,
 }
@@ -53,6 +51,8 @@ impl Route {
 pub struct Routes {
     pub all: Vec<Route>,
     by_commit: FxHashMap<String, usize>,
+    /// The open branches that grew out of another open one, and so have its commit too.
+    sharers: FxHashMap<String, Vec<usize>>,
     by_number: FxHashMap<u32, usize>,
     /// The squash that lists a subject. `None` for a subject that several list.
     by_squashed_subject: FxHashMap<String, Option<usize>>,
@@ -103,6 +103,13 @@ impl Routes {
 
     pub fn route_of(&self, commit: &Commit) -> Option<&Route> {
         self.of(commit).map(|place| &self.all[place])
+    }
+
+    /// Of two open branches that have a commit, git does not tell on which it was made. This is the place of `branch`,
+    /// if that has it besides the one that [`Self::of`] gives.
+    pub fn also_on(&self, commit: &Commit, branch: &str) -> Option<usize> {
+        let sharers = self.sharers.get(self.merged_copy(commit))?;
+        sharers.iter().copied().find(|place| self.all[*place].branch.as_deref() == Some(branch))
     }
 
     /// The commit's own hash, unless it was only picked onto a branch and another copy of it was merged.
@@ -233,12 +240,24 @@ impl<'c> Walk<'c> {
         }
         if is_still_open {
             let first_commit = first_by_a_person(&own);
-            routes.all.push(Route {
-                branch: Some(branch.to_owned()),
-                tip: Some(tip.hash.clone()),
-                first_commit,
-                ..Route::default()
-            });
+            routes.all.push(Route { branch: Some(branch.to_owned()), first_commit, ..Route::default() });
+            self.share(&own, self.routes.all.len() - 1);
+        }
+    }
+
+    /// Notes which commits of other open branches stand behind those of the branch at `place`.
+    fn share(&mut self, own: &[&'c Commit], place: usize) {
+        let Routes { all, by_commit, sharers, .. } = &mut self.routes;
+        let mut pending: Vec<&String> = own.iter().flat_map(|commit| &commit.parents).collect();
+        while let Some(hash) = pending.pop() {
+            if !by_commit.get(hash).is_some_and(|other| *other != place && all[*other].merged.is_none()) {
+                continue;
+            }
+            let known = sharers.entry(hash.clone()).or_default();
+            if known.last() != Some(&place) {
+                known.push(place);
+                pending.extend(self.commits.get(hash.as_str()).iter().flat_map(|commit| &commit.parents));
+            }
         }
     }
 

@@ -170,8 +170,11 @@ impl Words {
         let has_only_edits = !handoff.files.is_empty() && handoff.commits.is_empty() && handoff.delivered.is_none();
         let commits = match (handoff.committed, &handoff.committed_in) {
             _ if !handoff.lost_commits.is_empty() => self.some_are_lost,
-            (true, Some(commit)) => &fill(self.committed_with_other_work, &[&short_hash(&commit.hash)]),
-            (true, None) => match (&handoff.unmerged_branch, &handoff.merged_at, handoff.pull_request) {
+            // After resolved conflicts, it matters more that the branch is merged than which commit took them in.
+            (true, Some(commit)) if handoff.resolved_conflicts.is_empty() || handoff.merged_at.is_none() => {
+                &fill(self.committed_with_other_work, &[&short_hash(&commit.hash)])
+            }
+            (true, _) => match (&handoff.unmerged_branch, &handoff.merged_at, handoff.pull_request) {
                 (None, Some(_), _) => self.all_merged,
                 (_, None, Some(_)) => self.not_merged,
                 (Some(branch), None, None) => &fill(self.branch_not_merged, &[branch]),

@@ -16,8 +16,6 @@ const BOT_BRANCHES: &[&str] = &["dependabot/", "renovate/"];
 const LONG_RUN_COMMITS: usize = 8;
 /// With room for this many highlights, a piece is one of the day's very few.
 const ROOM_FOR_ANY_WORK: usize = 4;
-/// With room for this many, it is the only one.
-const ROOM_FOR_THE_ONLY_WORK: usize = 5;
 const MAX_BRIEF_TITLE_WORDS: usize = 3;
 
 /// What kind of window a report has.
@@ -196,11 +194,8 @@ pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
     let is_a_days_work = most >= ROOM_FOR_ANY_WORK || most.min(piece.highlights.len()) > 1;
     let is_under_way = span == Span::Day && piece.state != PieceState::Merged && !is_opened(piece) && is_a_days_work;
     let is_brief = piece.title.split_whitespace().count() <= MAX_BRIEF_TITLE_WORDS || is_called_after_its_branch(piece);
-    let is_all_of_a_period = span != Span::Day && !span.counts_as_done(piece) && most >= ROOM_FOR_THE_ONLY_WORK;
     let count = match span {
         _ if has_only_a_branch_name(piece) => 2 * most.max(1),
-        // Its title alone would make a week that went into one open pull request seem empty.
-        _ if piece.pull_request.is_some() && is_all_of_a_period => most,
         _ if piece.pull_request.is_some() && !(is_under_way && is_brief) => 0,
         // Its last commit is half done, so the earlier ones would tell of too much.
         _ if piece.state == PieceState::InProgress && !is_called_after_its_branch(piece) => 0,

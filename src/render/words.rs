@@ -93,7 +93,7 @@ words! {
     not_merged: "Its changes are committed. This clone shows no merge of the pull request.", "改动已提交；本地仓库中未见该 PR 合并。";
     branch_not_merged: "Its changes are committed. This clone shows no merge of `{}`.", "改动已提交；本地仓库中未见 `{}` 合并。";
     quoted: "From `{}`: “{}”", "摘自 `{}`：“{}”";
-    later_on_branch: "Followed by", "后续提交";
+    followed_by: "Followed by", "后续提交";
     not_in_clone: "Not in clone", "本地未见";
     some_are_lost: "Some of its commits were reworded, dropped or never pushed.", "部分提交已被改写、丢弃或从未推送。";
     all_committed: "Its changes are committed.", "改动已提交。";

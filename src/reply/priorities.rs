@@ -15,6 +15,8 @@ const LISTS: &[(&str, f64, Keep)] = &[
     ("partial", 4.0, Keep::First),
     ("partialDays", 20.0, Keep::Ends),
     ("commits", 1.5, Keep::First),
+    ("quotes", 0.25, Keep::First),
+    ("followedBy", 0.5, Keep::First),
     ("dedupedRequests", 2.0, Keep::Ends),
     ("requests", 0.75, Keep::Ends),
     ("dedupedSummaries", 0.5, Keep::Last),

@@ -128,7 +128,7 @@ fn later_commits_are_named_if_they_are_on_its_branch() {
         repository.git(&["checkout", "-q", "main"]);
         repository.write("tax.py", "EXEMPT = []\n").commit("Exempt books", at("13:00"));
         let later: Vec<_> = followed.iter().map(|subject| json!({"message": subject})).collect();
-        assert_like(&home.json(&["handoff", "s"]), json!({"laterOnBranch": later}));
+        assert_like(&home.json(&["handoff", "s"]), json!({"followedBy": later}));
         assert_mentions(short(&home), &["## Followed by", "Round the tax"]);
         assert_lacks(short(&home), &["Exempt books", "Later commits"]);
     }
@@ -159,4 +159,18 @@ fn the_squash_of_its_only_commit_is_found_under_another_title() {
     tax.run("git commit -am 'Charge tax on each line'", "[tax 1234abc] Charge tax on each line", 0).say("Done.");
     repository.commit("Charge tax (#7)\n\nCharge tax on each line", at("10:00"));
     assert_mentions(short(&home), &["#7 Charge tax", "committed and merged"]);
+}
+
+#[test]
+fn the_next_commit_to_its_files_follows_a_session_whose_changes_left_no_lines() {
+    for (file, time, is_named) in [("tax.py", "09:10", true), ("banner.py", "09:10", false), ("tax.py", "12:00", false)]
+    {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut rename = session(&home, &repository, "s", "main", "09:00");
+        rename.ask("Go").run("sed -i s/vat/tax/ tax.py", "", 0).say("It is renamed.");
+        repository.write(file, "tax = 19\n").commit("Rename the rate", at(time));
+        let followed_by = is_named.then(|| json!([{"message": "Rename the rate"}]));
+        assert_like(&home.json(&["handoff", "s"]), json!({"commits": [], "followedBy": followed_by}));
+    }
 }

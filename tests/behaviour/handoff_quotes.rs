@@ -37,7 +37,8 @@ fn a_commit_without_a_message_is_explained_by_the_comment_that_it_added() {
         ("coupon.ts", format!("/**\n * {REASON}\n * @param discount in cents\n */")),
         ("coupon.rs", format!("/// {first}\r\n/// of the {second}\r")),
         ("coupon.rb", format!("# {REASON}")),
-        ("coupon.py", format!("\"\"\"{first}\nof the {second}\n\"\"\"")),
+        ("coupon.py", format!("def discount():\n    \"\"\"\n    {first}\n    of the {second}\n    \"\"\"")),
+        ("short.py", format!("def discount():\n    \"\"\"{REASON}\"\"\"")),
     ] {
         let home = committed(&[(file, &format!("{CODE}{comment}\n{CODE}"))], "Better coupon rounding");
         assert_eq!(quotes(&home), json!([{"path": file, "text": REASON}]));
@@ -53,6 +54,7 @@ fn a_message_half_done_work_a_test_and_a_comment_that_explains_nothing_give_no_q
     for (file, content, message) in [
         ("coupon.go", &explained, "Better coupon rounding\n\nDiscounts are rounded down to whole cents."),
         ("coupon.go", &explained, "WIP: coupon rounding"),
+        ("coupon.py", &format!("{CODE}NOTICE = (\n\"\"\"{REASON}\"\"\"\n)\n"), "Better coupon rounding"),
         ("coupon_test.go", &explained, "Better coupon rounding"),
         ("coupon.go", &plain, "Better coupon rounding"),
         ("coupon.go", &licensed, "Better coupon rounding"),
@@ -79,8 +81,11 @@ fn a_comment_that_only_moved_is_not_quoted() {
 #[test]
 fn a_new_document_is_quoted_by_its_opening() {
     let opening = "The till adds up a basket, and prints a receipt for each customer.";
-    let home = committed(&[("TILL.md", &format!("# Till\n\nDate: today\n\n{opening}\n\n## Use\n"))], "Initial version");
-    assert_eq!(quotes(&home), json!([{"path": "TILL.md", "text": opening}]));
+    let document = format!("# Till\n\nDate: today\n\n{opening}\n\n## Use\n");
+    for saved in [format!("\u{feff}{}", document.replace('\n', "\r\n")), document] {
+        let home = committed(&[("TILL.md", &saved)], "Initial version");
+        assert_eq!(quotes(&home), json!([{"path": "TILL.md", "text": opening}]));
+    }
 }
 
 #[test]

@@ -53,7 +53,7 @@ fn many_commits_are_called_after_their_branch() {
 }
 
 #[test]
-fn commits_in_three_pull_requests_are_called_after_their_numbers() {
+fn commits_in_three_pull_requests_are_called_after_one_and_a_count() {
     let home = Home::new();
     let repository = shop(&home);
     let mut exempting = session(&home, &repository, "s", "main", "09:00");
@@ -64,7 +64,7 @@ fn commits_in_three_pull_requests_are_called_after_their_numbers() {
     for (number, thing) in (1..).zip(&THINGS[..3]) {
         merge(&repository, thing, number, thing, at(&format!("11:0{number}")));
     }
-    assert_eq!(home.json(&["handoff", "s"])["title"], "Work on #1, #2, #3");
+    assert_eq!(home.json(&["handoff", "s"])["title"], "Work on #3 milk, and 2 more tasks");
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn after_a_merge_an_edit_that_is_gone_is_named_only_if_it_was_code() {
 }
 
 #[test]
-fn tasks_that_it_never_began_are_told_after_a_merge_unless_the_list_fell_behind() {
+fn tasks_that_it_never_began_are_told_until_a_merge_unless_the_list_fell_behind() {
     let later = ["Accept coupons", "Price the postage", "Print receipts", "Refund orders", "Mail invoices"];
     for (subject, is_kept_up) in [("Charge tax by country", true), ("Rework the whole checkout", false)] {
         let home = Home::new();
@@ -97,9 +97,15 @@ fn tasks_that_it_never_began_are_told_after_a_merge_unless_the_list_fell_behind(
             "tax.py",
             subject,
         );
-        merge(&repository, "tax", 7, "Checkout", at("12:00"));
+        for round in 1..=4 {
+            repository
+                .write("tax.py", &format!("RATE = {round}\n"))
+                .commit(&format!("Rate {round}"), at(&format!("11:0{round}")));
+        }
         let listed = "## Not begun\n\n- Accept coupons\n- Price the postage\n- Print receipts\n- and 2 more\n";
         assert_eq!(short(&home).contains(listed), is_kept_up);
+        merge(&repository, "tax", 7, "Checkout", at("12:00"));
+        assert_lacks(short(&home), &["Not begun"]);
         assert_eq!(home.json(&["handoff", "s"])["tasksNotBegun"], json!(is_kept_up.then_some(later)));
     }
 }
@@ -253,21 +259,6 @@ fn steps_that_a_person_must_take_are_left_for_later() {
 }
 
 #[test]
-fn a_task_list_that_a_later_commit_went_on_with_is_not_handed_over() {
-    for (subject, is_listed) in [("Print receipts in colour", false), ("Restyle the banner", true)] {
-        let home = Home::new();
-        let repository = shop(&home);
-        repository.git(&["checkout", "-q", "-b", "tax"]);
-        let todos = [("Charge tax", "in_progress"), ("Print receipts", "pending"), ("Refund orders", "pending")];
-        let mut tax = session(&home, &repository, "s", "tax", "09:00");
-        commit(tax.ask("Go").todos(&todos), &repository, "tax.py", "Charge tax");
-        merge(&repository, "tax", 7, "Checkout", at("12:00"));
-        repository.write("later.py", "LATER = 1\n").commit(subject, at("13:00"));
-        assert_eq!(short(&home).contains("Refund orders"), is_listed);
-    }
-}
-
-#[test]
 fn a_question_that_a_merge_has_answered_gives_way_to_the_plan() {
     let home = Home::new();
     let repository = shop(&home);
@@ -279,4 +270,33 @@ fn a_question_that_a_merge_has_answered_gives_way_to_the_plan() {
     merge(&repository, "gifts", 7, "Take gift cards", at("11:00"));
     assert_mentions(short(&home), &[PURPOSE]);
     assert_lacks(short(&home), &["separate session"]);
+}
+
+#[test]
+fn conflicts_that_it_resolved_are_committed_by_the_persons_merge() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "rates"]);
+    repository.write("tax.py", "RATE = 19\n").commit("Lower the rate", at("07:00"));
+    repository.git(&["checkout", "-q", "-b", "tax", "main"]);
+    repository.write("cart.py", "LINES = []\n").commit("Add the cart", at("08:00"));
+    let marked = "<<<<<<< HEAD\nRATE = 20\n=======\nRATE = 19\n>>>>>>> rates\n";
+    session(&home, &repository, "s", "tax", "09:00").ask("Go").edit("tax.py", marked, "RATE = 19\n").say("Resolved.");
+    assert_like(&home.json(&["handoff", "s"]), json!({"committed": false}));
+    repository.git_at(at("09:10"), &["merge", "-q", "--no-ff", "rates", "-m", "Merge branch 'rates'"]);
+    assert_like(
+        &home.json(&["handoff", "s"]),
+        json!({"committed": true, "committedIn": {"message": "Merge branch 'rates'"}}),
+    );
+}
+
+#[test]
+fn a_local_setting_is_not_among_the_files_of_merged_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    write(tax.ask("Go").create("local.env", "MODE=trial\n"), &repository, "tax.py");
+    tax.run("git commit -am 'Charge tax'", "[tax 1234abc] Charge tax", 0).say("Done.");
+    repository.commit("Charge tax (#7)", at("10:00"));
+    assert_mentions(short(&home), &["## Files\n\n`tax.py`\n"]);
 }

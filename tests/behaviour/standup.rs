@@ -4,7 +4,6 @@ use serde_json::json;
 
 use crate::expect::*;
 use crate::failures::ASSERTION;
-use crate::handoff_note::open_pull_request;
 use crate::shop::*;
 use crate::support::{Clock, DAY, Home, Repository};
 
@@ -472,7 +471,7 @@ fn a_branch_with_no_session_and_no_telling_commit_gets_no_line_beside_other_work
 }
 
 #[test]
-fn a_week_that_went_into_one_open_pull_request_tells_how_far_it_has_come() {
+fn a_week_that_went_into_one_open_branch_tells_how_far_it_has_come() {
     let home = Home::new();
     let repository = shop(&home);
     repository.git(&["checkout", "-q", "-b", "coupons"]);
@@ -481,25 +480,36 @@ fn a_week_that_went_into_one_open_pull_request_tells_how_far_it_has_come() {
     for (file, subject) in [("a.py", "Store codes"), ("b.py", "Expire vouchers"), ("c.py", "Print discounts")] {
         commit(&mut coupons, &repository, file, subject);
     }
-    open_pull_request(&mut coupons, 7, "Let customers pay with a coupon", "");
-    assert_mentions(
-        note(&home, WEEK),
-        &["with a coupon, so far: ", "Store codes", "Expire vouchers", "Print discounts"],
-    );
+    commit(&mut coupons, &repository, "d.py", "Refund gift cards");
+    assert_mentions(note(&home, WEEK), &["`coupons`, so far: ", "Store codes", "Expire vouchers", "Print discounts"]);
 }
 
 #[test]
-fn a_large_draft_that_was_never_committed_is_in_the_week() {
-    for (lines, is_told) in [(600, true), (60, false)] {
+fn a_commit_on_two_open_branches_is_told_on_the_one_where_it_was_made() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    repository.write("rates.py", "RATES = {}\n").commit("List the rates", at("08:00"));
+    commit(session(&home, &repository, "s", "tax", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.git(&["checkout", "-q", "-b", "trial"]);
+    repository.write("trial.py", "TRIAL = 1\n").commit("Try a flat rate", at("10:00"));
+    repository.git(&["checkout", "-q", "tax"]);
+    repository.write("cents.py", "CENTS = 100\n").commit("Round to cents", at("11:00"));
+    assert_like(&work(&home), json!([{"branch": "tax", "commitCount": 3}, {"branch": "trial", "commitCount": 1}]));
+}
+
+#[test]
+fn a_failure_that_the_agent_went_on_to_mend_is_open_and_blocks_nothing() {
+    for (has_gone_on, state) in [(false, "blocked"), (true, "in_progress")] {
         let home = Home::new();
         let repository = shop(&home);
-        let mut draft = session(&home, &repository, "s", "gift-cards", "09:00");
-        draft.ask("Accept gift cards").create("gift.py", &code("gift", lines));
-        for minute in ["04", "08", "12", "16"] {
-            draft.at(&format!("{DAY}T09:{minute}:00Z")).run("ls", "gift.py", 0);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        write(tax.ask("Charge tax"), &repository, "tax.py");
+        tax.run("pytest", ASSERTION, 1);
+        if has_gone_on {
+            write(&mut tax, &repository, "rates.py");
         }
-        draft.say("It is a start.");
-        commit(session(&home, &repository, "t", "main", "11:00").ask("Go"), &repository, "tax.py", "Charge tax");
-        assert_eq!(note(&home, WEEK).contains("Also worked on\n- Accept gift cards"), is_told);
+        assert_like(&work(&home), json!([{"state": state}]));
+        assert_mentions(&project(&home)["openItems"], &["error"]);
     }
 }

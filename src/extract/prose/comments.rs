@@ -51,11 +51,10 @@ pub struct Comment {
 /// `old_lines` are trimmed. They are from all files of the change, so that code which only moved adds nothing.
 pub fn added(path: &str, content: &str, old_lines: &FxHashSet<&str>) -> Vec<Comment> {
     let has_hashes = path.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, HASH_ENDINGS));
-    let mut is_in_docstring = false;
-    let mut lines: Vec<(&str, Option<&str>)> = Vec::new();
-    for line in content.lines().map(str::trim) {
-        lines.push((line, if has_hashes { after_hash(line, &mut is_in_docstring) } else { after_slashes(line) }));
-    }
+    let mut hashes = HashReader { may_open_a_docstring: true, is_in_docstring: false };
+    let lines = content.lines().map(str::trim);
+    let lines: Vec<(&str, Option<&str>)> =
+        lines.map(|line| (line, if has_hashes { hashes.comment(line) } else { after_slashes(line) })).collect();
     let mut found = Vec::new();
     let mut opens_its_file = true;
     for block in lines.chunk_by(|a, b| a.1.is_some() == b.1.is_some()) {
@@ -78,15 +77,26 @@ fn after_slashes(line: &str) -> Option<&str> {
     Some(told.trim_end_matches("*/").trim())
 }
 
-/// A string that opens in the middle of a line is data, and its closing mark opens no docstring.
-fn after_hash<'l>(line: &'l str, is_in_docstring: &mut bool) -> Option<&'l str> {
-    let opens = !*is_in_docstring
-        && line.strip_prefix(DOCSTRING_MARK).is_some_and(|rest| rest.starts_with(char::is_alphabetic));
-    if !opens && !*is_in_docstring {
-        return line.strip_prefix("# ").or((line == "#").then_some(""));
+/// Reads comments after `#`, and docstrings, line by line.
+struct HashReader {
+    /// It is at the start of a file or of a block. Elsewhere the same marks hold data.
+    may_open_a_docstring: bool,
+    is_in_docstring: bool,
+}
+
+impl HashReader {
+    fn comment<'l>(&mut self, line: &'l str) -> Option<&'l str> {
+        let opens = !self.is_in_docstring && self.may_open_a_docstring && line.starts_with(DOCSTRING_MARK);
+        if opens || self.is_in_docstring {
+            self.may_open_a_docstring = false;
+            self.is_in_docstring = line.matches(DOCSTRING_MARK).count() == usize::from(opens);
+            return Some(line.trim_matches('"').trim());
+        }
+        if !line.is_empty() && !line.starts_with('#') {
+            self.may_open_a_docstring = line.ends_with(':');
+        }
+        line.strip_prefix("# ").or((line == "#").then_some(""))
     }
-    *is_in_docstring = line.matches(DOCSTRING_MARK).count() == usize::from(opens);
-    Some(line.trim_matches('"').trim())
 }
 
 /// Its first sentences, if they stand alone.

@@ -123,6 +123,10 @@ fn lines_of(message: &str) -> Vec<Line> {
                 {
                     last.text = format!("{} `{}`", last.text, only.trim());
                 }
+                // It is the answer itself.
+                ([only], None) if only.len() <= MAX_INLINE_CODE_CHARS && !only.contains('`') => {
+                    lines.push(Line { kind: Kind::Paragraph, text: format!("`{}`", only.trim()) });
+                }
                 _ => {
                     drop_lead_in(&mut lines);
                     // With nothing left before it, "This runs on every call" is about nothing.

@@ -188,3 +188,8 @@ fn an_item_loses_the_sentence_that_led_in_to_a_list_that_is_left_out() {
     let message = format!("- Each coupon is rounded down to cents. It covers these cases:\n{details}");
     assert_eq!(excerpt(&message, 400), "- Each coupon is rounded down to cents.");
 }
+
+#[test]
+fn a_command_that_opens_a_reply_is_kept() {
+    assert_eq!(excerpt("```\nmake tax\n```\n\nIt rebuilds the rates.", 400), "`make tax`\nIt rebuilds the rates.");
+}

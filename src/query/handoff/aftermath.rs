@@ -4,6 +4,7 @@ use jiff::{SignedDuration, Timestamp};
 use rustc_hash::FxHashMap;
 
 use super::delivery::Delivery;
+use super::followers::{self, Later};
 use super::headline::opened;
 use crate::answer::handoff::{self, OtherPullRequest};
 use crate::extract::Work;
@@ -12,7 +13,6 @@ use crate::extract::steps::{Run, Step};
 use crate::git::{BRANCH_LIFETIME, Commit, Repository, Route, Routes};
 use crate::history::Project;
 use crate::query::Context;
-use crate::query::edit_evidence::MAX_WAIT;
 use crate::query::open_items::{self, Sequel};
 
 const MAX_LISTED_COMMITS: usize = 5;
@@ -26,10 +26,8 @@ pub struct Aftermath {
     pub commit_count: usize,
     /// The first that touch the session's files, or bear the message of the command that it ended on. Oldest first.
     pub commits: Vec<Commit>,
-    /// The first with which its own branch went on. Oldest first.
-    pub later_on_branch: Vec<Commit>,
-    /// Of the first later commits, on any branch.
-    pub next_subjects: Vec<String>,
+    /// The first that go on from it. Oldest first.
+    pub followed_by: Vec<Commit>,
     /// Of the branch or the pull request that the session ended on.
     pub merged: Option<Timestamp>,
     /// Where its work is.
@@ -39,6 +37,8 @@ pub struct Aftermath {
     pub made_most_of_the_pull_request: bool,
     /// By hash, the pull request that brought each of the session's own commits.
     own_pull_requests: FxHashMap<String, u32>,
+    /// By number, the titles of those pull requests.
+    pub own_titles: FxHashMap<u32, String>,
     /// By hash, the copy that stands for each of them.
     merged_copies: FxHashMap<String, String>,
     /// The last branch that has a commit of the session, and of which git shows no merge.
@@ -125,10 +125,8 @@ impl Aftermath {
         let branch = work.landmarks.branch_at(ended).filter(|branch| !routes.is_trunk(branch));
         let told = work.landmarks.own_pull_requests().rfind(|told| work.landmarks.branch_at(told.at) == branch);
         let number = told.and_then(|told| told.number);
-        let routed = delivery
-            .commits
-            .iter()
-            .filter_map(|commit| Some((&commit.hash, route_from(repository, &routes, branch, commit)?)));
+        let routed =
+            delivery.commits.iter().filter_map(|commit| Some((&commit.hash, route_from(&routes, branch, commit)?)));
         let own_routes: FxHashMap<&String, &Route> = routed.collect();
         let route_of = |commit: &Commit| own_routes.get(&commit.hash).copied();
         // Its work may lie unmerged on another branch than the one that it ended on.
@@ -174,33 +172,30 @@ impl Aftermath {
         let own_count = delivery.commits.iter().filter(is_on_its_route).count();
         let pull_request = route.and_then(|route| route.pull_request).or(number);
         let others = opened(work).filter_map(|told| told.number).filter(|other| Some(*other) != pull_request);
-        let open_branch = || routes.all.iter().find(|open| open.tip.is_some() && open.branch.as_deref() == branch);
-        let its_route = route.or(last_route).or_else(open_branch);
-        let has_only_words = delivery.commits.is_empty() && touched.iter().all(|(_, path)| path.ends_with(".md"));
-        let goes_on = |commit: &&Commit| {
-            let is_its_own = delivery.commits.iter().chain(&delivery.swept_into).any(|own| own.hash == commit.hash);
-            its_route.zip(routes.route_of(commit)).is_some_and(|(own, its)| std::ptr::eq(own, its))
-                && !(is_its_own || commit.is_merge() || commit.is_squash())
-                && (has_only_words || its_route.is_some_and(|own| own.merged.is_none()) || is_related(commit))
+        let open_branch = || {
+            routes.all.iter().find(|open| branch.is_some() && open.merged.is_none() && open.branch.as_deref() == branch)
         };
-        let soon_after = if touched.is_empty() { &later[..] } else { after }
-            .iter()
-            .take_while(|commit| commit.authored.duration_since(ended) <= MAX_WAIT);
+        let its_route = route.or(last_route).or_else(open_branch);
+        let candidates = if touched.is_empty() { &later[..] } else { after };
+        let later = Later {
+            commits: &candidates[..candidates.len().min(MAX_COMMITS_OPENED)],
+            identity: repository.identity(),
+            is_on_its_branch: &|commit| {
+                its_route.zip(route_from(&routes, branch, commit)).is_some_and(|(own, its)| std::ptr::eq(own, its))
+            },
+            touches_its_files: &|commit| is_related(&commit),
+            is_its_branch_open: its_route.is_some_and(|own| own.merged.is_none()),
+        };
         Ok(Self {
-            later_on_branch: soon_after
-                .take(MAX_COMMITS_OPENED)
-                .filter(goes_on)
-                .take(MAX_LISTED_COMMITS)
-                .cloned()
-                .collect(),
+            followed_by: followers::of(work, delivery, ended, &later),
             other_pull_requests: others
                 .map(|number| OtherPullRequest { number, merged: routes.numbered(number).is_some() })
                 .collect(),
-            next_subjects: after.iter().take(MAX_COMMITS_OPENED).map(|commit| commit.subject.clone()).collect(),
             ended_on_a_trunk: branch.is_none(),
             made_most_of_the_pull_request: route
                 .is_some_and(|route| route.commit_count > 0 && own_count * 2 > route.commit_count),
             own_pull_requests: delivery.commits.iter().filter_map(brought_by).collect(),
+            own_titles: own_routes.values().filter_map(|route| route.pull_request.zip(route.title.clone())).collect(),
             merged_copies: delivery.commits.iter().map(merged_copy).collect(),
             unmerged_branch: unmerged.rfind(|name| !is_squashed(name)),
             is_all_pushed: routes.has_remote && tried_to_push && repository.unpushed()?.is_empty(),
@@ -220,19 +215,10 @@ impl Aftermath {
     }
 }
 
-/// Of two open branches that hold a commit, git does not tell on which it was made. The session's `branch` does.
-fn route_from<'r>(
-    repository: &Repository,
-    routes: &'r Routes,
-    branch: Option<&str>,
-    commit: &Commit,
-) -> Option<&'r Route> {
-    let found = routes.route_of(commit)?;
-    if found.merged.is_some() || found.branch.as_deref() == branch {
-        return Some(found);
-    }
-    let has_it = |open: &&Route| open.tip.as_ref().is_some_and(|tip| repository.reaches(tip, &commit.hash) == Ok(true));
-    routes.all.iter().filter(|route| route.branch.as_deref() == branch).find(has_it).or(Some(found))
+/// Of two open branches that have a commit, the session's own.
+fn route_from<'r>(routes: &'r Routes, branch: Option<&str>, commit: &Commit) -> Option<&'r Route> {
+    let place = branch.and_then(|branch| routes.also_on(commit, branch)).or(routes.of(commit))?;
+    Some(&routes.all[place])
 }
 
 fn is_push(step: &Step) -> bool {

@@ -29,6 +29,7 @@ const ONE_COMMAND: SignedDuration = SignedDuration::from_mins(1);
 const MAX_AMENDED_AGE: SignedDuration = SignedDuration::from_hours(24);
 /// A squash is not the work of a session that edited less than one in this many of its files.
 const SHARE_OF_A_SQUASH: usize = 6;
+const MAX_MERGE_WAIT: SignedDuration = SignedDuration::from_hours(2);
 const SHORT_HASH_CHARS: usize = 7;
 const REWRITES: &[&str] = &["git reset", "git rebase", " --amend"];
 
@@ -154,7 +155,10 @@ impl Search<'_> {
         let has_little =
             |commit: &mut Commit| !self.edits.are_mostly_in(context, project, repository, commit, Timestamp::MIN);
         let has_only_traces = own.is_empty() && swept_into.take_if(has_little).is_some();
-        let is_complete = has_last_commit && !has_only_traces;
+        let merge =
+            last_edit.filter(|_| own.is_empty() && swept_into.is_none()).and_then(|at| self.merge(repository, at));
+        let is_complete = (has_last_commit && !has_only_traces) || merge.is_some();
+        let swept_into = swept_into.or(merge);
         let is_in_no_commit = own.is_empty()
             && swept_into.is_none()
             && !self.edits.is_empty()
@@ -234,6 +238,16 @@ impl Search<'_> {
         let earlier = repository.commits(last_edit.checked_sub(MAX_AMENDED_AGE).ok(), Some(last_edit)).ok()?;
         let mut rewritten = earlier.into_iter().filter(|commit| commit.committed >= last_edit).take(MAX_COMMITS_OPENED);
         rewritten.find(|commit| self.edits.is_last_in(self.context, self.project, repository, commit))
+    }
+
+    /// The person's merge that changed a file in which the session had just resolved a conflict.
+    fn merge(&self, repository: &Repository, last_edit: Timestamp) -> Option<Commit> {
+        let mut touches = self.work.steps.iter().filter_map(Step::touch);
+        let file = self.project.in_repository(&touches.rfind(|touch| touch.resolves_a_conflict())?.path);
+        let identity = repository.identity();
+        let later = repository.commits(Some(last_edit), last_edit.checked_add(MAX_MERGE_WAIT).ok()).ok()?;
+        let next = later.into_iter().rfind(|commit| identity.owns(commit)).filter(Commit::is_merge)?;
+        repository.versions(&next, file).is_ok_and(|(old, new)| old != new).then_some(next)
     }
 
     /// Oldest first. Those that the session's commands made have an author.

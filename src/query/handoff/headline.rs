@@ -24,14 +24,13 @@ const VERY_MANY_COMMITS: usize = 9;
 
 pub fn of(context: &Context, work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &SessionInfo) -> String {
     let tasks = tasks(work, aftermath);
-    let brief = |title: &str| shortened(&plain(title), request::MAX_TITLE_CHARS);
     let several = match &tasks[..] {
         [first, last] => Some(format!("{}; {}", brief(first), brief(last))),
         [first, _, _, ..] => Some(context.say(&Headline::Tasks { first: brief(first), others: tasks.len() - 1 })),
         _ => None,
     };
     several
-        .or_else(|| several_pull_requests(delivery, aftermath).map(|several| context.say(&several)))
+        .or_else(|| several_pull_requests(context, delivery, aftermath).map(|several| context.say(&several)))
         .or_else(|| review(work, delivery, aftermath, info).map(|review| context.say(&review)))
         .or_else(|| {
             let title = title(work, delivery, aftermath, &info.title, tasks.first().cloned())?;
@@ -59,14 +58,19 @@ fn tasks(work: &Work, aftermath: &Aftermath) -> Vec<String> {
     tasks
 }
 
-/// No one title stands for them.
-fn several_pull_requests(delivery: &Delivery, aftermath: &Aftermath) -> Option<Headline> {
+/// No one title stands for them, so the one with most of its commits gives its own.
+fn several_pull_requests(context: &Context, delivery: &Delivery, aftermath: &Aftermath) -> Option<Headline> {
     let mut numbers: Vec<u32> =
         delivery.commits.iter().filter_map(|commit| aftermath.pull_request_of(commit)).collect();
     numbers.sort_unstable();
-    numbers.dedup();
-    let named: Vec<String> = numbers.iter().map(|number| format!("#{number}")).collect();
-    (named.len() >= MANY_PULL_REQUESTS).then(|| Headline::WorkOn(shortened(&named.join(", "), MAX_TITLE_CHARS)))
+    let groups: Vec<&[u32]> = numbers.chunk_by(|a, b| a == b).collect();
+    let main = groups.iter().max_by_key(|commits| commits.len()).filter(|_| groups.len() >= MANY_PULL_REQUESTS)?[0];
+    let first = brief(&format!("#{main} {}", aftermath.own_titles.get(&main).map_or("", String::as_str)));
+    Some(Headline::WorkOn(context.say(&Headline::Tasks { first, others: groups.len() - 1 })))
+}
+
+fn brief(title: &str) -> String {
+    shortened(&plain(title), request::MAX_TITLE_CHARS)
 }
 
 /// Called after the branch, it would seem to have built what it only read.

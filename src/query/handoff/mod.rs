@@ -6,6 +6,7 @@ mod choice;
 mod delivery;
 mod document;
 mod elsewhere;
+mod followers;
 mod gist;
 mod headline;
 mod quotes;
@@ -139,11 +140,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     };
     let delivered = titles::delivered(&work, MAX_DELIVERED, is_listed_elsewhere);
     let has_listed_todos = ends.iter().any(|end| end.kind == OpenKind::Todo);
-    let tasks_not_begun = if has_listed_todos || successor.is_some() {
-        Vec::new()
-    } else {
-        tasks::not_begun(&work, &delivery.commits, &aftermath.next_subjects)
-    };
+    let tasks_not_begun =
+        if has_listed_todos || successor.is_some() { Vec::new() } else { tasks::not_begun(&work, &delivery.commits) };
     Ok(Handoff {
         description,
         purpose: plan_made
@@ -192,7 +190,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         files,
         more_files: 0,
         commits_since: aftermath.listed(),
-        later_on_branch: aftermath.later_on_branch.iter().map(|commit| aftermath.line(commit)).collect(),
+        followed_by: aftermath.followed_by.iter().map(|commit| aftermath.line(commit)).collect(),
         commits_since_count: aftermath.commit_count,
         pull_request: aftermath.pull_request,
         pull_request_title: aftermath.pull_request_title,

@@ -14,8 +14,8 @@ use crate::text::Redactor;
 const MAX_FILES_READ: usize = 20;
 /// A larger file was generated.
 const MAX_FILE_BYTES: usize = 300_000;
-const MAX_QUOTES: usize = 2;
-const MIN_WEIGHT: f64 = 4.5;
+/// For the first quote, and for the second and last.
+const MIN_WEIGHTS: [f64; 2] = [4.5, 7.0];
 /// The opening of a new file tells of the whole.
 const WEIGHT_OF_AN_OPENING: f64 = 4.0;
 
@@ -35,7 +35,7 @@ pub fn of(
 ) -> Vec<Quote> {
     let read = |path| {
         let (old, new) = repository.versions(commit, path).ok().filter(|(_, new)| new.len() <= MAX_FILE_BYTES)?;
-        let text = |bytes: &[u8]| redactor.apply(&String::from_utf8_lossy(bytes)).into_owned();
+        let text = |bytes: &[u8]| redactor.apply(&providers::decode(bytes)).into_owned();
         Some(Version { path, old: text(&old), new: text(&new) })
     };
     let readable =
@@ -52,8 +52,9 @@ pub fn of(
     }
     weighed.order_by(|a, b| b.0.total_cmp(&a.0));
     let mut chosen: Vec<Quote> = Vec::new();
-    for (_, quote) in weighed.into_iter().take_while(|(weight, _)| *weight >= MIN_WEIGHT) {
-        if chosen.len() < MAX_QUOTES && !chosen.iter().any(|better| comments::repeats(&quote.text, &better.text)) {
+    for (weight, quote) in weighed {
+        let is_telling = MIN_WEIGHTS.get(chosen.len()).is_some_and(|least| weight >= *least);
+        if is_telling && !chosen.iter().any(|better| comments::repeats(&quote.text, &better.text)) {
             chosen.push(quote);
         }
     }

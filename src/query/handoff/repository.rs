@@ -12,7 +12,7 @@ use super::delivery::Delivery;
 use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
-use crate::extract::steps::{Step, Touch};
+use crate::extract::steps::Step;
 use crate::extract::test_status::is_source;
 use crate::git::FileState;
 use crate::history::Project;
@@ -94,9 +94,7 @@ pub fn edited_after_commit(project: &Project, work: &Work, delivery: &Delivery, 
 
 /// The files from which it took the marks of a merge conflict, each once.
 pub fn resolved_conflicts(project: &Project, work: &Work) -> Vec<String> {
-    let resolves = |touch: &&Touch| {
-        touch.diff.as_deref().is_some_and(|diff| providers::lines(diff).any(|line| line.starts_with("-<<<<<<< ")))
-    };
-    let paths = work.steps.iter().filter_map(Step::touch).filter(resolves).map(|touch| project.in_folder(&touch.path));
+    let resolving = work.steps.iter().filter_map(Step::touch).filter(|touch| touch.resolves_a_conflict());
+    let paths = resolving.map(|touch| project.in_folder(&touch.path));
     paths.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }

@@ -32,6 +32,8 @@ struct Grouping<'a> {
     branch_routes: FxHashMap<&'a str, Vec<usize>>,
     /// By branch, the pull requests that sessions tell of, with when they did.
     told: FxHashMap<&'a str, Vec<(Timestamp, u32)>>,
+    /// The open branches on which a session made a commit that git gives to another.
+    sharing: Vec<&'a str>,
 }
 
 /// Every stint and every commit is in exactly one piece, and so is each merged route.
@@ -76,8 +78,8 @@ pub fn group<'a>(
 impl<'a> Grouping<'a> {
     fn new(members: &'a [&'a Member], commits: &'a [Authored], routes: &'a Routes) -> Self {
         let places = members.iter().enumerate().map(|(place, member)| (member.session.id.as_str(), place)).collect();
-        let mut grouping =
-            Self { members, commits, routes, places, branch_routes: FxHashMap::default(), told: FxHashMap::default() };
+        let (branch_routes, told, sharing) = Default::default();
+        let mut grouping = Self { members, commits, routes, places, branch_routes, told, sharing };
         for (place, route) in routes.all.iter().enumerate() {
             if let Some(branch) = &route.branch {
                 grouping.branch_routes.entry(branch).or_default().push(place);
@@ -99,6 +101,13 @@ impl<'a> Grouping<'a> {
                 let stint = grouping.stint(id);
                 grouping.tell(stint.branch.as_deref(), stint.start, route.pull_request);
             }
+        }
+        for authored in commits {
+            let branch = grouping.stint_of(authored).and_then(|id| grouping.stint(id).branch.as_deref());
+            let is_new = |branch: &&str| !grouping.sharing.contains(branch);
+            grouping
+                .sharing
+                .extend(branch.filter(is_new).filter(|own| routes.also_on(&authored.commit, own).is_some()));
         }
         grouping
     }
@@ -165,8 +174,9 @@ impl<'a> Grouping<'a> {
 
     fn key_of_commit(&self, place: usize) -> Key<'a> {
         let authored = &self.commits[place];
-        let by_route =
-            self.routes.of(&authored.commit).and_then(|route| self.key_of_route(route, authored.commit.authored));
+        let shared = self.sharing.iter().find_map(|branch| self.routes.also_on(&authored.commit, branch));
+        let route = shared.or(self.routes.of(&authored.commit));
+        let by_route = route.and_then(|route| self.key_of_route(route, authored.commit.authored));
         let by_stint = || {
             let id = self.stint_of(authored)?;
             Some(self.key_of_stint(self.stint(id)).unwrap_or(self.key_of_session(self.members[id.member])))

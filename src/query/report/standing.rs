@@ -112,9 +112,10 @@ impl Standing<'_> {
     pub fn blocker(&self, piece: &Piece) -> Option<Blocker> {
         // A failure that a look around came across holds nothing up.
         let is_work = piece.has_changes() || piece.is_committed();
-        if let Some((_, step)) =
-            self.failures.iter().rfind(|(_, step)| is_work || stage_of(step) >= Some(Stage::Commit))
-        {
+        // Nor does one that the agent went on to mend, though it has not been seen to pass.
+        let last_change = piece.stints.iter().filter_map(|(_, stint)| stint.last_change).max();
+        let holds_up = |step: &Step| stage_of(step) >= Some(Stage::Commit) || (is_work && last_change <= Some(step.at));
+        if let Some((_, step)) = self.failures.iter().rfind(|(_, step)| holds_up(step)) {
             let message = shortened(&step.kind.diagnosis()?.message, MAX_BLOCKER_CHARS);
             return Some(Blocker::Failing { stage: stage_of(step)?, message });
         }

@@ -31,8 +31,6 @@ const MAX_HIGHLIGHTS: usize = 6;
 const MAX_REST_DAYS: i32 = 2;
 /// It is then told only if it took one part in this many of the time.
 const SHARE_OF_SET_ASIDE: u64 = 5;
-/// Or if it wrote this many lines, though they were never committed.
-const MIN_DRAFT_LINES: u32 = 500;
 const MAX_SO_FAR: usize = 2;
 const MANY_COMMITS: usize = 3;
 const MIN_OPEN_MINUTES: u64 = 15;
@@ -206,12 +204,7 @@ impl<'r> Note<'r> {
             _ => {
                 let all_minutes: u64 = self.work.iter().map(|piece| piece.active_minutes).sum();
                 let is_large = piece.active_minutes * SHARE_OF_SET_ASIDE >= all_minutes;
-                let has_commits = piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS;
-                let is_a_draft = piece.commit_count == 0
-                    && piece.branch.is_some()
-                    && piece.active_minutes >= MIN_OPEN_MINUTES
-                    && piece.lines.as_ref().is_some_and(|lines| lines.added >= MIN_DRAFT_LINES);
-                (is_large && has_commits && self.has_rested(piece)) || (is_a_draft && self.is_left_behind(piece))
+                is_large && piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS && self.has_rested(piece)
             }
         }
     }

@@ -54,23 +54,20 @@ pub fn shorten(handoff: &mut Handoff) {
     handoff.more_commits = if own.is_empty() { 0 } else { count - own.len() };
 }
 
-/// Those on its branch say more than a pointer to the first of all.
+/// They say more than a pointer to the first of all.
 fn shorten_those_that_followed(handoff: &mut Handoff) {
-    let has_commits = !handoff.commits.is_empty();
-    let later = &mut handoff.later_on_branch;
-    // After a review or a plan, even "Address the review" is news.
-    later.retain(|commit| {
-        subject::names_work(&commit.message) || (!has_commits && subject::follows_up(&commit.message))
-    });
+    let has_commits = handoff.committed || !handoff.commits.is_empty();
+    let later = &mut handoff.followed_by;
+    // Where it has no commit of its own, even "Address the review" is news.
+    let is_news = |told: &str| {
+        subject::names_work(told) || (!has_commits && !prose::is_talk(told) && !subject::is_generated(told))
+    };
+    later.retain(|commit| is_news(&commit.message));
     later.truncate(FEW_COMMITS);
     // They would be taken for the outcome of the plan that it handed over.
     later.retain(|_| handoff.continued_in.is_none());
-    if later.is_empty() {
-        return;
-    }
-    handoff.commits_since.clear();
-    if handoff.merged_at.is_some() {
-        handoff.tasks_not_begun.clear();
+    if !later.is_empty() {
+        handoff.commits_since.clear();
     }
 }
 

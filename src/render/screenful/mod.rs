@@ -13,7 +13,7 @@ use crate::answer::handoff::{ChangeState, File, Handoff};
 use crate::extract::changes::Net;
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, request, shortened, subject};
-use crate::extract::test_status::is_test_file;
+use crate::extract::test_status::{is_source, is_test_file};
 use crate::shell::{Category, Script};
 
 const MAX_GOAL_CHARS: usize = 420;
@@ -42,6 +42,10 @@ pub fn shorten(handoff: &mut Handoff) {
     // The next steps name them.
     handoff.open_errors.clear();
     handoff.next_steps.truncate(MAX_STEPS);
+    // A branch is seldom merged with its task list undone.
+    if handoff.merged_at.is_some() {
+        handoff.tasks_not_begun.clear();
+    }
     // They are the project's, and not this session's. The start hook tells them.
     handoff.preferences.clear();
     // Where it left off names that session.
@@ -70,7 +74,12 @@ fn shorten_files(handoff: &mut Handoff) {
     let has_repository = handoff.files.iter().any(|file| file.state.is_some());
     let is_no_news =
         |file: &File| has_repository && file.state.is_none() && (handoff.finished || file.change == Net::Deleted);
-    handoff.files.retain(|file| !file.left_out && !is_no_news(file));
+    // Beside a merge, one that git never had and that is gone was a note or a local setting.
+    let is_merged = handoff.finished && handoff.merged_at.is_some();
+    let was_local = |file: &File| {
+        is_merged && file.state == Some(ChangeState::Missing) && file.kept_lines.is_none() && !is_source(&file.path)
+    };
+    handoff.files.retain(|file| !file.left_out && !is_no_news(file) && !was_local(file));
     if handoff.files.iter().any(|file| !paths::is_absolute(&file.path)) {
         handoff.files.retain(|file| !paths::is_absolute(&file.path) || file.state == Some(ChangeState::Uncommitted));
     }

@@ -34,8 +34,8 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.text_field(words.left_off, &handoff.left_off);
     screen.text_field(words.last_reply, &handoff.last_reply);
     screen.text_field(words.standing, words.standing(handoff));
-    let later = handoff.later_on_branch.iter().filter(|_| handoff.is_short);
-    screen.field(words.later_on_branch, Cut, later.map(|commit| commit_row(&commit.hash, &commit.message)));
+    let later = handoff.followed_by.iter().filter(|_| handoff.is_short);
+    screen.field(words.followed_by, Cut, later.map(|commit| commit_row(&commit.hash, &commit.message)));
     screen.list_field(words.next_steps, &handoff.next_steps);
     screen.list_field(words.tasks_not_begun, &words.task_lines(handoff));
     screen.list_field(words.left_for_later, &handoff.left_for_later);
