@@ -122,7 +122,7 @@ pub fn name(piece: &Piece, words: &Words) -> String {
     };
     // Of several that came up, it is not known which the work was for.
     match &piece.issues[..] {
-        [only] if !title.contains(only.as_str()) && !title.contains('#') => {
+        [only] if !title.contains(only.trim_start_matches('#')) && !title.contains('#') => {
             fill(words.aside, &[&numbered, &fill(words.issue, &[only])])
         }
         _ => numbered,

@@ -513,3 +513,42 @@ fn a_failure_that_the_agent_went_on_to_mend_is_open_and_blocks_nothing() {
         assert_mentions(&project(&home)["openItems"], &["error"]);
     }
 }
+
+#[test]
+fn a_branch_that_was_made_anew_and_merged_is_not_still_open() {
+    for (subject, is_open) in [("Charge tax by country", false), ("Print receipts", true)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "first-try"]);
+        let mut first = session(&home, &repository, "s", "first-try", "09:00");
+        commit(first.ask("Go"), &repository, "tax.py", "Charge tax by country");
+        repository.git(&["checkout", "-q", "-b", "rates", "main"]);
+        repository.write("rates.py", &code("rates", 20)).commit(subject, at("11:00"));
+        merge(&repository, "rates", 7, "Rework the checkout", at("12:00"));
+        assert_eq!(note(&home, WEEK).contains("Still open"), is_open);
+    }
+}
+
+#[test]
+fn talk_on_a_branch_does_not_get_the_number_of_its_later_pull_request() {
+    for (first_commit, number) in
+        [("2026-03-09T09:00:00Z", json!({"number": 7})), ("2026-03-11T09:00:00Z", json!(null))]
+    {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        session(&home, &repository, "s", "tax", "09:00").ask("How should tax be rounded?").say("Down, on each line.");
+        repository.write("tax.py", "RATE = 19\n").commit("Charge tax", Clock::at(first_commit).0);
+        merge(&repository, "tax", 7, "Charge tax", Clock::at("2026-03-12T09:00:00Z").0);
+        assert_like(&work(&home), json!([{"state": "explored", "pullRequest": number}]));
+    }
+}
+
+#[test]
+fn an_issue_that_the_title_names_is_not_named_again() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Fix https://example.com/acme/shop/issues/63"), &repository, "tax.py", "Round tax for issue 63");
+    assert_mentions(note(&home, &[DAY]), &["- Round tax for issue 63\n"]);
+}

@@ -6,6 +6,7 @@ use providers::Order;
 use regex::Regex;
 
 use crate::answer::work::{self, PieceState};
+use crate::extract::prose::subject;
 use crate::git::Repository;
 use crate::query::pieces::Piece;
 
@@ -23,7 +24,11 @@ pub fn mark(answers: &mut [work::Piece], pieces: &[Piece], repository: Option<&R
         answers[place].replaced = is_open(answer)
             && (piece.pull_request.is_some_and(|number| superseded.contains(&number))
                 || answers.iter().any(|later| later.is_own() && is_another_try(later, answer))
-                || has_lost_its_commits(piece, pieces));
+                || has_lost_its_commits(piece, pieces)
+                || pieces
+                    .iter()
+                    .zip(&*answers)
+                    .any(|(other, told)| told.state == PieceState::Merged && redoes(other, piece)));
     }
 }
 
@@ -40,6 +45,18 @@ fn is_another_try(later: &work::Piece, earlier: &work::Piece) -> bool {
         later.state == PieceState::Merged && earlier.pull_request.is_none() && later.last_at < earlier.last_at;
     let is_opened_again = later.title == earlier.title && number(later) > number(earlier) && !goes_on;
     is_opened_again || (is_next_version && later.last_at > earlier.last_at)
+}
+
+/// After the last commit on a branch without a pull request, other work made one of its main commits anew. A commit
+/// that was only picked from it keeps its date.
+fn redoes(later: &Piece, earlier: &Piece) -> bool {
+    let Some(last) = earlier.commits.last().filter(|_| earlier.branch.is_some() && earlier.pull_request.is_none())
+    else {
+        return false;
+    };
+    let anew = later.commits.iter().map(|made| &made.commit).filter(|commit| commit.authored > last.commit.authored);
+    anew.filter(|commit| subject::kind(&commit.subject) < subject::Kind::Upkeep)
+        .any(|commit| earlier.commits.iter().any(|made| made.commit.subject == commit.subject))
 }
 
 /// A session committed on one branch, and git has those commits only on another.

@@ -115,11 +115,15 @@ impl Describer<'_> {
         let spans = if context.wants_document() { activity.stretches() } else { Vec::new() };
         let spend = piece.spend();
         let by_others = self.is_by_others(piece);
+        let state = standing.state(piece);
+        // Under the number that its branch got later, a plan would read as a look at someone's pull request.
+        let began = piece.route.and_then(|route| Some(route.first_commit.as_ref()?.authored));
+        let is_still_to_come = state == PieceState::Explored && began.as_ref() > moments.iter().max();
         work::Piece {
-            state: standing.state(piece),
+            state,
             repository: None,
             branch: piece.branch.map(str::to_owned),
-            pull_request: piece.pull_request.map(|number| PullRequest {
+            pull_request: piece.pull_request.filter(|_| !is_still_to_come).map(|number| PullRequest {
                 number,
                 url: told.and_then(|told| told.url.clone()),
                 opened: told.is_some_and(|told| told.is_opened),
