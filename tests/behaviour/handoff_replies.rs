@@ -178,3 +178,13 @@ fn files_of_one_name_keep_their_folders_in_a_summary() {
     coupons.say(&format!("Moved the rules from `{0}/web/rules.py` to `{0}/api/rules.py`.", repository.folder));
     assert_eq!(home.json(&["handoff", "s"])["description"], "Moved the rules from `web/rules.py` to `api/rules.py`.");
 }
+
+#[test]
+fn a_last_reply_of_which_only_the_lead_in_is_left_is_not_shown() {
+    let home = Home::new();
+    let mut draft = session(&home, &shop(&home), "s", "main", "09:00");
+    draft
+        .ask("Draft a commit message")
+        .say("Here's the updated commit message:\n\n```\nCharge tax\n\nOn each line.\n```");
+    assert_lacks(short(&home), &["Last reply"]);
+}

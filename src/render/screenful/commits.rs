@@ -11,6 +11,7 @@ const MAX_QUOTE_CHARS: usize = 800;
 const BRIEF_SUMMARY_CHARS: usize = 250;
 /// Among more than this, "Review feedback" needs no explaining.
 const FEW_COMMITS: usize = 3;
+const MAX_FOLLOWERS: usize = 3;
 const MAX_COMMITS: usize = 12;
 
 pub fn shorten(handoff: &mut Handoff) {
@@ -63,7 +64,7 @@ fn shorten_those_that_followed(handoff: &mut Handoff) {
         subject::names_work(told) || (!has_commits && !prose::is_talk(told) && !subject::is_generated(told))
     };
     later.retain(|commit| is_news(&commit.message));
-    later.truncate(FEW_COMMITS);
+    later.truncate(MAX_FOLLOWERS);
     // They would be taken for the outcome of the plan that it handed over.
     later.retain(|_| handoff.continued_in.is_none());
     if !later.is_empty() {

@@ -53,7 +53,10 @@ pub fn shorten(handoff: &mut Handoff) {
         if handoff.files.is_empty() && handoff.commits.is_empty() { MAX_FINDINGS_CHARS } else { MAX_LEFT_OFF_CHARS };
     let opening = description::of_automated_reply(&reply).filter(|_| is_automated);
     let excerpt = opening.unwrap_or_else(|| prose::excerpt(&reply, room));
-    handoff.left_off = if excerpt.is_empty() { prose::digest(&reply, room) } else { excerpt };
+    // Of a reply that is mostly code, only the words that led in to it may be left.
+    let digest =
+        || Some(prose::digest(&reply, room)).filter(|told| !reply.contains("```") || outcome::tells_of_work(told));
+    handoff.left_off = if excerpt.is_empty() { digest().unwrap_or_default() } else { excerpt };
     tell_the_last_reply_once(handoff);
     // Under "Left off", an account of finished work would be taken for what is left to do.
     if handoff.session.status == Status::Completed && handoff.continued_in.is_none() {

@@ -34,7 +34,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.text_field(words.left_off, &handoff.left_off);
     screen.text_field(words.last_reply, &handoff.last_reply);
     screen.text_field(words.standing, words.standing(handoff));
-    let later = handoff.followed_by.iter().filter(|_| handoff.is_short);
+    let later = handoff.followed_by.iter();
     screen.field(words.followed_by, Cut, later.map(|commit| commit_row(&commit.hash, &commit.message)));
     screen.list_field(words.next_steps, &handoff.next_steps);
     screen.list_field(words.tasks_not_begun, &words.task_lines(handoff));
