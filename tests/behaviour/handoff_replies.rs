@@ -188,3 +188,16 @@ fn a_last_reply_of_which_only_the_lead_in_is_left_is_not_shown() {
         .say("Here's the updated commit message:\n\n```\nCharge tax\n\nOn each line.\n```");
     assert_lacks(short(&home), &["Last reply"]);
 }
+
+#[test]
+fn a_reply_keeps_its_slashes_where_the_session_has_no_folder_or_the_root() {
+    let reply = "The rates are in src/tax/rates.py, from https://example.com/rates today.";
+    for folder in ["", "/"] {
+        let home = Home::new();
+        let mut rates = session(&home, &shop(&home), "s", "main", "09:00");
+        rates.common["cwd"] = json!(folder);
+        rates.ask("Where are the rates kept?").say(reply);
+        assert_like(&home.json(&["handoff", "s"]), json!({"session": {"project": folder}, "leftOff": reply}));
+        assert_mentions(short(&home), &["in src/tax/rates.py, from `https://example.com/rates` today."]);
+    }
+}

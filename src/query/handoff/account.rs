@@ -23,6 +23,21 @@ const MAX_REQUESTS_BEFORE_GOAL: usize = 6;
 /// A turn that changed less than one part in this many of the largest only touched the work up.
 const SHARE_OF_LARGEST_CHANGE: u64 = 5;
 
+/// Takes the session's folder off the paths in its replies. A full path would be cut to its file's name, which several
+/// files may have.
+pub fn shorten_paths(work: &mut Work, folder: &str) {
+    // Of no folder, or of the root, only the slash would be looked for.
+    if folder.trim_end_matches('/').is_empty() {
+        return;
+    }
+    let start = format!("{folder}/");
+    let closings = work.closings.iter_mut().map(|reply| &mut reply.text);
+    let recap = work.landmarks.recap.iter_mut().map(|(_, recap)| recap);
+    for reply in closings.chain(&mut work.ending.last_message).chain(recap) {
+        *reply = reply.replace(&start, "");
+    }
+}
+
 /// The first request that names something. `None` where the session's title says more than any.
 pub fn goal(work: &Work) -> Option<String> {
     let Some(opening) = work.requests.first() else { return work.brief.clone() };

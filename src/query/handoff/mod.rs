@@ -66,11 +66,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let mut info = context.describe_asked(session)?;
     let mut work = context.family_work(session, &Focus::default(), Diffs::BriefAndMarks);
     let project = history.project_of(session);
-    // A full path would be cut to its file's name, which several files may have.
-    let folder = format!("{}/", project.path);
-    for reply in work.closings.iter_mut().map(|reply| &mut reply.text).chain(&mut work.ending.last_message) {
-        *reply = reply.replace(&folder, "");
-    }
+    account::shorten_paths(&mut work, &project.path);
     let turns = turns::of(&work);
     let edits = edit_evidence::take_edits(session, &mut work.steps).into_iter().collect();
     let delivery = Delivery::of(context, session, &project, &work, &edits);
