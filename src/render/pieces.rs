@@ -122,11 +122,17 @@ pub fn name(piece: &Piece, words: &Words) -> String {
     };
     // Of several that came up, it is not known which the work was for.
     match &piece.issues[..] {
-        [only] if !title.contains(only.trim_start_matches('#')) && !title.contains('#') => {
+        [only] if !names_the_issue(title, only) && !title.contains('#') => {
             fill(words.aside, &[&numbered, &fill(words.issue, &[only])])
         }
         _ => numbered,
     }
+}
+
+/// A number counts as a word of its own, and not as a part of "v3" or "163".
+fn names_the_issue(title: &str, issue: &str) -> bool {
+    let is_a_word = |number| title.split(' ').any(|word| word.trim_matches(['(', ')', ',', ':']) == number);
+    title.contains(issue) || issue.strip_prefix('#').is_some_and(is_a_word)
 }
 
 pub fn branch(piece: &Piece) -> String {

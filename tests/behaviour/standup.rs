@@ -546,9 +546,11 @@ fn talk_on_a_branch_does_not_get_the_number_of_its_later_pull_request() {
 
 #[test]
 fn an_issue_that_the_title_names_is_not_named_again() {
-    let home = Home::new();
-    let repository = shop(&home);
-    let mut tax = session(&home, &repository, "s", "main", "09:00");
-    commit(tax.ask("Fix https://example.com/acme/shop/issues/63"), &repository, "tax.py", "Round tax for issue 63");
-    assert_mentions(note(&home, &[DAY]), &["- Round tax for issue 63\n"]);
+    for (subject, aside) in [("Round tax for issue 63", ""), ("Round tax for 163 countries", " (issue #63)")] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        commit(tax.ask("Fix https://example.com/acme/shop/issues/63"), &repository, "tax.py", subject);
+        assert_mentions(note(&home, &[DAY]), &[&format!("- {subject}{aside}\n")]);
+    }
 }
