@@ -79,6 +79,19 @@ impl Work {
         changed
     }
 
+    pub fn touches(&self) -> impl DoubleEndedIterator<Item = &Touch> {
+        self.steps.iter().filter_map(Step::touch)
+    }
+
+    pub fn has_changes(&self) -> bool {
+        self.touches().next().is_some()
+    }
+
+    /// Also where it changed nothing.
+    pub fn has_only_markdown(&self) -> bool {
+        self.touches().all(|touch| touch.path.ends_with(".md"))
+    }
+
     pub fn changed_lines(&self) -> u64 {
         self.steps.iter().map(changed_lines).sum()
     }

@@ -94,7 +94,7 @@ impl LooseEnd {
         let last = work.requests.last()?;
         let was_answered = work.closings.last().is_some_and(|closing| closing.at >= last.at);
         let is_committed = last_own_commit(work) >= Some(last.at);
-        let has_changes = work.steps.iter().any(|step| step.touch().is_some());
+        let has_changes = work.has_changes();
         if was_answered
             || is_committed
             || request::is_template(&last.text)

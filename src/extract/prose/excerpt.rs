@@ -117,16 +117,10 @@ fn lines_of(message: &str) -> Vec<Line> {
             if let Some(last) = lines.last_mut().filter(|last| breaks_off(last)) {
                 last.text.push(':');
             }
-            match (&code[..], lines.last_mut()) {
-                ([only], Some(last))
-                    if leads_in(last) && only.len() <= MAX_INLINE_CODE_CHARS && !only.contains('`') =>
-                {
-                    last.text = format!("{} `{}`", last.text, only.trim());
-                }
+            match (inline_code(&code), lines.last_mut()) {
+                (Some(code), Some(last)) if leads_in(last) => last.text = format!("{} {code}", last.text),
                 // It is the answer itself.
-                ([only], None) if only.len() <= MAX_INLINE_CODE_CHARS && !only.contains('`') => {
-                    lines.push(Line { kind: Kind::Paragraph, text: format!("`{}`", only.trim()) });
-                }
+                (Some(text), None) => lines.push(Line { kind: Kind::Paragraph, text }),
                 _ => {
                     drop_lead_in(&mut lines);
                     // With nothing left before it, "This runs on every call" is about nothing.
@@ -156,6 +150,12 @@ fn lines_of(message: &str) -> Vec<Line> {
         }
     }
     lines
+}
+
+/// In backticks, if the block is one short line.
+fn inline_code(block: &[&str]) -> Option<String> {
+    let [only] = block else { return None };
+    (only.len() <= MAX_INLINE_CODE_CHARS && !only.contains('`')).then(|| format!("`{}`", only.trim()))
 }
 
 fn is_indented(line: &str) -> bool {

@@ -180,7 +180,7 @@ pub fn left_off(
     };
     // Before a step that went well, or before the last request, the words say nothing of where it stopped.
     // But where nothing was changed, an earlier reply is all of the work.
-    let has_changes = work.steps.iter().any(|step| step.touch().is_some());
+    let has_changes = work.has_changes();
     let is_stale = matches!(stop, Stop::Committed { .. } | Stop::Passed { .. })
         || work.closings.last().zip(work.requests.last()).is_some_and(|(closing, request)| {
             has_changes && closing.at < request.at && Some(&closing.text) == last_words.as_ref()

@@ -167,8 +167,7 @@ impl Aftermath {
         let tried_to_push = work.steps.iter().any(is_push);
         let brought_by = |commit: &Commit| Some((commit.hash.clone(), route_of(commit)?.pull_request?));
         let merged_copy = |commit: &Commit| (commit.hash.clone(), routes.merged_copy(commit).to_owned());
-        let is_on_its_route =
-            |commit: &&Commit| route.zip(route_of(commit)).is_some_and(|(own, its)| std::ptr::eq(own, its));
+        let is_on_its_route = |commit: &&Commit| is_same(route, route_of(commit));
         let own_count = delivery.commits.iter().filter(is_on_its_route).count();
         let pull_request = route.and_then(|route| route.pull_request).or(number);
         let others = opened(work).filter_map(|told| told.number).filter(|other| Some(*other) != pull_request);
@@ -180,9 +179,7 @@ impl Aftermath {
         let later = Later {
             commits: &candidates[..candidates.len().min(MAX_COMMITS_OPENED)],
             identity: repository.identity(),
-            is_on_its_branch: &|commit| {
-                its_route.zip(route_from(&routes, branch, commit)).is_some_and(|(own, its)| std::ptr::eq(own, its))
-            },
+            is_on_its_branch: &|commit| is_same(its_route, route_from(&routes, branch, commit)),
             touches_its_files: &|commit| is_related(&commit),
             is_its_branch_open: its_route.is_some_and(|own| own.merged.is_none()),
         };
@@ -219,6 +216,10 @@ impl Aftermath {
 fn route_from<'r>(routes: &'r Routes, branch: Option<&str>, commit: &Commit) -> Option<&'r Route> {
     let place = branch.and_then(|branch| routes.also_on(commit, branch)).or(routes.of(commit))?;
     Some(&routes.all[place])
+}
+
+fn is_same(first: Option<&Route>, second: Option<&Route>) -> bool {
+    first.zip(second).is_some_and(|(first, second)| std::ptr::eq(first, second))
 }
 
 fn is_push(step: &Step) -> bool {

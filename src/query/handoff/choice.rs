@@ -34,8 +34,7 @@ pub fn is_the_persons_work(context: &Context, session: &Session) -> bool {
     if session.facts().is_some_and(|facts| !titles::is_automated(session, &facts)) {
         return true;
     }
-    let changed_files =
-        || context.family_work(session, &Focus::default(), Diffs::None).steps.iter().any(|step| step.touch().is_some());
+    let changed_files = || context.family_work(session, &Focus::default(), Diffs::None).has_changes();
     session.starter() != Starter::Reviewer && changed_files()
 }
 

@@ -1,18 +1,19 @@
 //! The commits that hold a session's work, whoever made them.
 
+use std::cell::LazyCell;
 use std::cmp::Reverse;
 
 use jiff::{SignedDuration, Timestamp};
 use providers::Window;
 use rustc_hash::FxHashSet;
 
-use super::quotes;
+use super::{Reach, quotes};
 use crate::answer::handoff::Quote;
 use crate::extract::prose::{comments, description, subject};
 use crate::extract::steps::{Run, Step, TouchKind};
 use crate::extract::test_status::{is_source, is_test_file};
 use crate::extract::{Work, commits};
-use crate::git::{BRANCH_LIFETIME, Commit, Repository};
+use crate::git::{BRANCH_LIFETIME, Commit, Identity, Repository};
 use crate::history::{Project, Session};
 use crate::query::commits::{Authored, Witnesses};
 use crate::query::edit_evidence::{Edits, MAX_WAIT, Unclaimed};
@@ -41,7 +42,7 @@ pub struct Delivery {
     pub main_subject: Option<String>,
     /// What each commit's message says of it. Empty where the commits are many.
     pub descriptions: Vec<Option<String>>,
-    /// The same for what each says of itself, where its message says nothing.
+    /// The same for what each says of itself, where its message says nothing. Empty for a hint, which shows none.
     pub quotes: Vec<Vec<Quote>>,
     /// What those commits changed, and the one that took the rest.
     pub files: FxHashSet<String>,
@@ -73,15 +74,22 @@ struct Search<'s> {
     touched: FxHashSet<&'s str>,
     /// Its requests, replies and plan.
     said: String,
+    reach: Reach,
 }
 
 impl Delivery {
-    pub fn of(context: &Context, session: &Session, project: &Project, work: &Work, edits: &Edits) -> Self {
-        let touches = work.steps.iter().filter_map(|step| step.touch());
-        let touched = touches.map(|touch| project.in_repository(&touch.path)).collect();
+    pub fn of(
+        context: &Context,
+        session: &Session,
+        project: &Project,
+        work: &Work,
+        edits: &Edits,
+        reach: Reach,
+    ) -> Self {
+        let touched = work.touches().map(|touch| project.in_repository(&touch.path)).collect();
         let said = work.requests.iter().chain(&work.closings).map(|said| said.text.as_str());
         let said = said.chain(work.plan.as_deref()).collect::<Vec<_>>().join("\n");
-        let search = Search { context, session, project, work, edits, touched, said };
+        let search = Search { context, session, project, work, edits, touched, said, reach };
         let mut delivery = context.ask_git(project, |repository| search.in_repository(repository)).unwrap_or_default();
         // A squash or a rebase may have taken the commit out of the repository.
         delivery.is_complete |= closing_commit(work).is_some();
@@ -155,8 +163,9 @@ impl Search<'_> {
         let has_little =
             |commit: &mut Commit| !self.edits.are_mostly_in(context, project, repository, commit, Timestamp::MIN);
         let has_only_traces = own.is_empty() && swept_into.take_if(has_little).is_some();
-        let merge =
-            last_edit.filter(|_| own.is_empty() && swept_into.is_none()).and_then(|at| self.merge(repository, at));
+        let merge = last_edit
+            .filter(|_| own.is_empty() && swept_into.is_none())
+            .and_then(|at| self.merge(repository, &identity, at));
         let is_complete = (has_last_commit && !has_only_traces) || merge.is_some();
         let swept_into = swept_into.or(merge);
         let is_in_no_commit = own.is_empty()
@@ -182,11 +191,10 @@ impl Search<'_> {
         let main_subject = main_subject(&own[leftovers..]).or_else(|| main_subject(&own));
         let few = own.iter().filter(|_| own.len() <= MAX_BODIES_READ);
         let descriptions: Vec<_> = few.clone().map(|holder| described(repository, &holder.commit)).collect();
-        let quoted = |(holder, told): (_, &Option<String>)| match told {
-            Some(_) => Vec::new(),
-            None => self.quotes(repository, holder),
+        let quotes = match self.reach {
+            Reach::Everything => self.quotes(repository, few.zip(&descriptions)),
+            Reach::Hint => Vec::new(),
         };
-        let quotes = few.zip(&descriptions).map(quoted).collect();
         let commits: Vec<Commit> = own.into_iter().map(|holder| holder.commit).collect();
         let lost = self.lost(repository, &commits)?;
         Ok(Delivery {
@@ -203,24 +211,33 @@ impl Search<'_> {
         })
     }
 
-    /// A squash has the comments of a whole branch, and those of half-done work say what it does not do yet.
-    fn quotes(&self, repository: &Repository, Holder { commit, files }: &Holder) -> Vec<Quote> {
-        if commit.is_squash() || subject::is_half_done(&commit.subject) {
-            return Vec::new();
-        }
-        let files: Vec<&str> = files.iter().map(String::as_str).filter(|file| self.touched.contains(file)).collect();
-        let asked = self.work.requests.iter().flat_map(|request| comments::things(&request.text)).collect();
-        quotes::of(repository, commit, &files, &asked, self.context.settings.redactor)
+    fn quotes<'h>(
+        &self,
+        repository: &Repository,
+        described: impl Iterator<Item = (&'h Holder, &'h Option<String>)>,
+    ) -> Vec<Vec<Quote>> {
+        let asked =
+            LazyCell::new(|| self.work.requests.iter().flat_map(|request| comments::things(&request.text)).collect());
+        let quoted = |(Holder { commit, files }, description): (&Holder, &Option<String>)| {
+            // A squash has the comments of a whole branch, and those of half-done work say what it does not do yet.
+            if description.is_some() || commit.is_squash() || subject::is_half_done(&commit.subject) {
+                return Vec::new();
+            }
+            let files: Vec<&str> =
+                files.iter().map(String::as_str).filter(|file| self.touched.contains(file)).collect();
+            quotes::of(repository, commit, &files, &asked, self.context.settings.redactor)
+        };
+        described.map(quoted).collect()
     }
 
     /// A commit that was picked or rebased keeps its date, which may be from before the session.
     fn lost(&self, repository: &Repository, found: &[Commit]) -> Result<Vec<String>, String> {
+        let given = claimed(self.work);
         // Where a squash took them all, none is missed.
-        let mut subjects = if found.iter().all(Commit::is_squash) { Vec::new() } else { claimed(self.work) };
+        let mut subjects = if found.iter().all(Commit::is_squash) { Vec::new() } else { given.clone() };
         subjects.retain(|told| !is_withdrawn(self.work, told));
         subjects.retain(|told| subject::is_telling(told) && !found.iter().any(|commit| commit.subject.contains(told)));
         // One that has its edits, and nearly its subject, is the same commit reworded.
-        let given = claimed(self.work);
         let reworded = || found.iter().filter(|commit| !given.contains(&commit.subject.as_str()));
         subjects.retain(|told| !reworded().any(|commit| subject::repeats(told, &commit.subject)));
         if !subjects.is_empty() {
@@ -241,10 +258,8 @@ impl Search<'_> {
     }
 
     /// The person's merge that changed a file in which the session had just resolved a conflict.
-    fn merge(&self, repository: &Repository, last_edit: Timestamp) -> Option<Commit> {
-        let mut touches = self.work.steps.iter().filter_map(Step::touch);
-        let file = self.project.in_repository(&touches.rfind(|touch| touch.resolves_a_conflict())?.path);
-        let identity = repository.identity();
+    fn merge(&self, repository: &Repository, identity: &Identity, last_edit: Timestamp) -> Option<Commit> {
+        let file = self.project.in_repository(&self.work.touches().rfind(|touch| touch.resolves_a_conflict())?.path);
         let later = repository.commits(Some(last_edit), last_edit.checked_add(MAX_MERGE_WAIT).ok()).ok()?;
         let next = later.into_iter().rfind(|commit| identity.owns(commit)).filter(Commit::is_merge)?;
         repository.versions(&next, file).is_ok_and(|(old, new)| old != new).then_some(next)

@@ -2,7 +2,7 @@
 
 use crate::extract::Work;
 use crate::extract::prose::{self, request};
-use crate::extract::steps::{Step, Touch, TouchKind};
+use crate::extract::steps::{Touch, TouchKind};
 use crate::shell::is_among;
 
 pub struct Document {
@@ -14,13 +14,12 @@ pub struct Document {
 
 /// The last that it wrote. `None` if it also changed anything but Markdown, or if the document does not say what it is for.
 pub fn main(work: &Work) -> Option<Document> {
-    let touches = || work.steps.iter().filter_map(Step::touch);
-    if !touches().all(|touch| touch.path.ends_with(".md")) {
+    if !work.has_only_markdown() {
         return None;
     }
     let is_kept =
-        |written: &Touch| !touches().any(|touch| touch.kind == TouchKind::Deleted && touch.path == written.path);
-    let written = touches().rfind(|touch| touch.kind == TouchKind::Written).filter(|written| is_kept(written))?;
+        |written: &Touch| !work.touches().any(|touch| touch.kind == TouchKind::Deleted && touch.path == written.path);
+    let written = work.touches().rfind(|touch| touch.kind == TouchKind::Written).filter(|written| is_kept(written))?;
     let lines: Vec<&str> = written.diff.as_deref()?.lines().filter_map(|line| line.strip_prefix('+')).collect();
     let text = Some(lines.join("\n")).filter(|text| text.starts_with("# "))?;
     let is_a_plan = written.path.to_lowercase().split(['/', '.', '-', '_']).any(|word| is_among(word, "plan plans"));

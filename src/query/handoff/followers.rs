@@ -5,7 +5,6 @@ use jiff::{SignedDuration, Timestamp};
 use super::delivery::{Delivery, claimed};
 use crate::extract::Work;
 use crate::extract::prose::request;
-use crate::extract::steps::Step;
 use crate::git::{Commit, Identity};
 use crate::query::edit_evidence::MAX_WAIT;
 
@@ -26,10 +25,9 @@ pub struct Later<'l> {
 /// Oldest first.
 pub fn of(work: &Work, delivery: &Delivery, ended: Timestamp, later: &Later) -> Vec<Commit> {
     let has_committed = !delivery.commits.is_empty() || !claimed(work).is_empty();
-    let touches = || work.steps.iter().filter_map(Step::touch);
     let is_a_review =
         work.requests.iter().map(|asked| &asked.text).chain(&work.brief).any(|asked| request::asks_for_a_review(asked));
-    let is_a_plan = touches().next().is_some() && touches().all(|touch| touch.path.ends_with(".md"));
+    let is_a_plan = work.has_changes() && work.has_only_markdown();
     // Whoever carries on needs to know how far the branch has come, and what became of a review or a plan.
     let does_any_count = if has_committed { later.is_its_branch_open } else { is_a_review || is_a_plan };
     let goes_on =

@@ -6,7 +6,6 @@ use super::document::Document;
 use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
-use crate::extract::steps::Step;
 use crate::extract::{Said, Work, changes};
 use crate::git::Commit;
 use crate::query::Context;
@@ -86,7 +85,7 @@ fn review(work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &Sessio
         }
         None => format!("`{}`", info.branch.as_ref().filter(|branch| request::branch_title(branch).is_some())?),
     };
-    Some(Headline::Review { of, has_changes: work.steps.iter().any(|step| step.touch().is_some()) })
+    Some(Headline::Review { of, has_changes: work.has_changes() })
 }
 
 /// Under a pull request's bare title, a session that added a little would seem to have done it all.
@@ -130,11 +129,10 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
     let only_commit = delivery.commits.first().filter(|_| delivery.commits.len() == 1 && claimed(work).len() <= 1);
     let only_subject =
         only_commit.map(|commit| commit.subject.as_str()).filter(|subject| subject::can_be_a_title(subject));
-    let has_changes = work.steps.iter().any(|step| step.touch().is_some());
+    let has_changes = work.has_changes();
     let is_misnamed = branch_title.as_deref() == Some(name) && !is_asked_for(name);
     // A question or a note may be about anything, on whichever branch was left checked out.
-    let is_at_work_on_the_branch = !delivery.commits.is_empty()
-        || work.steps.iter().filter_map(Step::touch).any(|touch| !touch.path.ends_with(".md"));
+    let is_at_work_on_the_branch = !delivery.commits.is_empty() || !work.has_only_markdown();
     let is_vague = has_changes && request::topic_title(name).is_none();
     let is_in_another = |commit: &&Commit| {
         aftermath.pull_request_of(commit).is_some_and(|number| Some(number) != aftermath.pull_request)

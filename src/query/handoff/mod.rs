@@ -69,7 +69,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     account::shorten_paths(&mut work, &project.path);
     let turns = turns::of(&work);
     let edits = edit_evidence::take_edits(session, &mut work.steps).into_iter().collect();
-    let delivery = Delivery::of(context, session, &project, &work, &edits);
+    let delivery = Delivery::of(context, session, &project, &work, &edits, reach);
     let remembered = Remembered::gather(context, session, &work, reach);
     let steps = work.step_list();
     let name = fixes::namer(|path| project.in_folder(path));

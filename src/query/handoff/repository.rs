@@ -12,7 +12,6 @@ use super::delivery::Delivery;
 use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
-use crate::extract::steps::Step;
 use crate::extract::test_status::is_source;
 use crate::git::FileState;
 use crate::history::Project;
@@ -33,7 +32,7 @@ pub fn files(
     // A session can move into a worktree, so each file is asked of the checkout that holds it.
     let holder = |path: &str| context.history().project_at(path.rsplit_once('/').map_or("", |(folder, _)| folder));
     let mut sizes: HashMap<&str, u64> = HashMap::new();
-    for touch in work.steps.iter().filter_map(|step| step.touch()) {
+    for touch in work.touches() {
         *sizes.entry(project.in_folder(&touch.path)).or_default() += touch.changed_lines();
     }
     let mut files = Vec::new();
@@ -94,7 +93,7 @@ pub fn edited_after_commit(project: &Project, work: &Work, delivery: &Delivery, 
 
 /// The files from which it took the marks of a merge conflict, each once.
 pub fn resolved_conflicts(project: &Project, work: &Work) -> Vec<String> {
-    let resolving = work.steps.iter().filter_map(Step::touch).filter(|touch| touch.resolves_a_conflict());
+    let resolving = work.touches().filter(|touch| touch.resolves_a_conflict());
     let paths = resolving.map(|touch| project.in_folder(&touch.path));
     paths.collect::<BTreeSet<_>>().into_iter().map(str::to_owned).collect()
 }

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::extract::Work;
 use crate::extract::marks::Mark;
-use crate::extract::steps::{Step, TouchKind};
+use crate::extract::steps::TouchKind;
 use crate::extract::test_status::is_test_file;
 
 /// With more than one in this many of its lines taken back, a turn's reply tells of code that is gone.
@@ -49,5 +49,5 @@ pub fn of(work: &Work) -> Vec<Turn> {
 }
 
 pub fn has_only_tests(work: &Work) -> bool {
-    work.steps.iter().filter_map(Step::touch).all(|touch| is_test_file(&touch.path))
+    work.touches().all(|touch| is_test_file(&touch.path))
 }

@@ -223,8 +223,8 @@ impl<'r> Note<'r> {
     /// The most significant pieces, and a count of the others.
     fn lines(&self, work: &[&Piece], detail: Detail) -> Vec<String> {
         let words = self.words;
-        let (mut shown, mut rest): (Vec<&Piece>, Vec<&Piece>) =
-            work.iter().partition(|piece| !piece.minor && !pieces::says_only_where(piece));
+        let is_small = |piece: &Piece| piece.minor || pieces::says_only_where(piece);
+        let (mut shown, mut rest): (Vec<&Piece>, Vec<&Piece>) = work.iter().partition(|piece| !is_small(piece));
         if shown.is_empty() {
             shown = std::mem::take(&mut rest);
         }
@@ -243,10 +243,10 @@ impl<'r> Note<'r> {
             piece.state != PieceState::Committed || !is_told_elsewhere
         });
         // A count of small changes alone tells the reader nothing.
-        if rest.iter().all(|piece| {
-            (piece.minor || pieces::says_only_where(piece))
-                && (piece.pull_request.is_none() || piece.state != PieceState::Merged)
-        }) {
+        if rest
+            .iter()
+            .all(|piece| is_small(piece) && (piece.pull_request.is_none() || piece.state != PieceState::Merged))
+        {
             rest.clear();
         }
         let line = |piece: &&Piece| {
