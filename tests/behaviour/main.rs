@@ -70,4 +70,5 @@ mod time_and_place;
 mod titles;
 mod trace;
 mod usage;
+mod weekly_note;
 mod worth;

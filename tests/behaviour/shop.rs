@@ -5,6 +5,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Claude, Clock, DAY, Home, Repository};
 
+/// The one that holds [`DAY`].
+pub const WEEK: &[&str] = &["--since", "2026-03-09", "--until", "2026-03-15"];
+
 pub fn at(time: &str) -> Timestamp {
     Clock::at(&format!("{DAY}T{time}:00Z")).0
 }
@@ -35,6 +38,11 @@ pub fn commit(session: &mut Claude, repository: &Repository, file: &str, subject
     write(session, repository, file);
     let printed = repository.commit(subject, session.clock.0 + jiff::SignedDuration::from_secs(15));
     session.run(&format!("git commit -am '{subject}'"), &printed, 0);
+}
+
+/// So many lines, no two alike.
+pub fn code(name: &str, lines: usize) -> String {
+    (0..lines).map(|line| format!("{name}_number_{line} = 1\n")).collect()
 }
 
 /// As a forge does it.

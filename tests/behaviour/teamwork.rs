@@ -7,8 +7,6 @@ use crate::expect::*;
 use crate::shop::*;
 use crate::support::{DAY, Home, Repository};
 
-const WEEK: &[&str] = &["--since", "2026-03-09", "--until", "2026-03-15"];
-
 fn commit_as(name: &str, repository: &Repository, file: &str, subject: &str, time: Timestamp) {
     repository.write(file, subject).git(&["add", "-A"]);
     repository.git_at(time, &["commit", "-m", subject, "--author", &format!("{name} <other@example.com>")]);

@@ -1,0 +1,103 @@
+//! A week as a note that a person pastes.
+
+use crate::expect::*;
+use crate::shop::*;
+use crate::standup::try_coupons_and_give_up;
+use crate::support::{Clock, Home};
+
+#[test]
+fn a_busy_week_counts_what_does_not_fit_and_stands_beside_the_week_before() {
+    let home = Home::new();
+    let repository = shop(&home);
+    session(&home, &repository, "s", "main", "08:00").ask("Hello").say("Hello.");
+    repository.commit("Stock the shelves", Clock::at("2026-03-03T09:00:00Z").0);
+    for number in 1..=40 {
+        let time = Clock::at(&format!("2026-03-{:02}T09:{number:02}:00Z", 9 + number / 10)).0;
+        repository.git_at(
+            time,
+            &["commit", "--allow-empty", "-m", &format!("Speed up the page of aisle {number} (#{number})")],
+        );
+    }
+    let english = note(&home, WEEK);
+    assert!(english.lines().filter(|line| !line.is_empty()).count() <= 45 && english.len() <= 4_000, "{english}");
+    assert_mentions(
+        &english,
+        &["**9 Mar – 15 Mar · shop**", "Done\n- #1 ", "–#40", "40 pull requests merged", "(the week before: 1 commit)"],
+    );
+    assert_mentions(note(&home, &[WEEK, &["--lang", "zh"]].concat()), &["周报", "本周完成"]);
+    assert_mentions(note(&home, &["2026-03", "--lang", "zh"]), &["月报 · 2026年3月", "本月完成"]);
+}
+
+#[test]
+fn a_week_leaves_out_changes_that_came_to_nothing() {
+    let home = Home::new();
+    let repository = shop(&home);
+    try_coupons_and_give_up(&home, &repository);
+    repository.write("banner.py", "on = True\n").commit("Add a banner", at("10:00"));
+    let week = note(&home, WEEK);
+    assert_mentions(&week, &["- Add a banner"]);
+    assert_lacks(&week, &["coupons"]);
+}
+
+#[test]
+fn a_branch_that_has_rested_is_told_only_if_it_took_much_of_the_week() {
+    for (minutes_on_other_work, is_told) in [(1, true), (55, false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "coupons"]);
+        let mut coupons = session(&home, &repository, "s", "coupons", "09:00");
+        coupons.ask("Go");
+        for (file, subject) in [("a.py", "Store coupons"), ("b.py", "Expire vouchers"), ("c.py", "Print discounts")] {
+            commit(&mut coupons, &repository, file, subject);
+        }
+        repository.git(&["checkout", "-q", "main"]);
+        let mut banner = session(&home, &repository, "other", "main", "09:00");
+        banner.at("2026-03-14T09:00:00Z").ask("Show a banner");
+        for minute in 1..=minutes_on_other_work {
+            banner.at(&format!("2026-03-14T09:{minute:02}:00Z")).run("ls", "README.md", 0);
+        }
+        commit(&mut banner, &repository, "banner.py", "Show a banner");
+        let week = note(&home, WEEK);
+        assert_eq!(week.contains("Also worked on\n- "), is_told, "{week}");
+        assert_lacks(&week, &["Still open"]);
+    }
+}
+
+#[test]
+fn a_week_does_not_list_a_bare_branch_that_took_no_time() {
+    let home = Home::new();
+    let repository = shop(&home);
+    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.git(&["checkout", "-q", "-b", "gift-card-trial"]);
+    repository.write("gift.py", "CARDS = []\n").commit("wip", at("10:00"));
+    assert_lacks(note(&home, WEEK), &["Still open"]);
+}
+
+#[test]
+fn a_week_that_went_into_one_open_branch_tells_how_far_it_has_come() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "coupons"]);
+    let mut coupons = session(&home, &repository, "s", "coupons", "09:00");
+    coupons.ask("Go");
+    for (file, subject) in [("a.py", "Store codes"), ("b.py", "Expire vouchers"), ("c.py", "Print discounts")] {
+        commit(&mut coupons, &repository, file, subject);
+    }
+    commit(&mut coupons, &repository, "d.py", "Refund gift cards");
+    assert_mentions(note(&home, WEEK), &["`coupons`, so far: ", "Store codes", "Expire vouchers", "Print discounts"]);
+}
+
+#[test]
+fn a_branch_that_was_made_anew_and_merged_is_not_still_open() {
+    for (subject, is_open) in [("Charge tax by country", false), ("Print receipts", true)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "first-try"]);
+        let mut first = session(&home, &repository, "s", "first-try", "09:00");
+        commit(first.ask("Go"), &repository, "tax.py", "Charge tax by country");
+        repository.git(&["checkout", "-q", "-b", "rates", "main"]);
+        repository.write("rates.py", &code("rates", 20)).commit(subject, at("11:00"));
+        merge(&repository, "rates", 7, "Rework the checkout", at("12:00"));
+        assert_eq!(note(&home, WEEK).contains("Still open"), is_open);
+    }
+}
