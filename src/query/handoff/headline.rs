@@ -1,7 +1,7 @@
 //! What a session's work is called.
 
-use super::aftermath::Aftermath;
 use super::delivery::{Delivery, claimed};
+use super::destination::Destination;
 use super::document::Document;
 use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
@@ -21,19 +21,25 @@ const BRANCH_OF_COMMITS: usize = 6;
 /// With this many, no one subject stands for them, whatever the pull request is called.
 const VERY_MANY_COMMITS: usize = 9;
 
-pub fn of(context: &Context, work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &SessionInfo) -> String {
-    let tasks = tasks(work, aftermath);
+pub fn of(
+    context: &Context,
+    work: &Work,
+    delivery: &Delivery,
+    destination: &Destination,
+    info: &SessionInfo,
+) -> String {
+    let tasks = tasks(work, destination);
     let several = match &tasks[..] {
         [first, last] => Some(format!("{}; {}", brief(first), brief(last))),
         [first, _, _, ..] => Some(context.say(&Headline::Tasks { first: brief(first), others: tasks.len() - 1 })),
         _ => None,
     };
     several
-        .or_else(|| several_pull_requests(context, delivery, aftermath).map(|several| context.say(&several)))
-        .or_else(|| review(work, delivery, aftermath, info).map(|review| context.say(&review)))
+        .or_else(|| several_pull_requests(context, delivery, destination).map(|several| context.say(&several)))
+        .or_else(|| review(work, delivery, destination, info).map(|review| context.say(&review)))
         .or_else(|| {
-            let title = title(work, delivery, aftermath, &info.title, tasks.first().cloned())?;
-            Some(part_of(work, delivery, aftermath, &title).map_or(title, |part| context.say(&part)))
+            let title = title(work, delivery, destination, &info.title, tasks.first().cloned())?;
+            Some(part_of(work, delivery, destination, &title).map_or(title, |part| context.say(&part)))
         })
         .or_else(|| if info.automated { by_automated_reply(work) } else { None })
         .or_else(|| changed_files(work, &info.title).map(|files| context.say(&files)))
@@ -50,21 +56,22 @@ pub fn of_document(context: &Context, document: Option<&Document>, info: &Sessio
 }
 
 /// The pull requests that it opened, and the branch that it then went on to.
-fn tasks(work: &Work, aftermath: &Aftermath) -> Vec<String> {
+fn tasks(work: &Work, destination: &Destination) -> Vec<String> {
     let mut tasks: Vec<String> = opened(work).filter_map(|opened| opened.title.clone()).collect();
-    let last_task = aftermath.pull_request_title.clone().or_else(|| branch_title(work)).filter(|_| has_moved_on(work));
+    let last_task =
+        destination.pull_request_title.clone().or_else(|| branch_title(work)).filter(|_| has_moved_on(work));
     tasks.extend(last_task.filter(|last| !tasks.contains(last)));
     tasks
 }
 
 /// No one title stands for them, so the one with most of its commits gives its own.
-fn several_pull_requests(context: &Context, delivery: &Delivery, aftermath: &Aftermath) -> Option<Headline> {
+fn several_pull_requests(context: &Context, delivery: &Delivery, destination: &Destination) -> Option<Headline> {
     let mut numbers: Vec<u32> =
-        delivery.commits.iter().filter_map(|commit| aftermath.pull_request_of(commit)).collect();
+        delivery.commits.iter().filter_map(|commit| destination.pull_request_of(commit)).collect();
     numbers.sort_unstable();
     let groups: Vec<&[u32]> = numbers.chunk_by(|a, b| a == b).collect();
     let main = groups.iter().max_by_key(|commits| commits.len()).filter(|_| groups.len() >= MANY_PULL_REQUESTS)?[0];
-    let first = brief(&format!("#{main} {}", aftermath.own_titles.get(&main).map_or("", String::as_str)));
+    let first = brief(&format!("#{main} {}", destination.own_titles.get(&main).map_or("", String::as_str)));
     Some(Headline::WorkOn(context.say(&Headline::Tasks { first, others: groups.len() - 1 })))
 }
 
@@ -73,15 +80,15 @@ fn brief(title: &str) -> String {
 }
 
 /// Called after the branch, it would seem to have built what it only read.
-fn review(work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &SessionInfo) -> Option<Headline> {
+fn review(work: &Work, delivery: &Delivery, destination: &Destination, info: &SessionInfo) -> Option<Headline> {
     let has_delivered = !delivery.commits.is_empty() || !claimed(work).is_empty();
-    let is_its_own = aftermath.pull_request_title.is_none() || leads_the_pull_request(work, aftermath);
+    let is_its_own = destination.pull_request_title.is_none() || leads_the_pull_request(work, destination);
     if (has_delivered && is_its_own) || !request::asks_for_a_review(&work.requests.first()?.text) {
         return None;
     }
-    let of = match aftermath.pull_request {
+    let of = match destination.pull_request {
         Some(number) => {
-            format!("#{number} {}", aftermath.pull_request_title.as_deref().unwrap_or("")).trim_end().into()
+            format!("#{number} {}", destination.pull_request_title.as_deref().unwrap_or("")).trim_end().into()
         }
         None => format!("`{}`", info.branch.as_ref().filter(|branch| request::branch_title(branch).is_some())?),
     };
@@ -89,16 +96,16 @@ fn review(work: &Work, delivery: &Delivery, aftermath: &Aftermath, info: &Sessio
 }
 
 /// Under a pull request's bare title, a session that added a little would seem to have done it all.
-fn part_of(work: &Work, delivery: &Delivery, aftermath: &Aftermath, title: &str) -> Option<Headline> {
-    let whole = aftermath.pull_request_title.as_deref().filter(|whole| title.starts_with(whole))?;
+fn part_of(work: &Work, delivery: &Delivery, destination: &Destination, title: &str) -> Option<Headline> {
+    let whole = destination.pull_request_title.as_deref().filter(|whole| title.starts_with(whole))?;
     let named_it = claimed(work).contains(&whole)
         || delivery.commits.iter().any(|commit| commit.subject.eq_ignore_ascii_case(whole));
-    let is_its_own = leads_the_pull_request(work, aftermath) || named_it;
-    Some(Headline::WorkOn(format!("#{} {whole}", aftermath.pull_request.filter(|_| !is_its_own)?)))
+    let is_its_own = leads_the_pull_request(work, destination) || named_it;
+    Some(Headline::WorkOn(format!("#{} {whole}", destination.pull_request.filter(|_| !is_its_own)?)))
 }
 
-fn leads_the_pull_request(work: &Work, aftermath: &Aftermath) -> bool {
-    aftermath.made_most_of_the_pull_request || opened(work).next().is_some()
+fn leads_the_pull_request(work: &Work, destination: &Destination) -> bool {
+    destination.made_most_of_the_pull_request || opened(work).next().is_some()
 }
 
 fn by_automated_reply(work: &Work) -> Option<String> {
@@ -114,8 +121,14 @@ fn branch_title(work: &Work) -> Option<String> {
 }
 
 /// A session is called after how it began, which is often a chore. `None` if nothing says more than that name.
-fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, task: Option<String>) -> Option<String> {
-    let pull_request_title = aftermath.pull_request_title.as_deref();
+fn title(
+    work: &Work,
+    delivery: &Delivery,
+    destination: &Destination,
+    name: &str,
+    task: Option<String>,
+) -> Option<String> {
+    let pull_request_title = destination.pull_request_title.as_deref();
     let branch_title = branch_title(work);
     let opening = work.requests.first().map(|request| request.text.as_str());
     let opening_plan = || request::title(opening.filter(|text| request::is_plan(text))?);
@@ -135,11 +148,11 @@ fn title(work: &Work, delivery: &Delivery, aftermath: &Aftermath, name: &str, ta
     let is_at_work_on_the_branch = !delivery.commits.is_empty() || !work.has_only_markdown();
     let is_vague = has_changes && request::topic_title(name).is_none();
     let is_in_another = |commit: &&Commit| {
-        aftermath.pull_request_of(commit).is_some_and(|number| Some(number) != aftermath.pull_request)
+        destination.pull_request_of(commit).is_some_and(|number| Some(number) != destination.pull_request)
     };
     let holds_most = delivery.commits.iter().filter(is_in_another).count() * 2 <= delivery.commits.len();
     let names_its_commits = |title: &&str| {
-        let is_related = aftermath.made_most_of_the_pull_request
+        let is_related = destination.made_most_of_the_pull_request
             || delivery.commits.len() >= VERY_MANY_COMMITS
             || names_main_commit(title)
             || is_asked_for(title);

@@ -4,6 +4,7 @@ mod account;
 mod aftermath;
 mod choice;
 mod delivery;
+mod destination;
 mod document;
 mod elsewhere;
 mod followers;
@@ -78,7 +79,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let aftermath = Aftermath::of(context, &project, &work, &delivery);
     let (ends, failures) = if successor.is_some() { Default::default() } else { still_open(&work, status, &aftermath) };
     let tests = context.tests(&steps, &name);
-    let files = repository::files(context, &project, &work, &delivery, &aftermath);
+    let files = repository::files(context, &project, &work, &delivery, &aftermath.destination);
     let is_clean = files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
     let is_all_committed = project.location.is_some() && is_clean;
     let proposal = Proposal::left_by(&work, Some(status)).filter(|proposal| proposal.is_open(aftermath.sequel()));
@@ -99,8 +100,14 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         work.landmarks.branches.iter().any(|(_, own)| own == branch)
             || work.steps.iter().filter_map(Step::run).any(names_it)
     };
-    info.branch =
-        aftermath.branch.clone().filter(was_on).or(last_branch).or(info.branch).filter(|branch| branch != "HEAD");
+    info.branch = aftermath
+        .destination
+        .branch
+        .clone()
+        .filter(was_on)
+        .or(last_branch)
+        .or(info.branch)
+        .filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
     let description = summary::of(&work, &turns, &delivery, info.automated);
     let plan_made = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
@@ -109,7 +116,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let title = match plan_made.as_deref().and_then(request::plan_title) {
         Some(heading) => context.say(&Headline::Plan(heading)),
         None => headline::of_document(context, document.as_ref(), &info)
-            .unwrap_or_else(|| headline::of(context, &work, &delivery, &aftermath, &info)),
+            .unwrap_or_else(|| headline::of(context, &work, &delivery, &aftermath.destination, &info)),
     };
     let left_off = account::left_off(context, &work, status, &aftermath, successor.as_ref());
     let committed = delivery.is_complete && is_clean;
@@ -188,12 +195,12 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         commits_since: aftermath.listed(),
         followed_by: aftermath.followed_by.iter().map(|commit| aftermath.line(commit)).collect(),
         commits_since_count: aftermath.commit_count,
-        pull_request: aftermath.pull_request,
-        pull_request_title: aftermath.pull_request_title,
-        merged_at: aftermath.merged.map(|at| context.time(at)),
-        ended_on_a_trunk: context.is_for_a_person() && aftermath.ended_on_a_trunk,
-        other_pull_requests: aftermath.other_pull_requests,
-        unmerged_branch: aftermath.unmerged_branch,
+        pull_request: aftermath.destination.pull_request,
+        pull_request_title: aftermath.destination.pull_request_title,
+        merged_at: aftermath.destination.merged.map(|at| context.time(at)),
+        ended_on_a_trunk: context.is_for_a_person() && aftermath.destination.ended_on_a_trunk,
+        other_pull_requests: aftermath.destination.other_pull_requests,
+        unmerged_branch: aftermath.destination.unmerged_branch,
         continued_in: successor.map(|successor| successor.id.clone()),
         earlier: Vec::new(),
         phase: imported::phase(history, &project),

@@ -7,8 +7,8 @@ use std::path::Path;
 use providers::{Order, paths};
 use rustc_hash::FxHashSet;
 
-use super::aftermath::Aftermath;
 use super::delivery::Delivery;
+use super::destination::Destination;
 use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
@@ -23,7 +23,7 @@ pub fn files(
     project: &Project,
     work: &Work,
     delivery: &Delivery,
-    aftermath: &Aftermath,
+    destination: &Destination,
 ) -> Vec<File> {
     let changes = Changes::of(&work.steps, |path| path);
     let changed: Vec<(&str, Net)> = changes.net().map(|(path, net, _)| (path, net)).collect();
@@ -60,7 +60,7 @@ pub fn files(
                     Some(ChangeState::Uncommitted)
                 }
                 // Another branch is checked out.
-                (Some(FileState::Absent), _) if aftermath.unmerged_branch.is_some() && is_in_a_commit(path) => {
+                (Some(FileState::Absent), _) if destination.unmerged_branch.is_some() && is_in_a_commit(path) => {
                     Some(ChangeState::Committed)
                 }
                 (Some(FileState::Removed | FileState::Absent), _) => Some(ChangeState::Missing),
