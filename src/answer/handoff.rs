@@ -47,6 +47,9 @@ pub struct Handoff {
     /// The files that it edited after its last commit, if no commit was found to hold those edits.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub edited_after_commit: Vec<String>,
+    /// It made no commit, and its lines are neither in a commit of the next days nor in the checkout.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub changes_not_found: bool,
     /// The files in which it resolved a merge conflict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub resolved_conflicts: Vec<String>,
@@ -97,6 +100,9 @@ pub struct Handoff {
     pub pull_request: Option<u32>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pull_request_title: Option<String>,
+    /// That pull request's branch, if the session was never on it: the work went in with another's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub merged_with_branch: Option<String>,
     /// When that branch was merged.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub merged_at: Option<String>,
@@ -172,20 +178,29 @@ pub enum ChangeState {
     Committed,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Commit {
     pub hash: String,
     pub message: String,
-    /// For one of the session's own, the pull request that merged it.
+    /// For one of the session's own or one that follows it, the pull request that merged it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pull_request: Option<u32>,
+    /// For one that follows the session, its branch, if the clone shows no merge of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub unmerged_branch: Option<String>,
     /// Not in JSON: the opening of its message, or a line for each item of its list.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub description: Option<String>,
     /// For one of the session's own whose message is only a subject, the most telling of what it added in words.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub quotes: Vec<Quote>,
+}
+
+impl Commit {
+    pub fn new(hash: &str, message: &str) -> Self {
+        Self { hash: hash.to_owned(), message: message.to_owned(), ..Self::default() }
+    }
 }
 
 /// A comment in the code, or the opening of a document.

@@ -16,6 +16,9 @@ pub struct Report {
     pub since: String,
     pub until: String,
     pub timezone: String,
+    /// For a document: `until`, or now if that is still to come.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub as_of: Option<String>,
     pub totals: Totals,
     /// For a document about a week or a month: the one before it.
     #[serde(skip_serializing_if = "Option::is_none")]

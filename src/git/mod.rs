@@ -171,6 +171,11 @@ impl Repository {
         })
     }
 
+    /// A file as it is on disk. `None` if it cannot be read, or lies outside the worktree.
+    pub fn working_file(&self, path: &str) -> Option<Vec<u8>> {
+        working_copy::read(&self.worktree.join(working_copy::normalize(path)?)).ok()
+    }
+
     /// Looks up a hash, a unique prefix or a ref. The commit need not be reachable.
     pub fn commit(&self, revision: &str) -> Result<Option<Commit>, String> {
         if !refs::names_one_commit(revision) {
@@ -234,6 +239,13 @@ impl Repository {
         question(library)
             .or_else(|first| question(&self.program).map_err(|second| format!("{second} (libgit2: {first})")))
     }
+}
+
+/// Whether a file, or a file in a folder, is among those of [`Repository::files`]. A command may have moved a folder.
+pub fn is_among_files(path: &str, files: &[String]) -> bool {
+    let from_there = &files[files.partition_point(|file| file.as_str() < path)..];
+    let mut rests = from_there.iter().map_while(|file| file.strip_prefix(path));
+    rests.any(|rest| rest.is_empty() || rest.starts_with('/'))
 }
 
 /// A date that cannot be represented reads as 1970, as a malformed one does in `git log`.

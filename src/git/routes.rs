@@ -27,8 +27,8 @@ pub struct Route {
     pub merged: Option<Timestamp>,
     /// Before its merge. For a squash, that is the squash itself.
     pub last_commit: Option<Commit>,
-    /// Of those that were made on the branch itself, where a merge tells.
-    pub commit_count: usize,
+    /// When each commit was made on the branch itself. A squash does not tell.
+    pub made: Vec<Timestamp>,
     /// The first that a person made. `None` for a squash, which does not tell.
     pub first_commit: Option<Commit>,
     /// The subjects that a squash lists in its message.
@@ -163,7 +163,7 @@ impl<'c> Walk<'c> {
         while let Some((merge, place)) = merges.pop() {
             let Some(tip) = merge.parents.get(1) else { continue };
             let own = self.unseen_first_parents(tip);
-            self.routes.all[place].commit_count = own.iter().filter(|commit| !commit.is_merge()).count();
+            self.routes.all[place].made = times_made(&own);
             self.routes.all[place].first_commit = first_by_a_person(&own);
             for commit in own {
                 // A pull request that was merged into this one is work of its own.
@@ -240,7 +240,12 @@ impl<'c> Walk<'c> {
         }
         if is_still_open {
             let first_commit = first_by_a_person(&own);
-            routes.all.push(Route { branch: Some(branch.to_owned()), first_commit, ..Route::default() });
+            routes.all.push(Route {
+                branch: Some(branch.to_owned()),
+                first_commit,
+                made: times_made(&own),
+                ..Route::default()
+            });
             self.share(&own, self.routes.all.len() - 1);
         }
     }
@@ -280,6 +285,10 @@ impl<'c> Walk<'c> {
         }
         found
     }
+}
+
+fn times_made(commits: &[&Commit]) -> Vec<Timestamp> {
+    commits.iter().filter(|commit| !commit.is_merge()).map(|commit| commit.authored).collect()
 }
 
 fn first_by_a_person(commits: &[&Commit]) -> Option<Commit> {

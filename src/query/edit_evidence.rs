@@ -118,6 +118,19 @@ impl Edits {
         self.0.is_empty()
     }
 
+    /// For each file of the repository, the lines that were added to it and not taken back.
+    pub fn standing_lines(&self, project: &Project) -> FxHashMap<&str, FxHashSet<Mark>> {
+        let mut by_file: FxHashMap<&str, FxHashSet<Mark>> = FxHashMap::default();
+        for edit in self.0.values().flatten() {
+            by_file.entry(project.in_repository(&edit.path)).or_default().extend(&edit.marks);
+        }
+        by_file.retain(|file, _| !paths::is_absolute(file));
+        for marks in by_file.values_mut() {
+            *marks = marks.iter().copied().filter(|mark| mark.is_added() && !marks.contains(&mark.undone())).collect();
+        }
+        by_file
+    }
+
     /// Whether a commit's diff holds edits of at least half of the files that were edited since that time.
     pub fn are_mostly_in(
         &self,

@@ -156,6 +156,13 @@ impl Words {
     pub fn delivery(&self, handoff: &Handoff) -> String {
         let title = handoff.pull_request_title.as_deref().filter(|title| !handoff.title.ends_with(title)).unwrap_or("");
         let number = handoff.pull_request.map(|number| joined([&format!("#{number}"), title], " "));
+        let number = number.map(|own| {
+            if handoff.merged_with_branch.is_some() && !title.is_empty() {
+                fill(self.went_in_with, &[&own])
+            } else {
+                own
+            }
+        });
         let is_of_one = handoff.commits.iter().all(|commit| commit.pull_request.is_none());
         let merged = handoff
             .merged_at
@@ -168,11 +175,17 @@ impl Words {
     /// What became of a session's changes.
     pub fn standing(&self, handoff: &Handoff) -> String {
         let has_only_edits = !handoff.files.is_empty() && handoff.commits.is_empty() && handoff.delivered.is_none();
+        let has_only_documents = handoff.more_files == 0 && handoff.files.iter().all(|file| file.path.ends_with(".md"));
+        let is_merged = handoff.merged_at.is_some() && handoff.unmerged_branch.is_none();
         let commits = match (handoff.committed, &handoff.committed_in) {
-            _ if !handoff.lost_commits.is_empty() => self.some_are_lost,
+            _ if !handoff.lost_commits.is_empty() => {
+                &joined([self.some_are_lost, if is_merged { self.the_rest_is_merged } else { "" }], " ")
+            }
             // After resolved conflicts, it matters more that the branch is merged than which commit took them in.
             (true, Some(commit)) if handoff.resolved_conflicts.is_empty() || handoff.merged_at.is_none() => {
-                &fill(self.committed_with_other_work, &[&short_hash(&commit.hash)])
+                let unmerged = handoff.unmerged_branch.iter().filter(|_| handoff.merged_at.is_none());
+                let unmerged = unmerged.map(|branch| fill(self.others_not_merged, &[&format!("`{branch}`")]));
+                &joined([fill(self.committed_with_other_work, &[&short_hash(&commit.hash)]), unmerged.collect()], " ")
             }
             (true, _) => match (&handoff.unmerged_branch, &handoff.merged_at, handoff.pull_request) {
                 (None, Some(_), _) => self.all_merged,
@@ -181,11 +194,13 @@ impl Words {
                 // Beside a merge, the other branch may have been squashed under another title.
                 (Some(_), Some(_), _) | (None, None, None) => self.all_committed,
             },
+            // Beside a merge, it would read as if the code had been lost.
+            (false, _) if handoff.changes_not_found && has_only_documents => self.documents_not_found,
+            (false, _) if handoff.changes_not_found => self.changes_not_found,
             (false, _) if has_only_edits => self.no_commit,
             (false, _) => {
                 let has_commits = !handoff.commits.is_empty() || !handoff.edited_after_commit.is_empty();
-                let is_merged = has_commits && handoff.merged_at.is_some() && handoff.unmerged_branch.is_none();
-                if is_merged { self.commits_are_merged } else { "" }
+                if has_commits && is_merged { self.commits_are_merged } else { "" }
             }
         };
         let of_files = |sentence, files: &[String]| {
@@ -209,6 +224,16 @@ impl Words {
         let quoted = |quote: &Quote| fill(self.quoted, &[providers::paths::name(&quote.path), &quote.text]);
         let told = commit.description.iter().flat_map(|told| told.lines()).map(str::to_owned);
         told.chain(commit.quotes.iter().map(quoted)).collect()
+    }
+
+    /// The subject of a commit that follows a session, with its place if that is not the session's.
+    pub fn follower(&self, commit: &Commit, handoff: &Handoff) -> String {
+        let is_another = |branch: &&String| Some(*branch) != handoff.session.info.branch.as_ref();
+        let place = match commit.pull_request.filter(|number| Some(*number) != handoff.pull_request) {
+            Some(number) => Some(format!("#{number}")),
+            None => commit.unmerged_branch.as_ref().filter(is_another).map(|branch| fill(self.unmerged_on, &[branch])),
+        };
+        place.map_or(commit.message.clone(), |place| fill(self.aside, &[&commit.message, &place]))
     }
 
     pub fn commit_lines_elsewhere(&self, handoff: &Handoff) -> Vec<String> {

@@ -98,9 +98,13 @@ impl Span {
 
 /// The first day and the last.
 fn days(report: &Report) -> Option<(Date, Date)> {
-    let until = wall_clock(&report.until)?;
-    let last = if until.time() == Time::midnight() { until.date().saturating_sub(1.day()) } else { until.date() };
-    Some((wall_clock(&report.since)?.date(), last))
+    Some((wall_clock(&report.since)?.date(), day_that_ends_at(&report.until)?))
+}
+
+/// Midnight ends the day before it.
+pub fn day_that_ends_at(end: &str) -> Option<Date> {
+    let end = wall_clock(end)?;
+    Some(if end.time() == Time::midnight() { end.date().saturating_sub(1.day()) } else { end.date() })
 }
 
 /// Its title, after its number.

@@ -79,6 +79,7 @@ words! {
     merged_it: "Merged {}", "合并 {}";
     worked_on: "Worked on {}", "推进 {}";
     set_aside: "Also worked on", "其他投入";
+    only_set_aside: "Worked on", "本期投入";
     helped_with: "Helped with", "协助他人";
     helped: "helped", "协助";
     replaced: "replaced", "已被取代";
@@ -95,7 +96,12 @@ words! {
     quoted: "From `{}`: “{}”", "摘自 `{}`：“{}”";
     followed_by: "Followed by", "后续提交";
     not_in_clone: "Not in clone", "本地未见";
-    some_are_lost: "Some of its commits were reworded, dropped or never pushed.", "部分提交已被改写、丢弃或从未推送。";
+    some_are_lost: "What is not in this clone was reworded, dropped or never pushed.", "本地未见的提交已被改写、丢弃或从未推送。";
+    the_rest_is_merged: "The rest is merged.", "其余已合并。";
+    changes_not_found: "Its changes are not in the checkout now, and no commit was found with them.", "改动已不在工作区中，也未找到包含这些改动的提交。";
+    documents_not_found: "The documents that it wrote are not in the checkout now, and no commit was found with them.", "会话所写的文档已不在工作区中，也未找到包含它们的提交。";
+    went_in_with: "Went in with {}", "随 {} 一起合入";
+    unmerged_on: "on `{}`, not merged", "在 `{}` 分支，未合并";
     all_committed: "Its changes are committed.", "改动已提交。";
     committed_with_other_work: "Its changes were committed with other work, in `{}`.", "改动已随其他工作一起提交于 `{}`。";
     pushed_since: "Its own push failed; a remote has the commits now.", "会话自己的推送失败了；这些提交现已在远程仓库中。";

@@ -30,6 +30,19 @@ const PER_OPERAND: &[(&str, MakeEffect, &str)] = &[
     ("tee", Effect::Write, ""),
 ];
 
+/// Package managers, the subcommands that record the packages which they are given, and the file in which they do.
+const MANIFESTS: &[(&str, &str, &str)] = &[
+    ("go", "get", "go.mod"),
+    ("cargo", "add remove", "Cargo.toml"),
+    ("npm pnpm yarn bun", "add install i remove uninstall", "package.json"),
+    ("uv poetry pdm", "add remove", "pyproject.toml"),
+    ("bundle", "add remove", "Gemfile"),
+    ("composer", "require remove", "composer.json"),
+];
+/// With these, no manifest changes, or that of another folder does.
+const OTHER_PLACE_FLAGS: &str = "-g --global --no-save --dry-run -h --help -C -p --package --manifest-path --prefix \
+    --cwd --dir --directory --project --script -w --workspace -F --filter -r --recursive";
+
 pub(super) fn of(command: &SimpleCommand) -> Vec<Effect> {
     let folder = command.folder.as_deref();
     let mut effects = each(folder, &command.redirected_from, Effect::Read);
@@ -46,6 +59,7 @@ pub(super) fn of(command: &SimpleCommand) -> Vec<Effect> {
             .map(|&(_, make, valued_flags)| each(folder, operands(&command.args, valued_flags), make))
             .unwrap_or_default(),
     });
+    effects.extend(each(folder, &edited_manifest(command), Effect::Edit));
     effects.extend(each(folder, &inline_scripts::edited_files(command), Effect::Edit));
     effects.extend(each(folder, &command.redirected_to, Effect::Write));
     effects
@@ -58,6 +72,16 @@ pub(super) fn edits_in_place(command: &SimpleCommand) -> bool {
         after_plain_flags.starts_with('i') || arg.text.starts_with("--in-place") || arg.text == "--inplace"
     };
     matches!(command.program.as_str(), "sed" | "gsed" | "perl" | "yq") && command.args.iter().any(is_in_place)
+}
+
+fn edited_manifest(command: &SimpleCommand) -> Option<Word> {
+    let (_, subcommands, manifest) = MANIFESTS.iter().find(|(programs, ..)| is_among(&command.program, programs))?;
+    let [subcommand, _package, ..] = operands(&command.args, "--registry --loglevel --reporter --omit --include")[..]
+    else {
+        return None;
+    };
+    (is_among(&subcommand.text, subcommands) && !has_flag(&command.args, OTHER_PLACE_FLAGS))
+        .then(|| Word { text: (*manifest).to_owned(), expands: false })
 }
 
 fn each<'a>(folder: Option<&str>, paths: impl IntoIterator<Item = &'a Word>, make: MakeEffect) -> Vec<Effect> {

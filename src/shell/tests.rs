@@ -75,6 +75,11 @@ fn reports_only_sure_effects_on_literal_paths() {
         ("git rm --cached a; git rm -r b", "delete b"),
         ("sed -i '' -e s/a/b/ f; sed -Ei.bak s/a/b/ g; perl -pi -e s/a/b/ h", "edit f, edit g, edit h"),
         ("sed -n 1,9p a; head -n 3 b | tee c; wc < d", "read a, read b, write c, read d"),
+        (
+            "go get x; cd web && pnpm add -D y; uv remove z",
+            "edit go.mod, edit web/package.json, edit web/pyproject.toml",
+        ),
+        ("npm install; npm i -g x; cargo add -p core x; npm i --omit dev; go build x", ""),
         ("{ echo a; echo b; } > both", "write both"),
         ("cat <<'E' > f\nrm g > h\nE", "write f"),
     ] {

@@ -174,3 +174,62 @@ fn the_next_commit_to_its_files_follows_a_session_whose_changes_left_no_lines() 
         assert_like(&home.json(&["handoff", "s"]), json!({"commits": [], "followedBy": followed_by}));
     }
 }
+
+#[test]
+fn work_that_went_in_with_another_branch_does_not_claim_its_pull_request() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "checkout"]);
+    repository.write("till.py", "TILL = 1\n").commit("Open the till", at("08:00"));
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    commit(session(&home, &repository, "s", "tax", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.git(&["branch", "-M", "tax", "checkout"]);
+    merge(&repository, "checkout", 7, "Rework the checkout", at("12:00"));
+    assert_eq!(home.json(&["handoff", "s"])["mergedWithBranch"], "checkout");
+    assert_mentions(short(&home), &["Went in with #7 Rework the checkout"]);
+}
+
+#[test]
+fn a_question_on_a_branch_that_was_merged_before_is_not_about_its_pull_request() {
+    for (time, pull_request) in [("09:00", json!(7)), ("13:00", json!(null))] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        repository.write("tax.py", "TAX = 1\n").commit("Charge tax", at("08:00"));
+        merge(&repository, "tax", 7, "Charge tax", at("12:00"));
+        session(&home, &repository, "s", "tax", time).ask("How is postage charged?").say("By weight.");
+        assert_eq!(home.json(&["handoff", "s"])["pullRequest"], pull_request);
+    }
+}
+
+#[test]
+fn a_pull_request_of_mostly_earlier_work_does_not_sum_the_session_up() {
+    for (earlier, is_its_own) in [(1, true), (3, false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        for number in 0..earlier {
+            repository.write("rates.py", &code("rate", number + 1)).commit(&format!("List rate {number}"), at("08:00"));
+        }
+        let mut tax = session(&home, &repository, "s", "tax", "09:00");
+        commit(tax.ask("Go"), &repository, "cents.py", "Round the tax to cents");
+        let opening = "gh pr create --title 'Charge tax by country' --body 'Each country now has its own rate of tax.'";
+        tax.run(opening, "https://example.com/acme/shop/pull/7\n", 0).say("It is open.");
+        assert_eq!(short(&home).contains("Each country now has"), is_its_own);
+        assert_eq!(short(&home).contains("Work on #7 Charge tax by country"), !is_its_own);
+    }
+}
+
+#[test]
+fn a_squash_is_not_delivered_beside_the_commits_that_it_lists() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "tax"]);
+    let mut tax = session(&home, &repository, "s", "tax", "09:00");
+    commit(tax.ask("Go"), &repository, "tax.py", "Round the tax");
+    repository.git(&["checkout", "-q", "main"]);
+    repository.git(&["checkout", "-q", "tax", "--", "tax.py"]);
+    repository.commit("Charge tax (#7)\n\n* List the rates\n\n* Round the tax", at("09:10"));
+    commit(tax.at(&format!("{}T09:20:00Z", crate::support::DAY)), &repository, "banner.py", "Show a banner");
+    assert_lacks(home.json(&["handoff", "s"])["commits"].to_string(), &["Charge tax"]);
+}

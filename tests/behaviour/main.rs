@@ -34,6 +34,7 @@ mod handoff_quotes;
 mod handoff_replies;
 mod handoff_titles;
 mod handoff_unfinished;
+mod handoff_whereabouts;
 mod hooks;
 mod imported;
 mod installation;

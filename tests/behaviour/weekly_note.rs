@@ -3,7 +3,7 @@
 use crate::expect::*;
 use crate::shop::*;
 use crate::standup::try_coupons_and_give_up;
-use crate::support::{Clock, Home};
+use crate::support::{Clock, DAY, Home, Repository};
 
 #[test]
 fn a_busy_week_counts_what_does_not_fit_and_stands_beside_the_week_before() {
@@ -40,26 +40,53 @@ fn a_week_leaves_out_changes_that_came_to_nothing() {
 }
 
 #[test]
-fn a_branch_that_has_rested_is_told_only_if_it_took_much_of_the_week() {
-    for (minutes_on_other_work, is_told) in [(1, true), (55, false)] {
+fn a_branch_that_has_rested_is_told_only_if_it_was_much_work() {
+    let subjects = [("a.py", "Store coupons"), ("b.py", "Expire vouchers"), ("c.py", "Print discounts")];
+    for (commits, minutes, is_told) in [(3, 0, true), (2, 0, false), (2, 40, true)] {
         let home = Home::new();
         let repository = shop(&home);
         repository.git(&["checkout", "-q", "-b", "coupons"]);
         let mut coupons = session(&home, &repository, "s", "coupons", "09:00");
         coupons.ask("Go");
-        for (file, subject) in [("a.py", "Store coupons"), ("b.py", "Expire vouchers"), ("c.py", "Print discounts")] {
+        for minute in 1..=minutes {
+            coupons.at(&format!("{DAY}T09:{minute:02}:00Z")).run("ls", "README.md", 0);
+        }
+        for (file, subject) in &subjects[..commits] {
             commit(&mut coupons, &repository, file, subject);
         }
         repository.git(&["checkout", "-q", "main"]);
         let mut banner = session(&home, &repository, "other", "main", "09:00");
-        banner.at("2026-03-14T09:00:00Z").ask("Show a banner");
-        for minute in 1..=minutes_on_other_work {
-            banner.at(&format!("2026-03-14T09:{minute:02}:00Z")).run("ls", "README.md", 0);
-        }
-        commit(&mut banner, &repository, "banner.py", "Show a banner");
+        commit(banner.at("2026-03-14T09:00:00Z").ask("Go"), &repository, "banner.py", "Show a banner");
         let week = note(&home, WEEK);
         assert_eq!(week.contains("Also worked on\n- "), is_told, "{week}");
         assert_lacks(&week, &["Still open"]);
+    }
+}
+
+#[test]
+fn one_quick_commit_is_open_only_near_the_end_of_the_week() {
+    for (day, heading) in [("09", "\nWorked on\n- Charge tax"), ("13", "\nStill open\n- Charge tax")] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "tax"]);
+        repository.write("tax.py", "TAX = 1\n").commit("Charge tax", Clock::at(&format!("2026-03-{day}T09:00:00Z")).0);
+        session(&home, &repository, "s", "main", "09:00").ask("Hello").say("Hello.");
+        assert_mentions(note(&home, WEEK), &[heading]);
+    }
+}
+
+#[test]
+fn a_new_project_is_explained_by_the_readme_that_it_began_with() {
+    let readme = "![A till](till.png)\n\n# Till\n\nTill adds up carts and prints receipts. It needs Python.\n";
+    for (name, title) in
+        [("till", "- Initial version: Till adds up carts and prints receipts\n"), ("shop", "- Initial version\n")]
+    {
+        let home = Home::new();
+        let repository = if name == "shop" { shop(&home) } else { Repository::new(&home, name) };
+        let mut first = session(&home, &repository, "s", "main", "09:00");
+        repository.write("README.md", readme);
+        commit(first.ask("Go"), &repository, "till.py", "initial version");
+        assert_mentions(note(&home, WEEK), &[title]);
     }
 }
 
@@ -95,6 +122,7 @@ fn a_branch_that_was_made_anew_and_merged_is_not_still_open() {
         repository.git(&["checkout", "-q", "-b", "first-try"]);
         let mut first = session(&home, &repository, "s", "first-try", "09:00");
         commit(first.ask("Go"), &repository, "tax.py", "Charge tax by country");
+        commit(&mut first, &repository, "cents.py", "Round to cents");
         repository.git(&["checkout", "-q", "-b", "rates", "main"]);
         repository.write("rates.py", &code("rates", 20)).commit(subject, at("11:00"));
         merge(&repository, "rates", 7, "Rework the checkout", at("12:00"));

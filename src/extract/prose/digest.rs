@@ -24,6 +24,7 @@ const APPROACH_WORDS: &str = "approach change changes decision decisions design 
 const MAX_GIST_CHARS: usize = 440;
 const MAX_PURPOSE_CHARS: usize = 560;
 /// A date, a note and a heading may stand before the paragraph with which a document opens.
+const MAX_OPENING_BYTES: usize = 160;
 const MAX_OPENING_PARAGRAPHS: usize = 4;
 
 /// Its opening sentences, and its closing question, in about `max` characters.
@@ -105,6 +106,14 @@ pub fn document_purpose(document: &str) -> Option<String> {
     let text = plain(&paragraph.lines().take_while(|line| !outcome::is_list_item(line)).collect::<Vec<_>>().join(" "));
     let told = fitting(&sentences(&text), MAX_GIST_CHARS, &['.', '。']).join(" ");
     Some(told).filter(|told| outcome::tells_of_work(told))
+}
+
+/// The sentence in which a README says what its project is. Pictures may stand above its title.
+pub fn readme_opening(readme: &str) -> Option<String> {
+    let title = if readme.starts_with("# ") { 0 } else { readme.find("\n# ")? };
+    let purpose = document_purpose(&readme[title..])?;
+    Some(sentences(&purpose).first()?.trim_end_matches(['.', '。']).to_owned())
+        .filter(|first| first.len() <= MAX_OPENING_BYTES)
 }
 
 fn why_and_how(plan: &str) -> [&str; 2] {

@@ -19,7 +19,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
-pub use digest::{digest, document_purpose, plan_gist, plan_purpose};
+pub use digest::{digest, document_purpose, plan_gist, plan_purpose, readme_opening};
 pub use excerpt::excerpt;
 
 use crate::shell::is_among;

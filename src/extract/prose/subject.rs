@@ -99,6 +99,12 @@ fn is_release(subject: &str) -> bool {
     others.next().is_some_and(|word| is_version(&word)) && others.next().is_none()
 }
 
+/// "Initial commit" and "first version" do not say of what.
+pub fn only_begins(subject: &str) -> bool {
+    let told: Vec<String> = words(without_scope(subject)).collect();
+    matches!(&told[..], [first, second] if is_among(first, "initial first") && is_among(second, "commit version implementation import draft"))
+}
+
 pub fn is_half_done(subject: &str) -> bool {
     subject.starts_with("WIP") || HALF_DONE.iter().any(|start| subject.to_lowercase().starts_with(start))
 }

@@ -178,10 +178,11 @@ pub fn left_off(
             .or_else(passed)
             .unwrap_or(Stop::Interrupted(underway)),
     };
-    // Before a step that went well, or before the last request, the words say nothing of where it stopped.
+    // Before a step that went well, the last request or a merge, the words say nothing of where it stopped.
     // But where nothing was changed, an earlier reply is all of the work.
     let has_changes = work.has_changes();
     let is_stale = matches!(stop, Stop::Committed { .. } | Stop::Passed { .. })
+        || (matches!(stop, Stop::ApiError | Stop::Interrupted(_)) && has_changes && aftermath.is_merged_after(work))
         || work.closings.last().zip(work.requests.last()).is_some_and(|(closing, request)| {
             has_changes && closing.at < request.at && Some(&closing.text) == last_words.as_ref()
         });

@@ -9,7 +9,7 @@ use crate::answer::handoff;
 use crate::extract::Work;
 use crate::extract::stage::Stage;
 use crate::extract::steps::Step;
-use crate::git::{BRANCH_LIFETIME, Commit, Repository};
+use crate::git::{self, BRANCH_LIFETIME, Commit, Repository};
 use crate::history::Project;
 use crate::query::Context;
 use crate::query::open_items::{self, Sequel};
@@ -26,7 +26,7 @@ pub struct Aftermath {
     /// The first that touch the session's files, or bear the message of the command that it ended on. Oldest first.
     pub commits: Vec<Commit>,
     /// The first that go on from it. Oldest first.
-    pub followed_by: Vec<Commit>,
+    pub followed_by: Vec<handoff::Commit>,
     pub destination: Destination,
     /// The last commit that the session's commands made, or that the person made meanwhile.
     last_commit_during: Option<Timestamp>,
@@ -61,13 +61,7 @@ impl Aftermath {
     }
 
     pub fn line(&self, commit: &Commit) -> handoff::Commit {
-        handoff::Commit {
-            hash: self.destination.hash_of(commit).to_owned(),
-            message: commit.subject.clone(),
-            pull_request: None,
-            description: None,
-            quotes: Vec::new(),
-        }
+        handoff::Commit::new(self.destination.hash_of(commit), &commit.subject)
     }
 
     /// Newest first.
@@ -89,7 +83,7 @@ impl Aftermath {
             let files =
                 if touched.is_empty() { Vec::new() } else { repository.files(&commit.hash).unwrap_or_default() };
             let is_its_own = last_command.contains("commit") && last_command.contains(&commit.subject);
-            is_its_own || touched.iter().any(|(_, path)| files.binary_search_by(|file| file.as_str().cmp(path)).is_ok())
+            is_its_own || touched.iter().any(|(_, path)| git::is_among_files(path, &files))
         };
         let (during, after) = later.split_at(later.partition_point(|commit| commit.authored + ROUNDING < ended));
         let commits: Vec<Commit> =
@@ -108,9 +102,17 @@ impl Aftermath {
             touches_its_files: &|commit| is_related(&commit),
             is_its_branch_open: route_ahead.is_some_and(|own| own.merged.is_none()),
         };
+        let follower = |commit: &Commit| {
+            let route = trail.route_of(commit);
+            handoff::Commit {
+                pull_request: route.and_then(|route| route.pull_request),
+                unmerged_branch: route.filter(|route| route.merged.is_none()).and_then(|route| route.branch.clone()),
+                ..handoff::Commit::new(&commit.hash, &commit.subject)
+            }
+        };
         let last_during = during.iter().rev().take(MAX_COMMITS_OPENED).find(is_related);
         Ok(Self {
-            followed_by: followers::of(work, delivery, ended, &later),
+            followed_by: followers::of(work, delivery, ended, &later).iter().map(follower).collect(),
             destination: trail.destination(),
             is_all_pushed: routes.has_remote && work.steps.iter().any(is_push) && repository.unpushed()?.is_empty(),
             commit_count: after.len(),

@@ -5,10 +5,12 @@ use std::cmp::Reverse;
 
 use jiff::{SignedDuration, Timestamp};
 use providers::Window;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::whereabouts::{self, Whereabouts};
 use super::{Reach, quotes};
 use crate::answer::handoff::Quote;
+use crate::extract::marks::Mark;
 use crate::extract::prose::{comments, description, subject};
 use crate::extract::steps::{Run, Step, TouchKind};
 use crate::extract::test_status::{is_source, is_test_file};
@@ -56,6 +58,8 @@ pub struct Delivery {
     pub is_complete: bool,
     /// Its edits could be looked for, and no commit has them.
     pub is_in_no_commit: bool,
+    /// Nor has the checkout.
+    pub is_not_found: bool,
 }
 
 /// A commit that the session made, or that has its edits.
@@ -103,9 +107,14 @@ impl Delivery {
         work.steps.iter().filter(move |step| step.at > since).filter_map(|step| Some(step.touch()?.path.as_str()))
     }
 
+    /// Its own commits, or else the one that took its edits in.
+    pub fn holders(&self) -> &[Commit] {
+        if self.commits.is_empty() { self.swept_into.as_slice() } else { &self.commits }
+    }
+
     /// `None` if edits came after it.
     pub fn last_commit(&self) -> Option<&Commit> {
-        self.commits.last().filter(|_| self.is_complete)
+        self.holders().last().filter(|_| self.is_complete)
     }
 }
 
@@ -166,13 +175,21 @@ impl Search<'_> {
         let merge = last_edit
             .filter(|_| own.is_empty() && swept_into.is_none())
             .and_then(|at| self.merge(repository, &identity, at));
-        let is_complete = (has_last_commit && !has_only_traces) || merge.is_some();
-        let swept_into = swept_into.or(merge);
-        let is_in_no_commit = own.is_empty()
-            && swept_into.is_none()
-            && !self.edits.is_empty()
-            && claimed(work).is_empty()
-            && closing_commit.is_none();
+        let mut is_complete = (has_last_commit && !has_only_traces) || merge.is_some();
+        let mut swept_into = swept_into.or(merge);
+        let is_unclaimed = claimed(work).is_empty() && closing_commit.is_none();
+        let mut is_in_no_commit = own.is_empty() && swept_into.is_none() && !self.edits.is_empty() && is_unclaimed;
+        let mut is_not_found = false;
+        if let Some(edited) = first_edit.zip(last_edit).filter(|_| is_in_no_commit) {
+            match whereabouts::of(repository, &self.standing_lines(), edited) {
+                Whereabouts::Committed(commit) => {
+                    (swept_into, is_complete, is_in_no_commit) = (Some(*commit), true, false)
+                }
+                Whereabouts::NotFound => is_not_found = !has_only_traces,
+                Whereabouts::Unknown => {}
+            }
+        }
+        drop_their_squash(&mut own);
         let mut files: FxHashSet<String> = own.iter().flat_map(|holder| holder.files.iter().cloned()).collect();
         let swept_files = swept_into.as_ref().and_then(|swept| repository.files(&swept.hash).ok()).unwrap_or_default();
         let is_rest_swept = swept_into.as_ref().zip(own.last()).is_some_and(|(swept, last_own)| {
@@ -208,7 +225,17 @@ impl Search<'_> {
             lost,
             is_complete,
             is_in_no_commit,
+            is_not_found,
         })
+    }
+
+    /// Of the files that it did not delete again.
+    fn standing_lines(&self) -> FxHashMap<&str, FxHashSet<Mark>> {
+        let mut lines = self.edits.standing_lines(self.project);
+        let last_touch =
+            |file: &str| self.work.touches().rfind(|touch| self.project.in_repository(&touch.path) == file);
+        lines.retain(|file, _| last_touch(file).is_some_and(|touch| touch.kind != TouchKind::Deleted));
+        lines
     }
 
     fn quotes<'h>(
@@ -300,6 +327,13 @@ impl Search<'_> {
         let moment = Window { since: Some(commit.authored), until: Some(commit.authored) };
         Witnesses::find(self.context, moment).attribute(vec![commit.clone()], &self.project.root)[0].author.is_some()
     }
+}
+
+/// Beside the commits that it lists, a squash is no more work, and its title may be that of earlier work.
+fn drop_their_squash(own: &mut Vec<Holder>) {
+    let items: Vec<String> = own.iter().map(|holder| format!("* {}", holder.commit.subject)).collect();
+    let lists_one = |squash: &Commit| squash.merge_body.lines().any(|line| items.iter().any(|item| item == line));
+    own.retain(|holder| !(holder.commit.is_squash() && lists_one(&holder.commit)));
 }
 
 /// The session itself rewrote its branch after that commit, so it is not missed.

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use rustc_hash::FxHashMap;
 
-use super::delivery::Delivery;
+use super::delivery::{Delivery, claimed};
 use super::headline::opened;
 use crate::answer::handoff::OtherPullRequest;
 use crate::extract::Work;
@@ -18,6 +18,8 @@ pub struct Destination {
     pub pull_request_title: Option<String>,
     pub merged: Option<Timestamp>,
     pub made_most_of_the_pull_request: bool,
+    /// Most of that pull request's commits were there before the session.
+    pub is_mostly_earlier_work: bool,
     /// The last branch that has a commit of the session, and of which git shows no merge.
     pub unmerged_branch: Option<String>,
     /// Or on no branch.
@@ -50,6 +52,12 @@ impl Destination {
         self.own_pull_requests.get(&commit.hash).copied()
     }
 
+    /// It worked on a branch, and made only a small part of the pull request that merged its work.
+    pub fn may_be_anothers(&self) -> bool {
+        let is_merged = self.pull_request.is_some() && self.merged.is_some();
+        is_merged && !self.ended_on_a_trunk && !self.made_most_of_the_pull_request
+    }
+
     /// The hash under which a reader will find a commit.
     pub fn hash_of<'c>(&'c self, commit: &'c Commit) -> &'c str {
         self.merged_copies.get(&commit.hash).unwrap_or(&commit.hash)
@@ -79,7 +87,8 @@ impl<'t> Trail<'t> {
             pull_request_title: route.and_then(|route| route.title.clone()).or_else(|| self.told?.title.clone()),
             merged: route.and_then(|route| route.merged),
             made_most_of_the_pull_request: route
-                .is_some_and(|route| route.commit_count > 0 && own_count * 2 > route.commit_count),
+                .is_some_and(|route| !route.made.is_empty() && own_count * 2 > route.made.len()),
+            is_mostly_earlier_work: self.route_ahead().is_some_and(|route| self.is_mostly_earlier_work(route)),
             unmerged_branch: self.unmerged_branch(route),
             ended_on_a_trunk: self.branch.is_none(),
             other_pull_requests: others.map(other).collect(),
@@ -117,12 +126,13 @@ impl<'t> Trail<'t> {
     }
 
     fn by_branch(&self) -> Option<&'t Route> {
-        // What was edited after the merge is not in it.
+        // What was edited after the merge is not in it, and what was only asked after it is about something else.
         let last_edit = self.work.steps.iter().rfind(|step| step.touch().is_some()).map(|step| step.at);
+        let last_work = last_edit.or(self.work.requests.last().map(|request| request.at));
         let is_open = self.last_route().is_some_and(|own| own.merged.is_none());
         let stayed_behind = self.delivery.commits.last().filter(|_| is_open);
         let took_it_in = |route: &&Route| {
-            route.merged > last_edit && !stayed_behind.is_some_and(|commit| route.lists_others_than(commit))
+            route.merged > last_work && !stayed_behind.is_some_and(|commit| route.lists_others_than(commit))
         };
         let mut merged = self.routes.all.iter().filter(took_it_in);
         merged.find(|route| self.is_of_its_branch(route)).filter(|_| self.open_route_elsewhere().is_none())
@@ -147,6 +157,19 @@ impl<'t> Trail<'t> {
         self.last_route().filter(|route| route.merged.is_none() && route.branch.as_deref() != self.branch)
     }
 
+    fn is_mostly_earlier_work(&self, route: &Route) -> bool {
+        let Some((began, _)) = self.work.activity.bounds() else { return false };
+        let claimed = claimed(self.work);
+        let commits = &self.delivery.commits;
+        let is_its_own = |subject: &String| {
+            claimed.contains(&subject.as_str()) || commits.iter().any(|commit| commit.subject == *subject)
+        };
+        // A squash keeps only the order of its commits.
+        let listed_before = route.squashed.iter().position(is_its_own).unwrap_or(0);
+        let earlier = route.made.iter().filter(|at| **at < began).count().max(listed_before);
+        earlier > commits.len().max(claimed.len())
+    }
+
     fn unmerged_branch(&self, main_route: Option<&Route>) -> Option<String> {
         // A branch that was squashed may still be in the clone.
         let is_squashed =
@@ -156,15 +179,15 @@ impl<'t> Trail<'t> {
     }
 
     fn own_routes(&self) -> impl DoubleEndedIterator<Item = &'t Route> {
-        self.delivery.commits.iter().filter_map(|commit| self.route_of(commit))
+        self.delivery.holders().iter().filter_map(|commit| self.route_of(commit))
     }
 
     fn last_route(&self) -> Option<&'t Route> {
-        self.route_of(self.delivery.commits.last()?)
+        self.route_of(self.delivery.holders().last()?)
     }
 
     /// Of two open branches that have a commit, the session's own.
-    fn route_of(&self, commit: &Commit) -> Option<&'t Route> {
+    pub fn route_of(&self, commit: &Commit) -> Option<&'t Route> {
         let place = self.branch.and_then(|branch| self.routes.also_on(commit, branch)).or(self.routes.of(commit))?;
         Some(&self.routes.all[place])
     }

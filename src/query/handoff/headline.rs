@@ -105,7 +105,7 @@ fn part_of(work: &Work, delivery: &Delivery, destination: &Destination, title: &
 }
 
 fn leads_the_pull_request(work: &Work, destination: &Destination) -> bool {
-    destination.made_most_of_the_pull_request || opened(work).next().is_some()
+    destination.made_most_of_the_pull_request || (opened(work).next().is_some() && !destination.is_mostly_earlier_work)
 }
 
 fn by_automated_reply(work: &Work) -> Option<String> {

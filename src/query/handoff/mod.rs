@@ -16,6 +16,7 @@ mod repository;
 mod summary;
 mod tasks;
 mod turns;
+mod whereabouts;
 
 use jiff::SignedDuration;
 use providers::{Focus, Order, Window};
@@ -100,16 +101,13 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         work.landmarks.branches.iter().any(|(_, own)| own == branch)
             || work.steps.iter().filter_map(Step::run).any(names_it)
     };
-    info.branch = aftermath
-        .destination
-        .branch
-        .clone()
-        .filter(was_on)
-        .or(last_branch)
-        .or(info.branch)
-        .filter(|branch| branch != "HEAD");
+    let destination = &aftermath.destination;
+    let merged_with_branch =
+        destination.branch.clone().filter(|branch| destination.may_be_anothers() && !was_on(branch));
+    info.branch =
+        destination.branch.clone().filter(was_on).or(last_branch).or(info.branch).filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
-    let description = summary::of(&work, &turns, &delivery, info.automated);
+    let description = summary::of(&work, &turns, &delivery, &aftermath.destination, info.automated);
     let plan_made = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
     let plan_made = plan_made.and_then(|successor| context.opening_plan(successor));
     let document = document::main(&work).filter(|_| delivery.commits.is_empty() && !info.automated);
@@ -170,6 +168,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
             .filter(|_| delivery.commits.is_empty())
             .map(|commit| aftermath.line(commit)),
         edited_after_commit: repository::edited_after_commit(&project, &work, &delivery, &files),
+        changes_not_found: delivery.is_not_found && is_clean,
         resolved_conflicts: repository::resolved_conflicts(&project, &work),
         pushed_since: open_items::failing(&work, None).iter().any(|step| aftermath.has_pushed(step)),
         is_short: false,
@@ -193,7 +192,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         files,
         more_files: 0,
         commits_since: aftermath.listed(),
-        followed_by: aftermath.followed_by.iter().map(|commit| aftermath.line(commit)).collect(),
+        followed_by: aftermath.followed_by,
+        merged_with_branch,
         commits_since_count: aftermath.commit_count,
         pull_request: aftermath.destination.pull_request,
         pull_request_title: aftermath.destination.pull_request_title,

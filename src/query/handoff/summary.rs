@@ -1,6 +1,7 @@
 //! What a session's work is, in words that were written about it.
 
 use super::delivery::Delivery;
+use super::destination::Destination;
 use super::gist;
 use super::headline::{has_moved_on, opened, subjects};
 use super::turns::Turn;
@@ -18,13 +19,21 @@ const SHARE_OF_OTHER_TURNS: u64 = 3;
 const MAX_VAGUE_COMMITS: usize = 4;
 
 /// Pull requests and commits are written for those who were not there, so their words come before a reply's.
-pub fn of(work: &Work, turns: &[Turn], delivery: &Delivery, is_automated: bool) -> Option<String> {
+pub fn of(
+    work: &Work,
+    turns: &[Turn],
+    delivery: &Delivery,
+    destination: &Destination,
+    is_automated: bool,
+) -> Option<String> {
     // Of two tasks, it would be taken for the wrong one's.
     if has_moved_on(work) || opened(work).count() > 1 {
         return None;
     }
     let subjects = subjects(work, delivery);
-    let of_pull_request = || opened(work).next().filter(|opened| !is_outgrown(work, opened))?.description.clone();
+    let has_other_work = destination.is_mostly_earlier_work && !subjects.is_empty();
+    let tells_its_work = |opened: &&PullRequest| !has_other_work && !is_outgrown(work, opened);
+    let of_pull_request = || opened(work).next().filter(tells_its_work)?.description.clone();
     let explained = delivery.descriptions.iter().flatten().count();
     let of_commit = || {
         let is_all_of_it = |commit: &Commit| delivery.commits.len() == 1 || subjects == [commit.subject.as_str()];

@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Member, Piece, StintId};
 use crate::extract::stints::{self, Stint};
-use crate::git::Routes;
+use crate::git::{self, Routes};
 use crate::query::commits::Authored;
 
 /// How many later commits are searched for changes that a session left uncommitted.
@@ -225,7 +225,7 @@ impl<'a> Grouping<'a> {
             let later = self.commits.partition_point(|authored| authored.commit.authored < changed);
             let holds_most = |place: &usize| {
                 let files = files_of(&self.commits[*place].commit.hash);
-                stint.files.iter().filter(|file| files.binary_search(file).is_ok()).count() * 2 >= stint.files.len()
+                stint.files.iter().filter(|file| git::is_among_files(file, &files)).count() * 2 >= stint.files.len()
             };
             let own = key.unwrap_or(self.key_of_session(member));
             let Some(place) = (later..self.commits.len()).take(MAX_COMMITS_AHEAD).find(holds_most) else {

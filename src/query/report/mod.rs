@@ -2,6 +2,7 @@
 
 mod abroad;
 mod commit_size;
+mod new_project;
 mod part;
 mod partial;
 mod project;
@@ -124,6 +125,7 @@ pub fn report(context: &Context, Period { start, end }: Period) -> Result<Report
         timezone,
         totals,
         days: has_several_days.then(|| calendar(context, days, &partial_days, start, end, &activity)),
+        as_of: context.wants_document().then(|| context.time(end.min(context.now))),
         partial_days: partial_days.into_iter().collect(),
         models: spending.tokens_by_model(),
         unpriced: shapes::unpriced(&spending.total),

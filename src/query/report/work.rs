@@ -2,9 +2,9 @@
 
 use providers::{Order, Starter};
 
-use super::replaced;
 use super::repository::GitFacts;
 use super::standing::{Standing, Standings};
+use super::{new_project, replaced};
 use crate::answer::Cost;
 use crate::answer::work::{self, Lines, PieceState, PullRequest};
 use crate::extract::prose::subject::{self, Kind};
@@ -42,6 +42,11 @@ pub fn answers(
     replaced::mark(&mut answers, pieces, repository);
     let mut answers: Vec<(f64, work::Piece)> =
         pieces.iter().zip(answers).map(|(piece, answer)| (significance(piece, &answer), answer)).collect();
+    if let Some(repository) = repository {
+        for (piece, (_, answer)) in pieces.iter().zip(&mut answers) {
+            new_project::explain(answer, piece, repository, context.settings.redactor);
+        }
+    }
     answers.order_by(|(a, first), (b, second)| b.total_cmp(a).then_with(|| first.first_at.cmp(&second.first_at)));
     answers.into_iter().map(|(_, answer)| answer).collect()
 }

@@ -29,8 +29,8 @@ const DAY_HIGHLIGHTS: usize = 8;
 const MAX_HIGHLIGHTS: usize = 6;
 /// Work without a pull request that has rested for longer may have been given up.
 const MAX_REST_DAYS: i32 = 2;
-/// It is then told only if it took one part in this many of the time.
-const SHARE_OF_SET_ASIDE: u64 = 5;
+/// It is then told only if it has many commits, or took this long.
+const MIN_SET_ASIDE_MINUTES: u64 = 30;
 const MAX_SO_FAR: usize = 2;
 const MANY_COMMITS: usize = 3;
 const MIN_OPEN_MINUTES: u64 = 15;
@@ -94,6 +94,8 @@ struct Note<'r> {
     explored: Vec<&'r Piece>,
     /// Of `work`.
     last_day: Option<Date>,
+    /// The period's last day, or today.
+    end: Option<Date>,
 }
 
 impl<'r> Note<'r> {
@@ -108,7 +110,8 @@ impl<'r> Note<'r> {
         let committed: Vec<&String> = elsewhere.chain(abroad).flat_map(|piece| &piece.session_ids).collect();
         explored.retain(|piece| !piece.session_ids.iter().any(|id| committed.contains(&id)));
         let last_day = work.iter().filter_map(|piece| day_of(piece)).max();
-        Self { project, span: Span::of(report), words, work, explored, last_day }
+        let end = report.as_of.as_deref().and_then(pieces::day_that_ends_at);
+        Self { project, span: Span::of(report), words, work, explored, last_day, end }
     }
 
     fn is_slight(&self) -> bool {
@@ -157,11 +160,13 @@ impl<'r> Note<'r> {
         let looked_into: Vec<String> = self.told_explorations().take(few.min(3)).map(topic).collect();
         let asked_for = partial::longest(self.project, few);
         let asked_for = asked_for.into_iter().map(|session| inline(&partial::line(session, words)));
+        let has_other_work = !(done.is_empty() && open.is_empty() && helped.is_empty());
+        let set_aside_title = if has_other_work { words.set_aside } else { words.only_set_aside };
         let sections = [
             section(self.span.done(words), self.lines(&done, detail)),
             section(self.span.open(words), self.lines(&open, Detail { pieces: few + 1, ..detail })),
             section(words.helped_with, self.help(&helped, few + 1)),
-            section(words.set_aside, self.lines(&set_aside, Detail { pieces: few, ..detail })),
+            section(set_aside_title, self.lines(&set_aside, Detail { pieces: few, ..detail })),
             section(words.looked_into, looked_into),
             section(words.asked_for, asked_for.collect()),
             section(words.note_next, self.next(few.min(4))),
@@ -202,15 +207,20 @@ impl<'r> Note<'r> {
                 piece.active_minutes >= MIN_OPEN_MINUTES && piece.commit_count == 0 && self.is_left_behind(piece)
             }
             _ => {
-                let all_minutes: u64 = self.work.iter().map(|piece| piece.active_minutes).sum();
-                let is_large = piece.active_minutes * SHARE_OF_SET_ASIDE >= all_minutes;
-                is_large && piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS && self.has_rested(piece)
+                let is_large = piece.commit_count.max(piece.highlights.len()) >= MANY_COMMITS
+                    || (piece.commit_count > 0 && piece.active_minutes >= MIN_SET_ASIDE_MINUTES);
+                let says_what = !(pieces::is_called_after_its_branch(piece) && piece.highlights.is_empty());
+                let is_all_there_is = self.work.iter().filter(|piece| !piece.minor).count() == 1;
+                ((is_large && says_what) || is_all_there_is) && self.has_rested(piece)
             }
         }
     }
 
+    /// The person may have been away at the end of the period, so only one quick commit is held against that.
     fn has_rested(&self, piece: &Piece) -> bool {
-        self.last_day.zip(day_of(piece)).is_some_and(|(last, own)| (last - own).get_days() > MAX_REST_DAYS)
+        let is_a_try = piece.commit_count == 1 && piece.active_minutes < MIN_OPEN_MINUTES;
+        let until = if is_a_try { self.end } else { self.last_day };
+        until.zip(day_of(piece)).is_some_and(|(last, own)| (last - own).get_days() > MAX_REST_DAYS)
     }
 
     /// Other work was committed after it, and git shows nothing left over.

@@ -67,7 +67,8 @@ fn shorten_those_that_followed(handoff: &mut Handoff) {
     later.truncate(MAX_FOLLOWERS);
     // They would be taken for the outcome of the plan that it handed over.
     later.retain(|_| handoff.continued_in.is_none());
-    if !later.is_empty() {
+    // Beside changes that went nowhere, the first commit to the same files would be taken to hold them.
+    if !later.is_empty() || handoff.changes_not_found {
         handoff.commits_since.clear();
     }
 }

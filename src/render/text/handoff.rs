@@ -35,7 +35,11 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.text_field(words.last_reply, &handoff.last_reply);
     screen.text_field(words.standing, words.standing(handoff));
     let later = handoff.followed_by.iter();
-    screen.field(words.followed_by, Cut, later.map(|commit| commit_row(&commit.hash, &commit.message)));
+    screen.field(
+        words.followed_by,
+        Cut,
+        later.map(|commit| commit_row(&commit.hash, &words.follower(commit, handoff))),
+    );
     screen.list_field(words.next_steps, &handoff.next_steps);
     screen.list_field(words.tasks_not_begun, &words.task_lines(handoff));
     screen.list_field(words.left_for_later, &handoff.left_for_later);
