@@ -50,6 +50,9 @@ pub struct Handoff {
     /// It made no commit, and its lines are neither in a commit of the next days nor in the checkout.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub changes_not_found: bool,
+    /// Not in JSON: it has a `course`, and neither edited a file nor ran a command that may have.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_only_talked: bool,
     /// The files in which it resolved a merge conflict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub resolved_conflicts: Vec<String>,
@@ -59,11 +62,20 @@ pub struct Handoff {
     /// The agent's account of its last change, if that was large, unless that is what it left off with.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub outcome: Option<String>,
+    /// Of work that is under way: the main turns since its last commit, oldest first. JSON leaves the last to `left_off`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub course: Vec<Exchange>,
     pub left_off: String,
+    /// Not in JSON: what `left_off` says that `course` does not.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub stop: String,
     /// A renderer has moved it here from `left_off`, as the session ended on it with no question.
     #[serde(skip)]
     pub last_reply: String,
     pub next_steps: Vec<String>,
+    /// The tasks on the agent's list that it finished, where others are still open.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub tasks_done: Vec<String>,
     /// The tasks on the agent's list that it never began, where `next_steps` leave them out as git has moved on.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tasks_not_begun: Vec<String>,
@@ -201,6 +213,19 @@ impl Commit {
     pub fn new(hash: &str, message: &str) -> Self {
         Self { hash: hash.to_owned(), message: message.to_owned(), ..Self::default() }
     }
+}
+
+/// One turn, shortened.
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Exchange {
+    /// Absent for a plan or a mere "yes".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub request: Option<String>,
+    pub reply: String,
+    /// The turn has not ended, and `reply` lists what the agent last said as it worked.
+    #[serde(default, rename = "unfinished", skip_serializing_if = "std::ops::Not::not")]
+    pub is_unfinished: bool,
 }
 
 /// A comment in the code, or the opening of a document.

@@ -102,7 +102,7 @@ pub struct Tests {
     pub result: TestResult,
     pub at: String,
     pub edited_since: Vec<String>,
-    /// Beside a pass: the command of a wider run that failed on the same code.
+    /// Beside a pass: the command of another run that failed on the same code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub still_failing: Option<String>,
 }

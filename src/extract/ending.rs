@@ -9,7 +9,7 @@ use super::own;
 use crate::text::{Redactor, clip, one_line};
 
 const ACTIVE_WITHIN: SignedDuration = SignedDuration::from_mins(10);
-const MAX_MESSAGE_CHARS: usize = 4_000;
+const MAX_MESSAGE_CHARS: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

@@ -58,6 +58,13 @@ impl Stage {
             || !matches!(verdict, Verdict::Failed(_)) || REMOTE_WORDS.iter().any(|word| output.contains(word));
         match script.category() {
             _ if script.pushes() && (!script.runs_git_commit() || got_to_push()) => Some(Self::Push),
+            Category::Test
+                if matches!(verdict, Verdict::Failed(_))
+                    && script.checks_after_its_tests()
+                    && shows_no_failed_tests(output) =>
+            {
+                Some(Self::Build)
+            }
             Category::Test => Some(Self::Test),
             _ if script.runs_git_commit() => Some(Self::Commit),
             Category::Build => Some(Self::Build),
@@ -115,6 +122,14 @@ pub fn shows_passing_tests(output: &str) -> bool {
             .expect("it is a constant")
     });
     PASSED.is_match(output)
+}
+
+/// A runner's count of failures is there, and it is nought.
+fn shows_no_failed_tests(output: &str) -> bool {
+    static COUNT: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)(?:^|[ ;,])([0-9]+) fail(?:ed|ures)?\b").expect("it is a constant"));
+    let mut counts = COUNT.captures_iter(output).peekable();
+    counts.peek().is_some() && counts.all(|count| &count[1] == "0")
 }
 
 /// Whether a runner found nothing to run, which is no pass.

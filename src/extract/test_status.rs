@@ -16,7 +16,7 @@ pub struct TestStatus<'s> {
     pub at: Timestamp,
     /// Each source file once.
     pub edited_since: Vec<&'s str>,
-    /// Beside a pass: a wider run that failed on the same code.
+    /// Beside a pass: another run that failed on the same code.
     pub still_failing: Option<&'s str>,
 }
 
@@ -42,24 +42,30 @@ pub fn test_status<'s>(steps: &[&'s Step]) -> Option<TestStatus<'s>> {
     Some(TestStatus {
         command: if run.hook_passed_tests && run.stage != Some(Stage::Test) { "git commit" } else { &run.command },
         has_passed,
-        still_failing: if has_passed && !run.hook_passed_tests { wider_failure(&steps[..place], run) } else { None },
+        still_failing: if has_passed && !run.hook_passed_tests { other_failure(&steps[..place], run) } else { None },
         at: steps[place].at,
         edited_since,
     })
 }
 
-/// The last run that failed after the last edit, if it ran all that `passed` did and more.
-fn wider_failure<'s>(before: &[&'s Step], passed: &Run) -> Option<&'s str> {
+/// The last run that failed after the last edit, if no later pass ran all that it did.
+fn other_failure<'s>(before: &[&'s Step], passed: &Run) -> Option<&'s str> {
     // A stash or a checkout changes the code too.
     let changes_code = |step: &Step| {
         step.touch().is_some_and(|touch| is_source(&touch.path))
             || step.run().is_some_and(|run| run.changes_git && run.stage != Some(Stage::Commit))
     };
-    let mut on_the_same_code = before.iter().rev().take_while(|step| !changes_code(step)).filter_map(|step| step.run());
+    let on_the_same_code = before.iter().rev().take_while(|step| !changes_code(step)).filter_map(|step| step.run());
     let covers = |first: &Run, second: &Run| first.key.clears(&second.key, Some(shell::Stage::Test));
-    let wider =
-        on_the_same_code.find(|run| run.stage == Some(Stage::Test) && covers(run, passed) && !covers(passed, run))?;
-    (matches!(wider.verdict, Verdict::Failed(_)) && !stage::is_slip(wider)).then_some(&wider.command)
+    let mut passes = vec![passed];
+    for run in on_the_same_code.filter(|run| run.stage == Some(Stage::Test) && !stage::is_slip(run)) {
+        match run.verdict {
+            Verdict::Passed => passes.push(run),
+            Verdict::Failed(_) if !passes.iter().any(|later| covers(later, run)) => return Some(&run.command),
+            _ => {}
+        }
+    }
+    None
 }
 
 /// It builds or lists the tests, and runs none.

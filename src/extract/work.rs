@@ -20,6 +20,7 @@ use crate::text::{Redactor, clip};
 const MAX_SAID_CHARS: usize = 4_000;
 /// Of a longer list only the latest state is kept, as its history would grow with the square of its length.
 const MAX_TODOS_WITH_HISTORY: usize = 100;
+const MAX_REMARKS: usize = 6;
 const MAX_PLAN_CHARS: usize = 20_000;
 
 /// What to spend time and memory on.
@@ -44,6 +45,8 @@ pub struct Work {
     pub brief: Option<String>,
     /// Each turn's final message.
     pub closings: Vec<Said>,
+    /// What the agent last said between its calls, in a turn that has no final message.
+    pub remarks: Vec<(Timestamp, String)>,
     /// All that reads like a decision.
     pub decisions: Decisions,
     /// The decisions that were settled and that stand alone.
@@ -124,6 +127,7 @@ impl Work {
         self.activity.join(&more.activity);
         self.landmarks.append(more.landmarks);
         if more.ending.is_known() {
+            self.remarks = more.remarks;
             self.ending = more.ending;
         }
     }
@@ -229,14 +233,20 @@ impl<'a> Gatherer<'a> {
         match &event.kind {
             Kind::Request(text) => {
                 self.close_turn();
+                self.work.remarks.clear();
                 self.work.message_count += 1;
                 if !requests::is_acknowledgement(text) {
                     self.work.requests.push(self.said(text, event));
                 }
             }
             Kind::Brief(text) if self.work.brief.is_none() => self.work.brief = Some(self.said(text, event).text),
-            Kind::Message { interim, .. } => {
+            Kind::Message { interim, text } => {
                 self.work.message_count += 1;
+                // The last message is then still that of the turn before.
+                if text.get().trim().is_empty() {
+                    return;
+                }
+                self.note_remark(event.at);
                 let closing = if *interim { None } else { self.work.ending.last_message.clone() };
                 self.closing =
                     closing.map(|text| (event.index, Said { text, at: event.at, record: event.record.to_owned() }));
@@ -267,7 +277,17 @@ impl<'a> Gatherer<'a> {
     }
 
     fn close_turn(&mut self) {
-        self.work.closings.extend(self.closing.take().map(|(_, said)| said));
+        if let Some((_, said)) = self.closing.take() {
+            self.work.closings.push(said);
+            self.work.remarks.clear();
+        }
+    }
+
+    fn note_remark(&mut self, at: Timestamp) {
+        let Work { remarks, ending, .. } = &mut self.work;
+        remarks.extend(ending.last_message.as_deref().map(|said| (at, said.to_owned())));
+        remarks.dedup_by(|later, earlier| later.1 == earlier.1);
+        remarks.drain(..remarks.len().saturating_sub(MAX_REMARKS));
     }
 
     fn call(&mut self, call: &Call, event: &Event) {

@@ -23,6 +23,8 @@ pub struct LooseEnd {
     pub kind: OpenKind,
     pub text: String,
     pub at: Timestamp,
+    /// It is the task that was under way, and edits followed.
+    pub is_begun: bool,
     /// A commit shows that it was seen to.
     ends_with_a_commit: bool,
 }
@@ -55,6 +57,8 @@ impl LooseEnd {
                 kind: OpenKind::Todo,
                 text: todo.content.clone(),
                 at: *listed,
+                is_begun: todo.status == TodoStatus::InProgress
+                    && work.changed_lines_before(*listed) < work.changed_lines(),
                 ends_with_a_commit: todo.status == TodoStatus::InProgress || next::is_delivery(&todo.content),
             }));
         }
@@ -86,7 +90,13 @@ impl LooseEnd {
         let ends_on_a_failure = last_stage.is_some_and(|run| matches!(run.verdict, Verdict::Failed(_)));
         let is_offer = work.ending.unfinished_call.is_none() && next::is_offer(question) && !ends_on_a_failure;
         let at = work.activity.bounds()?.1;
-        (!is_offer).then(|| Self { kind: OpenKind::Question, text: plain(question), at, ends_with_a_commit: true })
+        (!is_offer).then(|| Self {
+            kind: OpenKind::Question,
+            text: plain(question),
+            at,
+            is_begun: false,
+            ends_with_a_commit: true,
+        })
     }
 
     /// The request that was cut off before it got an answer.
@@ -102,7 +112,13 @@ impl LooseEnd {
         {
             return None;
         }
-        Some(Self { kind: OpenKind::Interrupted, text: last.text.clone(), at: last.at, ends_with_a_commit: true })
+        Some(Self {
+            kind: OpenKind::Interrupted,
+            text: last.text.clone(),
+            at: last.at,
+            is_begun: false,
+            ends_with_a_commit: true,
+        })
     }
 }
 

@@ -23,6 +23,7 @@ pub const MULTILINE: &[&str] = &[
     "note",
     "outcome",
     "plan",
+    "reply",
     "resumeCommand",
     "text",
 ];

@@ -9,7 +9,7 @@ use super::foreign::{gist, one_line};
 use super::pieces::number_ranges;
 use super::standing::Standing;
 use super::words::{Words, counted, fill, form_for};
-use crate::answer::handoff::{ChangeState, Commit, CommitElsewhere, Handoff, Quote};
+use crate::answer::handoff::{ChangeState, Commit, CommitElsewhere, File, Handoff, Quote};
 use crate::answer::report::{ProjectReport, Report, SessionLine, Totals};
 use crate::answer::{OpenItem, OpenKind, Remainder, TestResult, Tests};
 use crate::extract::changes::{ByKind, Net};
@@ -132,8 +132,8 @@ impl Words {
             TestResult::Passed => self.passed_at,
             TestResult::Failed => self.failed_at,
         };
-        let wider = tests.still_failing.as_ref().map(|command| fill(self.still_failing, &[&one_line(command)]));
-        let run = joined([fill(pattern, &[&clock(&tests.at)]), wider.unwrap_or_default()], self.semicolon);
+        let other = tests.still_failing.as_ref().map(|command| fill(self.still_failing, &[&one_line(command)]));
+        let run = joined([fill(pattern, &[&clock(&tests.at)]), other.unwrap_or_default()], self.semicolon);
         let count = tests.edited_since.len();
         let named = match count {
             0 => return run,
@@ -174,7 +174,14 @@ impl Words {
 
     /// What became of a session's changes.
     pub fn standing(&self, handoff: &Handoff) -> String {
-        let has_only_edits = !handoff.files.is_empty() && handoff.commits.is_empty() && handoff.delivered.is_none();
+        let has_delivered = !handoff.commits.is_empty() || handoff.delivered.is_some();
+        let has_only_edits = !handoff.files.is_empty() && !has_delivered;
+        let has_uncommitted = handoff.files.iter().any(|file| file.state == Some(ChangeState::Uncommitted));
+        let is_an_open_conflict = |file: &File| {
+            file.state == Some(ChangeState::Uncommitted)
+                && handoff.resolved_conflicts.contains(&file.path)
+                && (!has_delivered || handoff.edited_after_commit.contains(&file.path))
+        };
         let has_only_documents = handoff.more_files == 0 && handoff.files.iter().all(|file| file.path.ends_with(".md"));
         let is_merged = handoff.merged_at.is_some() && handoff.unmerged_branch.is_none();
         let commits = match (handoff.committed, &handoff.committed_in) {
@@ -197,6 +204,10 @@ impl Words {
             // Beside a merge, it would read as if the code had been lost.
             (false, _) if handoff.changes_not_found && has_only_documents => self.documents_not_found,
             (false, _) if handoff.changes_not_found => self.changes_not_found,
+            (false, _) if has_uncommitted && handoff.files.iter().any(is_an_open_conflict) => self.merge_not_committed,
+            (false, _) if has_only_edits && has_uncommitted => self.not_committed,
+            (false, _) if has_uncommitted => self.rest_not_committed,
+            (false, _) if handoff.has_only_talked => self.no_changes,
             (false, _) if has_only_edits => self.no_commit,
             (false, _) => {
                 let has_commits = !handoff.commits.is_empty() || !handoff.edited_after_commit.is_empty();
@@ -207,7 +218,11 @@ impl Words {
             if files.is_empty() { String::new() } else { fill(sentence, &[&self.few_files(files)]) }
         };
         let resolved = of_files(self.resolved_conflicts, &handoff.resolved_conflicts);
-        let edited = of_files(self.edited_after_commit, &handoff.edited_after_commit);
+        let edited = if has_uncommitted {
+            String::new()
+        } else {
+            of_files(self.edited_after_commit, &handoff.edited_after_commit)
+        };
         let others = |sentence, merged: bool| {
             let those = handoff.other_pull_requests.iter().filter(|other| other.merged == merged);
             let numbers = number_ranges(those.map(|other| other.number), self);

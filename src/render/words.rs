@@ -100,6 +100,15 @@ words! {
     the_rest_is_merged: "The rest is merged.", "其余已合并。";
     changes_not_found: "Its changes are not in the checkout now, and no commit was found with them.", "改动已不在工作区中，也未找到包含这些改动的提交。";
     documents_not_found: "The documents that it wrote are not in the checkout now, and no commit was found with them.", "会话所写的文档已不在工作区中，也未找到包含它们的提交。";
+    course: "So far", "经过";
+    asked: "Asked", "请求";
+    replied: "Agent", "回复";
+    remarked: "Mid-turn", "中途所说";
+    tasks_done: "Tasks done", "已完成任务";
+    not_committed: "Its changes are not committed.", "改动尚未提交。";
+    merge_not_committed: "The merge or rebase is not committed.", "合并或变基尚未提交。";
+    rest_not_committed: "What it edited after its last commit is not committed.", "最后一次提交之后的改动尚未提交。";
+    no_changes: "It changed no files.", "没有改动文件。";
     went_in_with: "Went in with {}", "随 {} 一起合入";
     unmerged_on: "on `{}`, not merged", "在 `{}` 分支，未合并";
     all_committed: "Its changes are committed.", "改动已提交。";

@@ -82,6 +82,11 @@ pub enum NextStep {
     Finish {
         request: String,
     },
+    FinishPlan(String),
+    /// A todo for which edits were made, and which was not struck off.
+    GoOn {
+        task: String,
+    },
     /// The agent's own idea, which no one has agreed to.
     Proposed(String),
     Fix {
@@ -100,6 +105,8 @@ impl Sentence for NextStep {
             Self::Written(text) => text.clone(),
             Self::GetAnswer { question } => format!("Get the person's answer: {question}"),
             Self::Finish { request } => format!("Finish the last request: {request}"),
+            Self::FinishPlan(title) => format!("Finish the plan “{title}”"),
+            Self::GoOn { task } => format!("{task} (begun; see how far its edits got)"),
             Self::Proposed(step) => format!("Proposed: {step}"),
             Self::Fix { stage: Some(Stage::Commit), error } => format!("Commit again; it failed with: {error}"),
             Self::Fix { stage: Some(Stage::Push), error } => format!("Push again; it failed with: {error}"),
@@ -115,6 +122,8 @@ impl Sentence for NextStep {
             Self::Written(text) => text.clone(),
             Self::GetAnswer { question } => format!("取得用户的答复：{question}"),
             Self::Finish { request } => format!("完成最后的请求：{request}"),
+            Self::FinishPlan(title) => format!("完成计划“{title}”"),
+            Self::GoOn { task } => format!("{task}（已开始，先看改到了哪里）"),
             Self::Proposed(step) => format!("建议：{step}"),
             Self::Fix { stage: Some(Stage::Commit), error } => format!("重新提交；上次失败：{error}"),
             Self::Fix { stage: Some(Stage::Push), error } => format!("重新推送；上次失败：{error}"),

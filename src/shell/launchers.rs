@@ -40,7 +40,7 @@ const LAUNCHERS: &[(&str, Start, &str)] = &[
     ("python py pypy", AfterLeadingFlag("-m"), "-W -X"),
     ("mise dotenv dotenvx doppler op infisical aws-vault fnm", AfterFlag("--"), ""),
     ("nix", AfterFlag("-c --command"), ""),
-    ("rtk", AfterSubcommand("proxy err summary"), ""),
+    ("rtk", AfterSubcommand("proxy err summary test"), ""),
     ("rtk", FirstOperand, ""),
 ];
 

@@ -64,6 +64,12 @@ impl Script {
             || self.commands.iter().any(|command| command.is_masked && command.does_work())
     }
 
+    /// As in `make test && make lint`, where a failure may be the linter's.
+    pub fn checks_after_its_tests(&self) -> bool {
+        let last = self.commands.iter().rfind(|command| command.does_work());
+        last.is_some_and(|last| last.purpose.category == Category::Build)
+    }
+
     /// Whether a command is followed by `||`, as when its failure is expected.
     pub fn has_fallback(&self) -> bool {
         self.commands.iter().any(|command| command.has_fallback)

@@ -23,6 +23,7 @@ fn finds_the_programs() {
         ("a 'x; y' \"p | q\" && b # c; d\ne", "a b e"),
         ("X=$(a | b) c `d` <(e)", "a b d e c"),
         ("a <<EOF | b\nrm x\nEOF\nc", "a b c"),
+        ("rtk test a; rtk b", "a b"),
         ("a <<-'A' <<B\n\tx\n\tA\ny\nB\nc", "a c"),
         ("if a; then b; elif c; then d; else e; fi; f", "a b c d e f"),
         ("for x in 1 $(a); do b; done | c; while d; do e; done", "a b c d e"),

@@ -164,7 +164,7 @@ fn our_own_sentences_are_in_chinese_for_a_person_but_not_in_json() {
     session.ask("按小时计费").tool("ExitPlanMode", json!({"plan": "加上费率"}), "Approved.", false);
     session.run("pytest", ASSERTION, 1).edit("rate.py", "3", "4").say("费率改好了。");
     session.begin("Bash", json!({"command": "pytest"}));
-    let handoff = home.run(&["handoff", "s", "--lang", "zh"]).text();
+    let handoff = home.run(&["handoff", "s", "--full", "--lang", "zh"]).text();
     for wanted in
         ["当时正在执行 `pytest`。最后的回复：费率改好了。", "完成最后的请求：按小时计费", "修复：", "重新运行 `pytest`"]
     {

@@ -118,8 +118,10 @@ fn a_request_to_commit_that_was_cut_off_is_finished_by_a_commit_by_hand() {
 fn a_session_that_only_edited_says_that_it_made_no_commit() {
     let home = Home::new();
     let repository = shop(&home);
-    write(session(&home, &repository, "s", "main", "09:00").ask("Add coupons"), &repository, "coupon.py");
+    session(&home, &repository, "s", "main", "09:00").ask("Add coupons").create("coupon.py", "CODES = []\n");
     assert_mentions(short(&home), &["The session itself made no commit."]);
+    repository.write("coupon.py", "CODES = []\n");
+    assert_mentions(short(&home), &["Its changes are not committed."]);
 }
 
 #[test]

@@ -185,7 +185,7 @@ fn a_last_reply_of_which_only_the_lead_in_is_left_is_not_shown() {
     let mut draft = session(&home, &shop(&home), "s", "main", "09:00");
     draft
         .ask("Draft a commit message")
-        .say("Here's the updated commit message:\n\n```\nCharge tax\n\nOn each line.\n```");
+        .say(&format!("Here's the updated commit message:\n\n```\n{}```", "Tax\n".repeat(9)));
     assert_lacks(short(&home), &["Last reply"]);
 }
 

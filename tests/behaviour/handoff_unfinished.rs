@@ -63,8 +63,9 @@ fn edits_after_the_last_commit_are_named() {
     let repository = shop(&home);
     let mut tax = session(&home, &repository, "s", "main", "09:00");
     commit(tax.ask("Go"), &repository, "tax.py", "Charge tax");
-    write(tax.ask("Round it too"), &repository, "round.py");
-    assert_mentions(short(&home), &["After its last commit it edited `round.py`."]);
+    write(tax.say("Tax is charged.").ask("Round it too"), &repository, "round.py");
+    assert_mentions(short(&home), &["after its last commit is not committed.", "`round.py`: created, not committed"]);
+    assert_lacks(short(&home), &["its last command being"]);
     assert_like(&home.json(&["handoff", "s"]), json!({"committed": false, "editedAfterCommit": ["round.py"]}));
 }
 
@@ -216,7 +217,7 @@ fn uncommitted_work_is_not_told_by_its_last_touch_alone() {
         if is_committed {
             repository.commit("Charge tax", at("10:00"));
         }
-        let told = "## Summary\n\nAdded tax to the cart:\n- A rate for each country\n";
+        let told = "Added tax to the cart:\n- A rate for each country\n";
         assert_eq!(short(&home).contains(told), !is_committed, "{}", short(&home));
         assert_eq!(home.run(&["handoff", "s"]).text().contains("A rate for each country"), !is_committed);
     }

@@ -28,6 +28,7 @@ mod gemini;
 mod handoff;
 mod handoff_branches;
 mod handoff_commits;
+mod handoff_course;
 mod handoff_evidence;
 mod handoff_note;
 mod handoff_quotes;

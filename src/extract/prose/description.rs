@@ -105,7 +105,7 @@ pub fn of_reply(reply: &str) -> Option<String> {
 }
 
 /// Without the numbers of lines, which soon shift, the items on imports and passed checks, and the closing checklist.
-fn without_bookkeeping(reply: &str) -> String {
+pub(super) fn without_bookkeeping(reply: &str) -> String {
     static LINE_NUMBERS: LazyLock<Regex> = LazyLock::new(|| pattern(r" \(~?lines? ~?[0-9][-0-9, ]*\)"));
     let opens_the_checklist = |line: &&str| has_opening(&plain(line), CHECKLIST_HEADINGS) && words(line).count() <= 2;
     let is_a_chore = |line: &&str| outcome::is_list_item(line) && has_opening(&plain(line), CHORE_ITEMS);

@@ -1,7 +1,7 @@
 //! An agent's long reply cut to its opening, with its lists still lists and its sentences whole.
 
 use super::digest::is_filler;
-use super::{content_words, next, plain, sentences, shortened, words};
+use super::{content_words, joined, next, plain, sentences, shortened, words};
 
 const MAX_LINES_READ: usize = 200;
 const MAX_LINES: usize = 10;
@@ -261,11 +261,6 @@ fn opening(text: &str, max: usize) -> String {
     };
     let whole: Vec<&str> = sentences(text).into_iter().take_while(fits).collect();
     if whole.is_empty() { shortened(text, max) } else { joined(&whole) }
-}
-
-/// Chinese has no space between sentences.
-fn joined(sentences: &[&str]) -> String {
-    sentences.join(" ").replace("。 ", "。").replace("！ ", "！").replace("？ ", "？")
 }
 
 fn written(lines: &[Line]) -> String {

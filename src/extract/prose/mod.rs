@@ -2,6 +2,7 @@
 //!
 //! Every rule here may answer "nothing", which is better than a sentence that says nothing or is wrong.
 
+mod abridge;
 pub mod comments;
 pub mod description;
 mod digest;
@@ -19,6 +20,7 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
+pub use abridge::abridged;
 pub use digest::{digest, document_purpose, plan_gist, plan_purpose, readme_opening};
 pub use excerpt::excerpt;
 
@@ -33,6 +35,11 @@ const SMALL_WORDS: &str = "a about after again all already also am an and any an
     something still sure than that that's the their them then there these they thing things think this those three to \
     too two up us very want was we we're we've well were what when where whether which while who why will with would yes \
     yet you you're your";
+
+const ANNOUNCEMENTS: &str = "now|next|first|let me|let's|i'll|i will|i need to|i'm going to|i should";
+const PLACEHOLDERS: [char; 3] = ['<', '{', '*'];
+const MIN_REMARK_WORDS: usize = 5;
+const MAX_REQUEST_LINES: usize = 8;
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")
@@ -54,13 +61,23 @@ pub fn plain(line: &str) -> String {
         let is_an_example = line.contains("absolute path");
         let name = |found: &Captures| match found.extract().1 {
             _ if is_an_example || is_named_by_all_of_it(&found[0]) => found[0].to_owned(),
-            // A placeholder says nothing without its folder.
-            [before, folder, name] if name.starts_with(['<', '{', '*']) => format!("{before}{folder}/{name}"),
+            [before, _, _] if found[0].contains(PLACEHOLDERS) => {
+                format!("{before}{}", from_the_placeholders_folder(&found[0]))
+            }
             [before, _, name] => format!("{before}{name}"),
         };
         line = FULL_PATH.replace_all(&line, name).into_owned();
     }
     line.split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
+/// A placeholder says nothing without its folder.
+fn from_the_placeholders_folder(path: &str) -> &str {
+    let folders = path[..path.find(PLACEHOLDERS).unwrap_or(0)].rmatch_indices(['/', '\\']);
+    folders
+        .map(|(slash, _)| &path[slash + 1..])
+        .nth(1)
+        .unwrap_or(path.trim_start_matches([' ', '`', '\'', '"', '(', '@', '=']))
 }
 
 /// A link to a line of a file keeps its number, without which a finding cannot be found.
@@ -105,7 +122,8 @@ fn sentences(line: &str) -> Vec<&str> {
     for (place, character) in line.char_indices() {
         is_in_code ^= character == '`';
         let end = place + character.len_utf8();
-        let is_abbreviation = || ["e.g.", "i.e.", " vs.", " etc."].iter().any(|short| line[..end].ends_with(short));
+        let is_abbreviation =
+            || ["e.g.", "i.e.", " vs.", " etc.", "incl."].iter().any(|short| line[..end].ends_with(short));
         let ends = "。！？".contains(character)
             || (".!?".contains(character) && line[end..].starts_with(' ') && !is_abbreviation());
         if ends && !is_in_code {
@@ -115,6 +133,11 @@ fn sentences(line: &str) -> Vec<&str> {
     }
     found.extend(Some(line[start..].trim()).filter(|rest| !rest.is_empty()));
     found
+}
+
+/// Chinese has no space between sentences.
+fn joined(sentences: &[&str]) -> String {
+    sentences.join(" ").replace("。 ", "。").replace("！ ", "！").replace("？ ", "？")
 }
 
 /// The first of these sentences that fit into `max` characters, and that end with one of `endings`.
@@ -130,6 +153,23 @@ fn fitting<'t>(sentences: &[&'t str], max: usize, endings: &[char]) -> Vec<&'t s
 /// "Let me look at the tests."
 pub fn only_announces(text: &str) -> bool {
     text.lines().flat_map(sentences).all(digest::is_filler)
+}
+
+/// What an agent says between its calls, without what it is about to do. Empty if little else is left.
+pub fn without_announcements(remark: &str) -> String {
+    let is_news = |sentence: &&str| !has_opening(sentence, ANNOUNCEMENTS) && !digest::is_filler(sentence);
+    let told = |line: &str| match line.starts_with(char::is_alphabetic) {
+        true => joined(&sentences(line).into_iter().filter(is_news).collect::<Vec<_>>()),
+        false => line.to_owned(),
+    };
+    let told = remark.lines().map(told).collect::<Vec<_>>().join("\n");
+    if content_words(&told, "") >= MIN_REMARK_WORDS { told } else { String::new() }
+}
+
+/// A person's words on one line, without what was pasted below them.
+pub fn opening_words(request: &str, max: usize) -> String {
+    let own = prose_lines(request).filter(|line| !line.starts_with('>')).take(MAX_REQUEST_LINES).map(plain);
+    capitalized(&shortened(&own.collect::<Vec<_>>().join(" "), max))
 }
 
 /// In lower case. A path or an identifier is one word.

@@ -125,6 +125,11 @@ pub fn asks_for_a_review(request: &str) -> bool {
     is_a_review && !words(request).take(12).any(|word| is_among(&word, "comment comments feedback issue"))
 }
 
+/// Looser than [`asks_for_a_review`]: "Here is the PR, let's review it" does.
+pub fn speaks_of_a_review(request: &str) -> bool {
+    words(request).take(20).any(|word| word.contains("review"))
+}
+
 /// Whether a request asks where things stand, and so sets no goal.
 pub fn is_about_the_session(request: &str) -> bool {
     let request = request.to_lowercase();

@@ -41,6 +41,9 @@ fn any_text_is_cut_to_its_room_without_a_panic() {
         assert!(shortened(&text, room).chars().count() <= room, "{text:?}");
         assert!(digest(&text, room).chars().count() <= 2 * room, "{text:?}");
         assert!(excerpt(&text, room).chars().count() <= 2 * room + 40, "{text:?}");
+        assert!(abridged(&text, room, false).matches("```\n").count() <= 2 * text.matches("```").count(), "{text:?}");
+        assert!(opening_words(&text, room).chars().count() <= room, "{text:?}");
+        assert!(without_announcements(&text).lines().count() <= text.lines().count(), "{text:?}");
         for path in ["a.py", "a.go"] {
             let source = text.replace('\n', "\n# ").replace(". ", "\n// ");
             let added = comments::added(path, &source, &Default::default());
@@ -102,6 +105,7 @@ fn an_item_takes_in_the_list_below_it_only_if_all_of_it_fits() {
 #[test]
 fn a_full_path_becomes_its_name_and_a_placeholder_keeps_its_folder() {
     assert_eq!(plain("Copy /srv/shop/tax.py to `~/shop/rates/<country>`"), "Copy tax.py to `rates/<country>`");
+    assert_eq!(plain("It matches /srv/rates/<country>/<year>"), "It matches rates/<country>/<year>");
 }
 
 #[test]

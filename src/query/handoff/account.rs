@@ -103,6 +103,16 @@ pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> boo
     }
 }
 
+/// A command such as `xargs sed -i` or a script may change files that no record names.
+pub fn has_only_looked(work: &Work) -> bool {
+    let changes_nothing = |run: &Run| {
+        let is_harmless =
+            only_looks(run) || matches!(run.category, Category::Test | Category::Build | Category::Network);
+        is_harmless && !run.changes_git && !run.command.contains("sed -i")
+    };
+    !work.has_changes() && work.steps.iter().filter_map(Step::run).all(changes_nothing)
+}
+
 fn only_looks(run: &Run) -> bool {
     run.category == Category::Explore || (run.category == Category::Git && !run.changes_git && run.stage.is_none())
 }
@@ -131,10 +141,12 @@ pub fn left_off(
     status: Status,
     aftermath: &Aftermath,
     successor: Option<&Session>,
+    last_words: Option<String>,
 ) -> String {
     // Which file it was reading says nothing of the work.
     let is_telling = |run: &&Run| run.category != Category::Other && !only_looks(run);
-    let last_run = work.steps.iter().rev().find_map(Step::run).filter(is_telling);
+    let is_in_the_last_turn = |step: &&Step| work.closings.last().is_none_or(|reply| reply.at <= step.at);
+    let last_run = work.steps.iter().rev().take_while(is_in_the_last_turn).find_map(Step::run).filter(is_telling);
     let underway = match (&work.ending.unfinished_call, last_run) {
         // A tool's bare name, such as `Task`.
         (Some(call), _) if call.starts_with(char::is_uppercase) && !call.contains(' ') => Underway::Unknown,
@@ -142,10 +154,9 @@ pub fn left_off(
         (None, Some(run)) => Underway::LastCommand(one_line(&run.command, MAX_COMMAND_CHARS)),
         (None, None) => Underway::Unknown,
     };
-    let last_words = work.ending.last_message.clone();
     let ended = work.activity.bounds().map(|(_, last)| last);
     let recap = work.landmarks.recap.as_ref().filter(|(at, _)| Some(*at) >= ended).map(|(_, recap)| recap.clone());
-    let findings = last_words.as_deref().and_then(outcome::findings);
+    let findings = work.ending.last_message.as_deref().and_then(outcome::findings);
     let committed = || {
         let run = work.steps.last()?.run()?;
         let in_git =
@@ -201,7 +212,13 @@ pub fn next_steps(
         let text = end.text.clone();
         steps.push(match end.kind {
             OpenKind::Question => NextStep::GetAnswer { question: text },
-            OpenKind::Interrupted => NextStep::Finish { request: text },
+            OpenKind::Interrupted => match request::title(&text).filter(|_| request::is_plan(&text)) {
+                // Its tasks say better what is left of it.
+                Some(_) if ends.iter().any(|end| end.kind == OpenKind::Todo) => continue,
+                Some(plan) => NextStep::FinishPlan(plan),
+                None => NextStep::Finish { request: text },
+            },
+            _ if end.is_begun => NextStep::GoOn { task: text },
             _ => NextStep::Written(text),
         });
     }

@@ -51,6 +51,10 @@ impl Aftermath {
         self.destination.merged > work.activity.bounds().map(|(_, ended)| ended)
     }
 
+    pub fn has_gone_on(&self, work: &Work) -> bool {
+        self.is_merged_after(work) || !self.followed_by.is_empty() || !self.commits.is_empty()
+    }
+
     /// Whether a step is a push that has been made since.
     pub fn has_pushed(&self, step: &Step) -> bool {
         self.is_all_pushed && is_push(step)

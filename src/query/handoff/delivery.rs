@@ -102,9 +102,13 @@ impl Delivery {
 
     /// The files of the project that it went on to edit after its last commit.
     pub fn edited_after<'w>(&self, work: &'w Work) -> impl Iterator<Item = &'w str> {
-        let last_commit = self.commits.last().map(|commit| commit.authored).max(open_items::last_own_commit(work));
-        let since = last_commit.filter(|_| !self.is_complete).unwrap_or(Timestamp::MAX);
+        let since = self.told_until(work).filter(|_| !self.is_complete).unwrap_or(Timestamp::MAX);
         work.steps.iter().filter(move |step| step.at > since).filter_map(|step| Some(step.touch()?.path.as_str()))
+    }
+
+    /// When it last made a commit of its own, which tells of what came before.
+    pub fn told_until(&self, work: &Work) -> Option<Timestamp> {
+        self.commits.last().map(|commit| commit.authored).max(open_items::last_own_commit(work))
     }
 
     /// Its own commits, or else the one that took its edits in.

@@ -143,7 +143,8 @@ fn title(
     let only_subject =
         only_commit.map(|commit| commit.subject.as_str()).filter(|subject| subject::can_be_a_title(subject));
     let has_changes = work.has_changes();
-    let is_misnamed = branch_title.as_deref() == Some(name) && !is_asked_for(name);
+    let mut branch_titles = work.landmarks.branches.iter().filter_map(|(_, branch)| request::branch_title(branch));
+    let is_misnamed = branch_titles.any(|title| title == name) && !is_asked_for(name);
     // A question or a note may be about anything, on whichever branch was left checked out.
     let is_at_work_on_the_branch = !delivery.commits.is_empty() || !work.has_only_markdown();
     let is_vague = has_changes && request::topic_title(name).is_none();

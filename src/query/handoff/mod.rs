@@ -3,6 +3,7 @@
 mod account;
 mod aftermath;
 mod choice;
+mod course;
 mod delivery;
 mod destination;
 mod document;
@@ -116,7 +117,9 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         None => headline::of_document(context, document.as_ref(), &info)
             .unwrap_or_else(|| headline::of(context, &work, &delivery, &aftermath.destination, &info)),
     };
-    let left_off = account::left_off(context, &work, status, &aftermath, successor.as_ref());
+    let left_off_with =
+        |last_words| account::left_off(context, &work, status, &aftermath, successor.as_ref(), last_words);
+    let left_off = left_off_with(work.ending.last_message.clone());
     let committed = delivery.is_complete && is_clean;
     // A last edit that no commit holds was given up, if the branch was merged without it.
     let is_delivered = committed || (is_clean && !delivery.commits.is_empty() && aftermath.is_merged_after(&work));
@@ -124,6 +127,19 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let is_accepted = !has_failed_tests || aftermath.is_merged_after(&work);
     let is_all_done = next_steps.is_empty() && is_accepted && successor.is_none();
     let finished = is_delivered && is_all_done && account::came_to_an_end(&work, status, &aftermath);
+    // Once a commit has taken the work or gone on from it, the talk on the way only misleads.
+    let has_commits = !delivery.holders().is_empty() || open_items::last_own_commit(&work).is_some();
+    let is_under_way = !is_clean || !(has_commits || delivery.is_not_found || aftermath.has_gone_on(&work));
+    let mut course = match reach {
+        Reach::Everything if is_under_way && !info.automated && successor.is_none() => {
+            course::of(&work, &turns, delivery.told_until(&work))
+        }
+        _ => Vec::new(),
+    };
+    // A program gets the last reply whole, and would pay for it twice.
+    if !context.is_for_a_person() && work.ending.last_message.as_ref() == Some(&left_off) {
+        course.pop_if(|last| !last.is_unfinished);
+    }
     let mut commits: Vec<_> = delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect();
     for (commit, quotes) in commits.iter_mut().zip(&delivery.quotes) {
         commit.quotes.clone_from(quotes);
@@ -169,6 +185,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
             .map(|commit| aftermath.line(commit)),
         edited_after_commit: repository::edited_after_commit(&project, &work, &delivery, &files),
         changes_not_found: delivery.is_not_found && is_clean,
+        has_only_talked: context.is_for_a_person() && !course.is_empty() && account::has_only_looked(&work),
         resolved_conflicts: repository::resolved_conflicts(&project, &work),
         pushed_since: open_items::failing(&work, None).iter().any(|step| aftermath.has_pushed(step)),
         is_short: false,
@@ -176,9 +193,12 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         goal,
         delivered: delivered.map(|delivered| context.say(&delivered)),
         outcome: account::outcome(&work).filter(|outcome| !left_off.contains(outcome)),
+        stop: if context.is_for_a_person() && !course.is_empty() { left_off_with(None) } else { String::new() },
+        course,
         left_off,
         last_reply: String::new(),
         next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
+        tasks_done: if has_listed_todos { tasks::done(&work) } else { Vec::new() },
         tasks_not_begun: tasks_not_begun.iter().map(|task| one_line(task, MAX_STEP_CHARS)).collect(),
         left_for_later: account::left_for_later(&work),
         filed_issues: work.filed_issues.iter().take(MAX_DELIVERED).cloned().collect(),

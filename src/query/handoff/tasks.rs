@@ -3,8 +3,11 @@
 use providers::{Todo, TodoStatus};
 
 use crate::extract::Work;
-use crate::extract::prose::{next, plain, subject};
+use crate::extract::prose::{next, plain, shortened, subject};
 use crate::git::Commit;
+
+const MAX_DONE: usize = 12;
+const MAX_TASK_CHARS: usize = 120;
 
 /// A later merge shows that the branch went on, and not what this session left, so it strikes off nothing here.
 /// Empty where the list was not kept up: work followed its last change that none of its tasks accounts for.
@@ -33,4 +36,9 @@ pub fn not_begun(work: &Work, own: &[Commit]) -> Vec<String> {
             && !later.iter().any(|commit| is_done_by(todo, commit))
     };
     todos.iter().filter(is_left).map(|todo| plain(&todo.content)).collect()
+}
+
+pub fn done(work: &Work) -> Vec<String> {
+    let done = work.final_todos().iter().filter(|todo| todo.status == TodoStatus::Completed);
+    done.take(MAX_DONE).map(|todo| shortened(&plain(&todo.content), MAX_TASK_CHARS)).collect()
 }

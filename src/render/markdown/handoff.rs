@@ -3,7 +3,7 @@
 use super::escape::{code, fenced, inline, message};
 use super::{Page, bullet, bullets, commit, open_item};
 use crate::answer::Error;
-use crate::answer::handoff::{Earlier, File, Handoff};
+use crate::answer::handoff::{Earlier, Exchange, File, Handoff};
 use crate::render::figures::{dotted, joined, moment, stretch};
 use crate::render::foreign::one_line;
 use crate::render::words::{Words, counted};
@@ -40,6 +40,8 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.commits_elsewhere, list(&words.commit_lines_elsewhere(handoff)));
     page.section(words.not_in_clone, list(&handoff.lost_commits));
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
+    page.section(words.course, joined(handoff.course.iter().map(|told| exchange(told, words)), "\n\n"));
+    page.section(words.tasks_done, list(&handoff.tasks_done));
     page.section(words.left_off, message(&handoff.left_off));
     page.section(words.last_reply, message(&handoff.last_reply));
     page.section(words.standing, inline(&words.standing(handoff)));
@@ -72,6 +74,14 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.earlier, joined(handoff.earlier.iter().map(|session| earlier_session(session, words)), "\n"));
     page.section(words.resume, fenced(&handoff.resume_command, "sh"));
     page
+}
+
+fn exchange(exchange: &Exchange, words: &Words) -> String {
+    let label = |label: &str| format!("**{label}{}**", words.colon.trim_end());
+    let asked = exchange.request.iter().map(|request| format!("{} {}", label(words.asked), inline(request)));
+    let speaker = if exchange.is_unfinished { words.remarked } else { words.replied };
+    let reply = Some(&exchange.reply).filter(|reply| !reply.is_empty());
+    joined(asked.chain(reply.map(|reply| format!("{}\n{}", label(speaker), message(reply)))), "\n\n")
 }
 
 fn error(error: &Error) -> String {

@@ -1,6 +1,7 @@
 //! Cuts a handoff down to what fits one screen.
 
 mod commits;
+mod course;
 mod replies;
 
 use std::cmp::Reverse;
@@ -37,7 +38,11 @@ pub fn shorten(handoff: &mut Handoff) {
     replies::tell_the_purpose(handoff);
     shorten_tests(handoff);
     commits::tell_pull_requests_apart(handoff);
-    replies::shorten(handoff);
+    if handoff.course.is_empty() {
+        replies::shorten(handoff)
+    } else {
+        course::leave_to_it(handoff)
+    }
     handoff.plan = None;
     // The next steps name them.
     handoff.open_errors.clear();
@@ -169,8 +174,8 @@ fn shorten_tests(handoff: &mut Handoff) {
     handoff.tests.take_if(|tests| is_settled && is_too_long(&tests.command));
     let Some(tests) = &mut handoff.tests else { return };
     tests.edited_since.retain(|path| !paths::is_absolute(path));
-    if let Some(wider) = &mut tests.still_failing {
-        *wider = shortened(without_plumbing(wider), MAX_COMMAND_CHARS);
+    if let Some(other) = &mut tests.still_failing {
+        *other = shortened(without_plumbing(other), MAX_COMMAND_CHARS);
     }
     // In a line that failed, the tests may not have been reached.
     let is_told_whole = tests.result == TestResult::Failed && !tests.command.contains("<<");

@@ -22,6 +22,7 @@ pub fn tell_the_purpose(handoff: &mut Handoff) {
 /// Work that is committed is told by its description. The last reply is needed only where it was left unfinished.
 pub fn shorten(handoff: &mut Handoff) {
     let is_automated = handoff.session.info.automated;
+    handoff.tasks_done.clear();
     handoff.outcome = None;
     let is_overtaken = match handoff.session.status {
         Status::Completed => false,

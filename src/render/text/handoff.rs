@@ -31,6 +31,11 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
     screen.list_field(words.commits_elsewhere, &words.commit_lines_elsewhere(handoff));
     screen.list_field(words.not_in_clone, &handoff.lost_commits);
     screen.optional_field(words.outcome, &handoff.outcome);
+    for exchange in &handoff.course {
+        screen.optional_field(words.asked, &exchange.request);
+        screen.text_field(if exchange.is_unfinished { words.remarked } else { words.replied }, &exchange.reply);
+    }
+    screen.list_field(words.tasks_done, &handoff.tasks_done);
     screen.text_field(words.left_off, &handoff.left_off);
     screen.text_field(words.last_reply, &handoff.last_reply);
     screen.text_field(words.standing, words.standing(handoff));

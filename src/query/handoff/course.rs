@@ -1,0 +1,158 @@
+//! What was asked and answered, where no commit tells of it.
+
+use std::collections::BTreeMap;
+
+use jiff::Timestamp;
+use providers::Order;
+
+use super::turns::Turn;
+use crate::answer::handoff::Exchange;
+use crate::extract::prose::{self, request};
+use crate::extract::{Said, Work};
+
+const MAX_EXCHANGES: usize = 3;
+/// For all replies together.
+const MAX_CHARS: usize = 2_600;
+const MAX_REQUEST_CHARS: usize = 260;
+const MIN_REQUEST_WORDS: usize = 5;
+/// With less, a reply would say too little to be worth its request.
+const MIN_REPLY_CHARS: usize = 300;
+const MAX_REMARKS: usize = 2;
+const MAX_REMARK_CHARS: usize = 900;
+/// A reply that changed nothing, and is at least this long, tells of something that was found out.
+const FINDING_BYTES: usize = 700;
+/// A turn that changed less than one part in this many only touched the work up.
+const SHARE_OF_A_TOUCH: u64 = 20;
+
+/// How much of the room each kind of turn gets. A turn that made all of the changes gets `ALL_CHANGES`.
+const ALL_CHANGES: f64 = 6.0;
+const LAST_FINDING: f64 = 4.5;
+const REVIEW: f64 = 3.5;
+const ASIDE: f64 = 2.0;
+const LAST_TOUCH: f64 = 1.5;
+
+struct Course<'w> {
+    work: &'w Work,
+    turns: &'w [Turn],
+    /// When each edit was made, in order.
+    edits: Vec<Timestamp>,
+}
+
+/// A turn that is told, with how much of the room it gets.
+#[derive(Clone, Copy)]
+struct Chosen {
+    place: usize,
+    weight: f64,
+}
+
+/// Oldest first. `told_until` is when the last commit was made, which tells of what came before it.
+pub fn of(work: &Work, turns: &[Turn], told_until: Option<Timestamp>) -> Vec<Exchange> {
+    let mut edits: Vec<Timestamp> =
+        work.steps.iter().filter(|step| step.touch().is_some()).map(|step| step.at).collect();
+    edits.sort_unstable();
+    let course = Course { work, turns, edits };
+    let unfinished = course.unfinished();
+    let room = MAX_CHARS.saturating_sub(unfinished.as_ref().map_or(0, |last| last.reply.chars().count()));
+    course.told(course.chosen(told_until), room).into_iter().chain(unfinished).collect()
+}
+
+impl Course<'_> {
+    /// The last turn, and the weightiest before it.
+    fn chosen(&self, told_until: Option<Timestamp>) -> Vec<Chosen> {
+        let is_untold = |place: &usize| {
+            let edited = &self.edits[..self.edits.partition_point(|at| *at <= self.work.closings[*place].at)];
+            edited.last().copied().max(self.began(*place)) >= told_until
+        };
+        let untold: Vec<usize> = (0..self.work.closings.len()).filter(is_untold).collect();
+        let total = untold.iter().map(|place| self.turns[*place].size).sum();
+        let weighed = |place| Some(Chosen { place, weight: self.weight(place, total)? });
+        let mut chosen: Vec<Chosen> = untold.into_iter().filter_map(weighed).collect();
+        let last = chosen.pop();
+        chosen.order_by(|a, b| b.weight.total_cmp(&a.weight).then(b.place.cmp(&a.place)));
+        chosen.into_iter().take(MAX_EXCHANGES - 1).chain(last).collect()
+    }
+
+    /// `total` is the size of all changes. Earlier talk is mostly left out, as later turns often overturn it.
+    fn weight(&self, place: usize, total: u64) -> Option<f64> {
+        let turn = &self.turns[place];
+        let later_turns = self.work.closings.len() - place - 1;
+        if turn.size > 0 {
+            let weight = (turn.size as f64 / total as f64).sqrt() * ALL_CHANGES;
+            let still_counts = turn.size * SHARE_OF_A_TOUCH >= total && !turn.is_overtaken;
+            return if later_turns == 0 { Some(weight.max(LAST_TOUCH)) } else { still_counts.then_some(weight) };
+        }
+        let is_a_finding = self.work.closings[place].text.len() >= FINDING_BYTES;
+        match later_turns {
+            0 if is_a_finding || total == 0 => Some(LAST_FINDING),
+            0 => Some(ASIDE),
+            _ if !is_a_finding || total > 0 => None,
+            _ if self.request(place).is_some_and(request::speaks_of_a_review) => Some(REVIEW),
+            1 => Some(ASIDE),
+            _ => None,
+        }
+    }
+
+    /// Each gets its share of the room. Those that need least are cut first, as what they leave goes to the others.
+    fn told(&self, mut chosen: Vec<Chosen>, mut room: usize) -> Vec<Exchange> {
+        let replies = &self.work.closings;
+        let need = |turn: &Chosen| replies[turn.place].text.len() as f64 / turn.weight;
+        chosen.order_by(|a, b| need(a).total_cmp(&need(b)));
+        let mut weight_left: f64 = chosen.iter().map(|turn| turn.weight).sum();
+        let mut told = BTreeMap::new();
+        for Chosen { place, weight } in chosen {
+            let share = (room as f64 * weight / weight_left) as usize;
+            let reply = prose::abridged(&replies[place].text, share.max(MIN_REPLY_CHARS), place + 1 < replies.len());
+            room = room.saturating_sub(reply.chars().count());
+            weight_left -= weight;
+            told.insert(
+                place,
+                Exchange { request: self.request(place).and_then(in_brief), reply, is_unfinished: false },
+            );
+        }
+        told.into_values().filter(|exchange| !exchange.reply.is_empty()).collect()
+    }
+
+    /// A turn that has no reply yet is told by what the agent said as it worked.
+    fn unfinished(&self) -> Option<Exchange> {
+        let request = self.request(self.work.closings.len());
+        // What it saw before an edit may since have been mended.
+        let current = self.work.remarks.iter().filter(|(at, _)| Some(at) >= self.edits.last());
+        let told =
+            current.map(|(_, remark)| prose::abridged(&prose::without_announcements(remark), MAX_REMARK_CHARS, true));
+        let remarks: Vec<String> = told.filter(|remark| !remark.is_empty()).collect();
+        let reply = remarks[remarks.len().saturating_sub(MAX_REMARKS)..].join("\n\n");
+        let is_told = request.is_some() || !reply.is_empty();
+        is_told.then(|| Exchange { request: request.and_then(in_brief), reply, is_unfinished: true })
+    }
+
+    /// When the turn before it ended.
+    fn began(&self, place: usize) -> Option<Timestamp> {
+        Some(self.work.closings[place.checked_sub(1)?].at)
+    }
+
+    /// Of several in one turn, the last, unless it only broke in on edits that an earlier one began.
+    fn request(&self, place: usize) -> Option<&str> {
+        let (began, ended) =
+            (self.began(place), self.work.closings.get(place).map_or(Timestamp::MAX, |reply| reply.at));
+        let requests = &self.work.requests;
+        let later = &requests[requests.partition_point(|asked| Some(asked.at) <= began)..];
+        let own: Vec<&Said> =
+            later.iter().take_while(|asked| asked.at <= ended).filter(|asked| says_something(&asked.text)).collect();
+        let first_edit = self.edits.get(self.edits.partition_point(|at| Some(*at) <= began));
+        let leading = own.iter().rfind(|asked| first_edit.is_none_or(|edit| asked.at <= *edit));
+        Some(&leading.or(own.last())?.text)
+    }
+}
+
+/// "2" and "commit this" mean nothing without what they answer.
+fn says_something(asked: &str) -> bool {
+    asked.split_whitespace().count() >= MIN_REQUEST_WORDS
+        || request::has_content(asked)
+        || request::speaks_of_a_review(asked)
+}
+
+/// `None` for a plan or a template, which the title stands for.
+fn in_brief(asked: &str) -> Option<String> {
+    let is_typed = !request::is_plan(asked) && !request::is_template(asked);
+    Some(prose::opening_words(asked, MAX_REQUEST_CHARS)).filter(|words| is_typed && !words.is_empty())
+}

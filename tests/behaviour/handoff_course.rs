@@ -1,0 +1,183 @@
+//! The handoff of work that is under way, of which only the conversation tells.
+
+use serde_json::{Value, json};
+
+use crate::expect::*;
+use crate::failures::ASSERTION;
+use crate::handoff_note::short;
+use crate::shop::*;
+use crate::support::{Claude, Home, Repository};
+
+/// A turn that leaves so many lines uncommitted.
+fn change(session: &mut Claude, repository: &Repository, request: &str, (name, lines): (&str, usize), reply: &str) {
+    let (file, content) = (format!("{name}.py"), code(name, lines));
+    session.ask(request).create(&file, &content).say(reply);
+    repository.write(&file, &content);
+}
+
+fn course(home: &Home) -> Value {
+    home.json(&["handoff", "s"])["course"].take()
+}
+
+/// What is kept of the only reply.
+fn kept_of(reply: &str) -> String {
+    let home = Home::new();
+    let repository = shop(&home);
+    change(&mut session(&home, &repository, "s", "main", "09:00"), &repository, "Charge tax", ("tax", 9), reply);
+    short(&home)
+}
+
+/// A reply that is long enough to be a finding.
+fn finding(opening: &str) -> String {
+    format!("{opening}\n\n{}", "The till then prints a wrong total on the receipt. ".repeat(15))
+}
+
+#[test]
+fn the_largest_changes_and_the_last_turn_are_told_with_their_requests() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    change(&mut tax, &repository, "Charge tax by country", ("tax", 90), "Each country has its rate.");
+    change(&mut tax, &repository, "Fix the receipt's typo", ("typo", 1), "The receipt's heading is right.");
+    change(&mut tax, &repository, "2", ("postage", 60), "Postage is taxed too. Want me to add coupons?");
+    tax.ask("Which currency does the till use?").say("The till counts in euros. Should I add dollars?");
+    let told = json!([
+        {"request": "Charge tax by country", "reply": "Each country has its rate."},
+        {"reply": "Postage is taxed too."},
+    ]);
+    assert_eq!(course(&home), told);
+    assert_mentions(short(&home), &["## So far\n\n**Asked:** Charge tax by country\n\n**Agent:**\nEach country"]);
+    assert_mentions(short(&home), &["**Asked:** Which currency", "The till counts in euros.\nShould I add dollars?\n"]);
+    assert_eq!(short(&home).matches("Each country has its rate.").count(), 1);
+    assert_mentions(home.run(&["handoff", "s", "--lang", "zh"]).text(), &["回复          Postage is taxed too."]);
+
+    repository.commit("Charge tax by country", at("10:00"));
+    assert!(course(&home).is_null());
+}
+
+#[test]
+fn what_a_commit_tells_is_not_told_again() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    commit(tax.ask("Charge tax by country"), &repository, "tax.py", "Charge tax");
+    tax.say("Each country has its rate.");
+    change(&mut tax, &repository, "Add gift coupons", ("coupons", 9), "Coupons lower the total.");
+    assert_mentions(
+        short(&home),
+        &["## So far\n\n**Asked:** Add gift coupons\n\n**Agent:**\nCoupons lower the total.\n"],
+    );
+}
+
+#[test]
+fn of_earlier_talk_only_a_review_and_the_turn_before_the_last_are_told() {
+    let home = Home::new();
+    let mut talk = session(&home, &shop(&home), "s", "main", "09:00");
+    talk.ask("Let's review the till together").say(&finding("Totals are rounded twice."));
+    talk.ask("Is postage affected as well?").say(&finding("Postage may be wrong."));
+    talk.ask("And what about the coupons?").say(&finding("Coupons are rounded once."));
+    talk.ask("Which till prints the receipt?").say("The front till prints the receipt.");
+    assert_mentions(short(&home), &["rounded twice", "rounded once", "The front till", "It changed no files."]);
+    assert_lacks(short(&home), &["Postage may be wrong."]);
+
+    talk.ask("Rename the till").run("find . -exec sed -i s/till/register/ {} +", "", 0).say("The till is a register.");
+    assert_lacks(short(&home), &["It changed no files."]);
+}
+
+#[test]
+fn a_turn_that_was_cut_off_is_told_by_its_tasks_and_what_was_said_since_its_last_edit() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Implement the following plan:\n\n# Charge tax by country\n\nAdd a table of rates.");
+    tax.todos(&[("List the rates", "completed"), ("Round to cents", "in_progress"), ("Print receipts", "pending")]);
+    tax.say("The linter rejects the long table of rates in the module.");
+    write(&mut tax, &repository, "tax.py");
+    tax.say("Swiss totals round to five cents, unlike euro totals. Let me check the receipts.");
+    tax.begin("Bash", json!({"command": "pytest"}));
+    let said = "Swiss totals round to five cents, unlike euro totals.";
+    assert_eq!(course(&home), json!([{"reply": said, "unfinished": true}]));
+    assert_mentions(
+        short(&home),
+        &["## Tasks done\n\n- List the rates\n", "- Round to cents (begun; ", "- Print receipts\n"],
+    );
+    assert_lacks(short(&home), &["Finish the", "Last said"]);
+}
+
+#[test]
+fn a_plan_that_was_cut_off_is_named_in_the_next_step() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(
+        tax.ask("Implement the following plan:\n\n# Plan: Charge tax by country\n\nAdd rates."),
+        &repository,
+        "tax.py",
+    );
+    assert_eq!(home.json(&["handoff", "s"])["nextSteps"], json!(["Finish the plan “Charge tax by country”"]));
+}
+
+#[test]
+fn a_reply_keeps_its_nested_lists_short_code_and_the_names_of_its_columns() {
+    let reply = "## Till\n1. Two changes:\n   - Totals are rounded\n   - Zero is refused\n\nIt prints:\n```\nTax 1.90\n```\n\
+        | Country | Rate |\n|---|---|\n| Spain | 21% |";
+    let kept = "Till:\n1. Two changes:\n   - Totals are rounded\n   - Zero is refused\n\nIt prints:\n```\nTax 1.90\n```\n\
+        Country — Rate:\n- Spain — 21%\n";
+    assert_mentions(kept_of(reply), &[kept]);
+}
+
+#[test]
+fn long_code_is_told_by_its_first_line() {
+    let reply = format!("The till has a new helper:\n```\ndef round_to_cents(total):\n{}```", code("    cent", 20));
+    assert_mentions(kept_of(&reply), &["The till has a new helper: `def round_to_cents(total):` …\n"]);
+}
+
+#[test]
+fn a_long_reply_is_cut_all_through_and_keeps_what_is_to_be_acted_on() {
+    let item = |number| format!("- Rate {number} is read from the table. It was typed in by hand until this change.\n");
+    let items = |count| (0..count).map(item).collect::<String>();
+    assert_mentions(
+        kept_of(&items(40)),
+        &["- Rate 0 is read from the table.\n", "- Rate 39 is read from the table.\n"],
+    );
+
+    let sections = format!("Tax is charged on every cart.\n## Rates\n{}## 1. Zero is taxed\n{}", items(41), items(41));
+    let kept =
+        kept_of(&format!("{sections}## Next steps\n- Print the tax on the receipt\n- Refund the tax on returns"));
+    assert_mentions(&kept, &["every cart.\n…\n1. Zero is taxed\nNext steps:\n- Print the tax on the receipt\n"]);
+}
+
+#[test]
+fn conflicts_that_are_resolved_and_not_committed_leave_the_merge_open() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let conflict = "<<<<<<< HEAD\nshop\n=======\nstore\n>>>>>>> tax\n";
+    session(&home, &repository, "s", "main", "09:00")
+        .ask("Merge tax")
+        .edit("README.md", conflict, "store\n")
+        .say("Merged.");
+    repository.write("README.md", "store\n");
+    assert_mentions(short(&home), &["The merge or rebase is not committed."]);
+}
+
+#[test]
+fn a_failing_suite_is_named_beside_a_pass_of_another() {
+    let home = Home::new();
+    let mut tax = session(&home, &shop(&home), "s", "main", "09:00");
+    tax.ask("Test it").run("make test-integration", ASSERTION, 1).run("pytest tests/test_tax.py", "1 passed", 0);
+    assert_eq!(home.json(&["handoff", "s"])["tests"]["stillFailing"], "make test-integration");
+}
+
+#[test]
+fn a_linter_that_fails_after_the_tests_is_no_failing_test() {
+    for (summary, result) in [(" 12 pass\n 0 fail", json!(null)), (" 11 pass\n 1 fail", json!("failed"))] {
+        let home = Home::new();
+        let output = format!("{summary}\nerror: script \"lint\" exited with code 1");
+        session(&home, &shop(&home), "s", "main", "09:00").ask("Check it").run(
+            "bun run test && bun run lint",
+            &output,
+            1,
+        );
+        assert_eq!(home.json(&["handoff", "s"])["tests"]["result"], result);
+    }
+}
