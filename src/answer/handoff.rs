@@ -73,6 +73,9 @@ pub struct Handoff {
     #[serde(skip)]
     pub last_reply: String,
     pub next_steps: Vec<String>,
+    /// Not in JSON: those of them that only quote the request or the question that `course` ends on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub steps_in_the_course: Vec<String>,
     /// The tasks on the agent's list that it finished, where others are still open.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub tasks_done: Vec<String>,

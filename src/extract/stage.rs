@@ -124,12 +124,14 @@ pub fn shows_passing_tests(output: &str) -> bool {
     PASSED.is_match(output)
 }
 
-/// A runner's count of failures is there, and it is nought.
+/// A runner's count of failures is there and is nought, and it counts no errors beside them.
 fn shows_no_failed_tests(output: &str) -> bool {
-    static COUNT: LazyLock<Regex> =
+    static FAILURES: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?m)(?:^|[ ;,])([0-9]+) fail(?:ed|ures)?\b").expect("it is a constant"));
-    let mut counts = COUNT.captures_iter(output).peekable();
-    counts.peek().is_some() && counts.all(|count| &count[1] == "0")
+    static ERRORS: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)(?:^ *|, )[1-9][0-9]* errors?\b").expect("it is a constant"));
+    let mut counts = FAILURES.captures_iter(output).peekable();
+    counts.peek().is_some() && counts.all(|count| &count[1] == "0") && !ERRORS.is_match(output)
 }
 
 /// Whether a runner found nothing to run, which is no pass.

@@ -5,6 +5,7 @@
 
 mod figures;
 mod foreign;
+mod handoff_phrases;
 mod html;
 mod markdown;
 mod partial;

@@ -39,6 +39,8 @@ const MANIFESTS: &[(&str, &str, &str)] = &[
     ("bundle", "add remove", "Gemfile"),
     ("composer", "require remove", "composer.json"),
 ];
+const VALUED_PACKAGE_FLAGS: &str = "--cache --cache-folder --store-dir --registry --userconfig --loglevel --reporter --omit \
+    --include --only --tag --network-timeout --network-concurrency --install-strategy --before --cpu --os";
 /// With these, no manifest changes, or that of another folder does.
 const OTHER_PLACE_FLAGS: &str = "-g --global --no-save --dry-run -h --help -C -p --package --manifest-path --prefix \
     --cwd --dir --directory --project --script -w --workspace -F --filter -r --recursive";
@@ -76,8 +78,7 @@ pub(super) fn edits_in_place(command: &SimpleCommand) -> bool {
 
 fn edited_manifest(command: &SimpleCommand) -> Option<Word> {
     let (_, subcommands, manifest) = MANIFESTS.iter().find(|(programs, ..)| is_among(&command.program, programs))?;
-    let [subcommand, _package, ..] = operands(&command.args, "--registry --loglevel --reporter --omit --include")[..]
-    else {
+    let [subcommand, _package, ..] = operands(&command.args, VALUED_PACKAGE_FLAGS)[..] else {
         return None;
     };
     (is_among(&subcommand.text, subcommands) && !has_flag(&command.args, OTHER_PLACE_FLAGS))

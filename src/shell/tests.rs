@@ -80,7 +80,7 @@ fn reports_only_sure_effects_on_literal_paths() {
             "go get x; cd web && pnpm add -D y; uv remove z",
             "edit go.mod, edit web/package.json, edit web/pyproject.toml",
         ),
-        ("npm install; npm i -g x; cargo add -p core x; npm i --omit dev; go build x", ""),
+        ("npm install; npm i -g x; cargo add -p core x; npm i --cache /c; go build x", ""),
         ("{ echo a; echo b; } > both", "write both"),
         ("cat <<'E' > f\nrm g > h\nE", "write f"),
     ] {

@@ -77,11 +77,11 @@ fn of_earlier_talk_only_a_review_and_the_turn_before_the_last_are_told() {
     talk.ask("Is postage affected as well?").say(&finding("Postage may be wrong."));
     talk.ask("And what about the coupons?").say(&finding("Coupons are rounded once."));
     talk.ask("Which till prints the receipt?").say("The front till prints the receipt.");
-    assert_mentions(short(&home), &["rounded twice", "rounded once", "The front till", "It changed no files."]);
+    assert_mentions(short(&home), &["rounded twice", "rounded once", "The front till", "Its record shows no edits."]);
     assert_lacks(short(&home), &["Postage may be wrong."]);
 
     talk.ask("Rename the till").run("find . -exec sed -i s/till/register/ {} +", "", 0).say("The till is a register.");
-    assert_lacks(short(&home), &["It changed no files."]);
+    assert_lacks(short(&home), &["Its record shows no edits."]);
 }
 
 #[test]
@@ -120,9 +120,9 @@ fn a_plan_that_was_cut_off_is_named_in_the_next_step() {
 #[test]
 fn a_reply_keeps_its_nested_lists_short_code_and_the_names_of_its_columns() {
     let reply = "## Till\n1. Two changes:\n   - Totals are rounded\n   - Zero is refused\n\nIt prints:\n```\nTax 1.90\n```\n\
-        | Country | Rate |\n|---|---|\n| Spain | 21% |";
+        | Country | Rate |\n|---|---|\n| Spain | 21% |\n| | 7% |\nRun `rm -r /srv/shop/rates`:\n~~~\n# Gone\n~~~";
     let kept = "Till:\n1. Two changes:\n   - Totals are rounded\n   - Zero is refused\n\nIt prints:\n```\nTax 1.90\n```\n\
-        Country — Rate:\n- Spain — 21%\n";
+        Country | Rate:\n- Spain | 21%\n- – | 7%\n\nRun `rm -r /srv/shop/rates`:\n```\n# Gone\n```\n";
     assert_mentions(kept_of(reply), &[kept]);
 }
 
@@ -157,7 +157,7 @@ fn conflicts_that_are_resolved_and_not_committed_leave_the_merge_open() {
         .edit("README.md", conflict, "store\n")
         .say("Merged.");
     repository.write("README.md", "store\n");
-    assert_mentions(short(&home), &["The merge or rebase is not committed."]);
+    assert_mentions(short(&home), &["a merge or rebase may still be open."]);
 }
 
 #[test]
@@ -170,7 +170,11 @@ fn a_failing_suite_is_named_beside_a_pass_of_another() {
 
 #[test]
 fn a_linter_that_fails_after_the_tests_is_no_failing_test() {
-    for (summary, result) in [(" 12 pass\n 0 fail", json!(null)), (" 11 pass\n 1 fail", json!("failed"))] {
+    for (summary, result) in [
+        (" 12 pass\n 0 fail", json!(null)),
+        (" 11 pass\n 1 fail", json!("failed")),
+        ("0 failures, 2 errors", json!("failed")),
+    ] {
         let home = Home::new();
         let output = format!("{summary}\nerror: script \"lint\" exited with code 1");
         session(&home, &shop(&home), "s", "main", "09:00").ask("Check it").run(
@@ -180,4 +184,42 @@ fn a_linter_that_fails_after_the_tests_is_no_failing_test() {
         );
         assert_eq!(home.json(&["handoff", "s"])["tests"]["result"], result);
     }
+}
+
+#[test]
+fn the_question_at_the_end_of_a_very_long_reply_is_kept() {
+    for lines in [300, 900] {
+        let reply =
+            format!("The migration is written.\n```\n{}```\nShould I run it on the shop's orders?", code("row", lines));
+        assert_mentions(kept_of(&reply), &["The migration is written.\n", "Should I run it on the shop's orders?\n"]);
+    }
+}
+
+#[test]
+fn a_request_that_broke_in_is_told_after_the_one_that_it_corrects() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(tax.ask("Delete the old discount code"), &repository, "discount.py");
+    change(&mut tax, &repository, "Keep it, and add tax rates instead", ("tax", 9), "Each country has its rate.");
+    assert_mentions(short(&home), &["Delete the old discount code → Keep it, and add tax rates instead\n"]);
+}
+
+#[test]
+fn a_task_that_names_what_was_said_is_still_a_next_step() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Add tax rates for each country").todos(&[("Write tests: tax rates", "pending")]);
+    write(&mut tax, &repository, "tax.py");
+    assert_mentions(short(&home), &["## Next steps\n\n- Write tests: tax rates\n"]);
+}
+
+#[test]
+fn a_file_that_someone_edited_after_its_commit_is_not_laid_to_the_session() {
+    let home = Home::new();
+    let repository = shop(&home);
+    commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
+    repository.write("tax.py", "TAX = 2\n");
+    assert_mentions(short(&home), &["Some of its files have uncommitted changes now."]);
 }

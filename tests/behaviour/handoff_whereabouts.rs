@@ -7,7 +7,7 @@ use crate::handoff_note::short;
 use crate::shop::*;
 use crate::support::{Claude, Home, Repository};
 
-const NOT_FOUND: &str = "not in the checkout now, and no commit was found";
+const NOT_FOUND: &str = "not in the checkout now, and no commit of the next days";
 
 fn adds(home: &Home, repository: &Repository, files: &[(&str, &str)]) -> Claude {
     let mut tax = session(home, repository, "s", "main", "09:00");
@@ -90,5 +90,21 @@ fn the_commit_after_a_command_that_moved_a_folder_or_added_a_package_is_named_wi
         merge(&repository, "money", 7, "Count money", at("11:00"));
         assert_mentions(short(&home), &["Count money in cents (#7)"]);
         assert_like(&home.json(&["handoff", "s"])["followedBy"][0], json!({"pullRequest": 7}));
+    }
+}
+
+#[test]
+fn changes_in_a_file_that_was_renamed_are_not_missed() {
+    for is_committed in [false, true] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = adds(&home, &repository, &[("tax.py", &code("tax", 9))]);
+        repository.write("vat.py", &code("tax", 9));
+        if is_committed {
+            repository.commit("Charge VAT", at("10:00"));
+        } else {
+            tax.run("cp tax.py vat.py", "", 0);
+        }
+        assert_lacks(short(&home), &[NOT_FOUND]);
     }
 }

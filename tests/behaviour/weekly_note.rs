@@ -70,8 +70,12 @@ fn one_quick_commit_is_open_only_near_the_end_of_the_week() {
         let repository = shop(&home);
         repository.git(&["checkout", "-q", "-b", "tax"]);
         repository.write("tax.py", "TAX = 1\n").commit("Charge tax", Clock::at(&format!("2026-03-{day}T09:00:00Z")).0);
+        repository.git(&["checkout", "-q", "-b", "postage", "main"]);
+        repository
+            .write("postage.py", "STAMP = 1\n")
+            .commit("Add postage", Clock::at(&format!("2026-03-{day}T10:00:00Z")).0);
         session(&home, &repository, "s", "main", "09:00").ask("Hello").say("Hello.");
-        assert_mentions(note(&home, WEEK), &[heading]);
+        assert_mentions(note(&home, WEEK), &[heading, "\n- Add postage"]);
     }
 }
 

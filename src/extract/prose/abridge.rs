@@ -4,10 +4,9 @@
 
 use super::description::{without_bookkeeping, without_good_news};
 use super::digest::is_filler;
-use super::{content_words, joined, next, outcome, plain, sentences, shortened, without_marker, words};
+use super::{content_words, joined, next, outcome, sentences, shortened, unmarked, without_marker, words};
 use crate::shell::is_among;
 
-const MAX_LINES_READ: usize = 200;
 const MAX_SENTENCE_CHARS: usize = 420;
 const MAX_QUESTION_CHARS: usize = 300;
 const MAX_CODE_LINE_BYTES: usize = 120;
@@ -89,11 +88,11 @@ pub fn abridged(reply: &str, max: usize, is_answered: bool) -> String {
 
 fn parts_of(reply: &str) -> Vec<Part> {
     let mut parts = Vec::new();
-    let mut source = reply.lines().take(MAX_LINES_READ).peekable();
+    let mut source = reply.lines().peekable();
     while let Some(raw) = source.next() {
         let line = raw.trim();
-        if line.starts_with("```") {
-            let code: Vec<&str> = source.by_ref().take_while(|line| !line.trim().starts_with("```")).collect();
+        if let Some(fence) = ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence)) {
+            let code: Vec<&str> = source.by_ref().take_while(|line| !line.trim().starts_with(fence)).collect();
             parts.push(Part { kind: Kind::Code, text: code.join("\n") });
         } else if line.starts_with('|') {
             parts.extend(row(line, source.peek().is_some_and(|next| next.contains("---"))));
@@ -106,8 +105,12 @@ fn parts_of(reply: &str) -> Vec<Part> {
 
 /// A table becomes a list below the names of its columns.
 fn row(line: &str, is_head: bool) -> Option<Part> {
-    let cells = line.split('|').map(plain).filter(|cell| !cell.trim_matches(['-', ':', '#']).is_empty());
-    let text = Some(cells.collect::<Vec<_>>().join(" — ")).filter(|text| !text.is_empty())?;
+    if !line.contains(char::is_alphanumeric) {
+        return None;
+    }
+    // An empty cell keeps the others in their columns.
+    let cell = |cell| Some(unmarked(cell)).filter(|text| !text.is_empty() && text != "#").unwrap_or("–".to_owned());
+    let text = line.trim_matches('|').split('|').map(cell).collect::<Vec<_>>().join(" | ");
     let item = Kind::Item { marker: "-".to_owned(), is_nested: false };
     Some(if is_head { Part::paragraph(format!("{text}:")) } else { Part { kind: item, text } })
 }
@@ -115,7 +118,7 @@ fn row(line: &str, is_head: bool) -> Option<Part> {
 /// `None` if it only announces what follows, or is politeness.
 fn prose(raw: &str) -> Option<Part> {
     let line = raw.trim();
-    let text = plain(line);
+    let text = unmarked(line);
     if outcome::is_list_item(line) {
         let marker = line.split(' ').next().filter(|marker| marker.ends_with('.')).unwrap_or("-").to_owned();
         return Some(Part { kind: Kind::Item { marker, is_nested: raw.starts_with([' ', '\t']) }, text });
@@ -162,7 +165,7 @@ fn at_level(parts: &[Part], level: &Level) -> Vec<Part> {
 
 /// Of a long block, the first line often names what it is.
 fn add_code(kept: &mut Vec<Part>, code: &Part, level: &Level) {
-    let is_short = |line: &str| line.len() <= MAX_CODE_LINE_BYTES;
+    let is_short = |line: &str| line.len() <= MAX_CODE_LINE_BYTES && !line.contains("```");
     if (1..=level.code_lines).contains(&code.text.lines().count()) && code.text.lines().all(is_short) {
         return kept.push(code.clone());
     }
@@ -183,7 +186,7 @@ fn leave_out(kept: &mut Vec<Part>) {
     if last.is_heading() {
         kept.extend(text.contains('`').then(|| Part::paragraph(format!("{text} {CUT}"))));
     } else if last.is_item() || content_words(text, "") >= MIN_LEAD_IN_WORDS {
-        kept.push(Part { text: text.to_owned(), kind: last.kind });
+        kept.push(Part { text: format!("{text} {CUT}"), kind: last.kind });
     }
 }
 

@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{
-    capitalized, excerpt, fitting, has_opening, next, outcome, pattern, plain, sentences, without_openings, words,
+    capitalized, excerpt, fitting, has_opening, next, outcome, pattern, plain, sentences, unmarked, without_openings,
+    words,
 };
 use crate::git::message::is_trailer;
 use crate::shell::is_among;
@@ -133,7 +134,7 @@ fn is_about_checks(sentence: &str) -> bool {
 fn without_sentences(text: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
     let told = |line: &str| {
         let is_paragraph = line.starts_with(char::is_alphabetic) || line.starts_with("**");
-        let text = plain(line);
+        let text = unmarked(line);
         let mut kept = sentences(&text);
         if !is_paragraph || !kept.iter().any(|sentence| is_unwanted(sentence)) {
             return line.to_owned();

@@ -47,26 +47,34 @@ fn pattern(source: &str) -> Regex {
 
 /// One line of Markdown as plain words. Code keeps its backticks; an address or a full path becomes its name.
 pub fn plain(line: &str) -> String {
+    static FULL_PATH: LazyLock<Regex> =
+        LazyLock::new(|| pattern(r#"(^|[ `'"(@=])(?:~|/[^ /`'"]+|[A-Z]:)(?:[/\\]([^ /\\`'"]+))+[/\\]([^ /\\`'"]+)/?"#));
+    let line = unmarked(line);
+    // The path is then an example of one.
+    if !line.contains(['/', '\\']) || line.contains("absolute path") {
+        return line;
+    }
+    let name = |found: &Captures| match found.extract().1 {
+        _ if is_named_by_all_of_it(&found[0]) => found[0].to_owned(),
+        [before, _, _] if found[0].contains(PLACEHOLDERS) => {
+            format!("{before}{}", from_the_placeholders_folder(&found[0]))
+        }
+        [before, _, name] => format!("{before}{name}"),
+    };
+    FULL_PATH.replace_all(&line, name).into_owned()
+}
+
+/// As [`plain`], but its paths stay whole, so that a command in it can still be run.
+fn unmarked(line: &str) -> String {
     static LINK: LazyLock<Regex> = LazyLock::new(|| pattern(r"\[([^\]]*)\]\(([^)]*)\)"));
     static NUMBERED_PAGE: LazyLock<Regex> =
         LazyLock::new(|| pattern(r"https?://[^ ]+/(?:pull|issues|merge_requests)/([0-9]+)(?:[/#?][^ ]*)?"));
-    static FULL_PATH: LazyLock<Regex> =
-        LazyLock::new(|| pattern(r#"(^|[ `'"(@=])(?:~|/[^ /`'"]+|[A-Z]:)(?:[/\\]([^ /\\`'"]+))+[/\\]([^ /\\`'"]+)/?"#));
     let outside_code =
         |(place, part): (usize, &str)| if place % 2 == 0 { part.replace("**", "") } else { part.to_owned() };
     let mut line = without_marker(line).split('`').enumerate().map(outside_code).collect::<Vec<_>>().join("`");
-    if line.contains('/') || line.contains(['\\', '[']) {
+    if line.contains(['/', '[']) {
         line = LINK.replace_all(&line, link_text).into_owned();
         line = NUMBERED_PAGE.replace_all(&line, "#$1").into_owned();
-        let is_an_example = line.contains("absolute path");
-        let name = |found: &Captures| match found.extract().1 {
-            _ if is_an_example || is_named_by_all_of_it(&found[0]) => found[0].to_owned(),
-            [before, _, _] if found[0].contains(PLACEHOLDERS) => {
-                format!("{before}{}", from_the_placeholders_folder(&found[0]))
-            }
-            [before, _, name] => format!("{before}{name}"),
-        };
-        line = FULL_PATH.replace_all(&line, name).into_owned();
     }
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
@@ -168,8 +176,11 @@ pub fn without_announcements(remark: &str) -> String {
 
 /// A person's words on one line, without what was pasted below them.
 pub fn opening_words(request: &str, max: usize) -> String {
-    let own = prose_lines(request).filter(|line| !line.starts_with('>')).take(MAX_REQUEST_LINES).map(plain);
-    capitalized(&shortened(&own.collect::<Vec<_>>().join(" "), max))
+    let own = prose_lines(request).filter(|line| !line.starts_with('>')).take(MAX_REQUEST_LINES).map(unmarked);
+    let own = own.collect::<Vec<_>>().join(" ");
+    let kept = shortened(&own, max.saturating_sub(1));
+    let mark = if kept.len() < own.len() && !kept.ends_with('…') { "…" } else { "" };
+    capitalized(&(kept + mark))
 }
 
 /// In lower case. A path or an identifier is one word.

@@ -56,6 +56,7 @@ pub fn is_delivery(step: &str) -> bool {
 /// Whether a step is to push, or to open a pull request that the work now has.
 pub fn is_publishing(step: &str, has_pull_request: bool) -> bool {
     let names_a_pull_request = words(step).any(|word| word == "pr") || step.contains("pull request");
-    let opens_one = names_a_pull_request && (step.starts_with("Create ") || step.starts_with("Open "));
+    let opens_one = names_a_pull_request
+        && (step.starts_with("Create ") || step.starts_with("Open ") || step.contains("pr create"));
     step.starts_with("Push ") || (has_pull_request && opens_one)
 }

@@ -12,9 +12,11 @@ use crate::history::Session;
 use crate::query::Context;
 use crate::query::open_items::{LooseEnd, Proposal};
 use crate::sentences::{LeftOff, NextStep, Stop, Underway};
-use crate::shell::Category;
+use crate::shell::{Category, is_among};
 use crate::text::one_line;
 
+/// With one of these, a search, a test run or a download may write files.
+const WRITING_FLAGS: &str = "-exec -delete -u -update --update --update-snapshots --fix --write -o -O --output";
 const MAX_COMMAND_CHARS: usize = 80;
 /// After this much work, the agent is going on with something larger than the last thing that it was told.
 const MAX_REQUEST_MINUTES: u64 = 90;
@@ -103,12 +105,11 @@ pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> boo
     }
 }
 
-/// A command such as `xargs sed -i` or a script may change files that no record names.
+/// A formatter, a script or `find -exec` may change files that no record names.
 pub fn has_only_looked(work: &Work) -> bool {
     let changes_nothing = |run: &Run| {
-        let is_harmless =
-            only_looks(run) || matches!(run.category, Category::Test | Category::Build | Category::Network);
-        is_harmless && !run.changes_git && !run.command.contains("sed -i")
+        let is_harmless = only_looks(run) || matches!(run.category, Category::Test | Category::Network);
+        is_harmless && !run.changes_git && !run.command.split(' ').any(|word| is_among(word, WRITING_FLAGS))
     };
     !work.has_changes() && work.steps.iter().filter_map(Step::run).all(changes_nothing)
 }

@@ -9,11 +9,14 @@ use super::turns::Turn;
 use crate::answer::handoff::Exchange;
 use crate::extract::prose::{self, request};
 use crate::extract::{Said, Work};
+use crate::sentences::NextStep;
 
 const MAX_EXCHANGES: usize = 3;
 /// For all replies together.
 const MAX_CHARS: usize = 2_600;
 const MAX_REQUEST_CHARS: usize = 260;
+/// One that got no reply is what is left to do.
+const MAX_OPEN_REQUEST_CHARS: usize = 600;
 const MIN_REQUEST_WORDS: usize = 5;
 /// With less, a reply would say too little to be worth its request.
 const MIN_REPLY_CHARS: usize = 300;
@@ -56,6 +59,15 @@ pub fn of(work: &Work, turns: &[Turn], told_until: Option<Timestamp>) -> Vec<Exc
     course.told(course.chosen(told_until), room).into_iter().chain(unfinished).collect()
 }
 
+/// Whether a step only quotes the request or the question of the last exchange.
+pub fn ends_on(course: &[Exchange], step: &NextStep) -> bool {
+    course.last().is_some_and(|last| match step {
+        NextStep::Finish { .. } => last.is_unfinished && last.request.is_some(),
+        NextStep::GetAnswer { question } => last.reply.contains(question),
+        _ => false,
+    })
+}
+
 impl Course<'_> {
     /// The last turn, and the weightiest before it.
     fn chosen(&self, told_until: Option<Timestamp>) -> Vec<Chosen> {
@@ -86,7 +98,7 @@ impl Course<'_> {
             0 if is_a_finding || total == 0 => Some(LAST_FINDING),
             0 => Some(ASIDE),
             _ if !is_a_finding || total > 0 => None,
-            _ if self.request(place).is_some_and(request::speaks_of_a_review) => Some(REVIEW),
+            _ if self.requests(place).into_iter().any(request::speaks_of_a_review) => Some(REVIEW),
             1 => Some(ASIDE),
             _ => None,
         }
@@ -101,12 +113,16 @@ impl Course<'_> {
         let mut told = BTreeMap::new();
         for Chosen { place, weight } in chosen {
             let share = (room as f64 * weight / weight_left) as usize;
-            let reply = prose::abridged(&replies[place].text, share.max(MIN_REPLY_CHARS), place + 1 < replies.len());
+            let is_answered = place + 1 < replies.len();
+            let mut reply = prose::abridged(&replies[place].text, share.max(MIN_REPLY_CHARS), is_answered);
+            // Of a very long reply, only the opening was kept.
+            let is_clipped = !is_answered && replies[place].text.ends_with('…');
+            reply.extend(self.work.ending.question().filter(|_| is_clipped).map(|question| format!("\n…\n{question}")));
             room = room.saturating_sub(reply.chars().count());
             weight_left -= weight;
             told.insert(
                 place,
-                Exchange { request: self.request(place).and_then(in_brief), reply, is_unfinished: false },
+                Exchange { request: in_brief(&self.requests(place), MAX_REQUEST_CHARS), reply, is_unfinished: false },
             );
         }
         told.into_values().filter(|exchange| !exchange.reply.is_empty()).collect()
@@ -114,15 +130,15 @@ impl Course<'_> {
 
     /// A turn that has no reply yet is told by what the agent said as it worked.
     fn unfinished(&self) -> Option<Exchange> {
-        let request = self.request(self.work.closings.len());
+        let requests = self.requests(self.work.closings.len());
         // What it saw before an edit may since have been mended.
         let current = self.work.remarks.iter().filter(|(at, _)| Some(at) >= self.edits.last());
         let told =
             current.map(|(_, remark)| prose::abridged(&prose::without_announcements(remark), MAX_REMARK_CHARS, true));
         let remarks: Vec<String> = told.filter(|remark| !remark.is_empty()).collect();
         let reply = remarks[remarks.len().saturating_sub(MAX_REMARKS)..].join("\n\n");
-        let is_told = request.is_some() || !reply.is_empty();
-        is_told.then(|| Exchange { request: request.and_then(in_brief), reply, is_unfinished: true })
+        let is_told = !requests.is_empty() || !reply.is_empty();
+        is_told.then(|| Exchange { request: in_brief(&requests, MAX_OPEN_REQUEST_CHARS), reply, is_unfinished: true })
     }
 
     /// When the turn before it ended.
@@ -130,8 +146,8 @@ impl Course<'_> {
         Some(self.work.closings[place.checked_sub(1)?].at)
     }
 
-    /// Of several in one turn, the last, unless it only broke in on edits that an earlier one began.
-    fn request(&self, place: usize) -> Option<&str> {
+    /// A turn has several where the person broke in. Of those, the one that began its edits and the last are told.
+    fn requests(&self, place: usize) -> Vec<&str> {
         let (began, ended) =
             (self.began(place), self.work.closings.get(place).map_or(Timestamp::MAX, |reply| reply.at));
         let requests = &self.work.requests;
@@ -140,7 +156,9 @@ impl Course<'_> {
             later.iter().take_while(|asked| asked.at <= ended).filter(|asked| says_something(&asked.text)).collect();
         let first_edit = self.edits.get(self.edits.partition_point(|at| Some(*at) <= began));
         let leading = own.iter().rfind(|asked| first_edit.is_none_or(|edit| asked.at <= *edit));
-        Some(&leading.or(own.last())?.text)
+        let mut told: Vec<&str> = leading.into_iter().chain(own.last()).map(|asked| asked.text.as_str()).collect();
+        told.dedup();
+        told
     }
 }
 
@@ -151,8 +169,10 @@ fn says_something(asked: &str) -> bool {
         || request::speaks_of_a_review(asked)
 }
 
-/// `None` for a plan or a template, which the title stands for.
-fn in_brief(asked: &str) -> Option<String> {
-    let is_typed = !request::is_plan(asked) && !request::is_template(asked);
-    Some(prose::opening_words(asked, MAX_REQUEST_CHARS)).filter(|words| is_typed && !words.is_empty())
+/// Without a plan or a template, which the title stands for.
+fn in_brief(requests: &[&str], max: usize) -> Option<String> {
+    let typed = requests.iter().filter(|asked| !request::is_plan(asked) && !request::is_template(asked));
+    let told: Vec<String> =
+        typed.map(|asked| prose::opening_words(asked, max)).filter(|words| !words.is_empty()).collect();
+    (!told.is_empty()).then(|| told.join(" → "))
 }

@@ -233,9 +233,12 @@ impl Search<'_> {
         })
     }
 
-    /// Of the files that it did not delete again.
+    /// Of the files that it did not delete again. One that it wrote with a command has no lines, but may hold them.
     fn standing_lines(&self) -> FxHashMap<&str, FxHashSet<Mark>> {
         let mut lines = self.edits.standing_lines(self.project);
+        for file in &self.touched {
+            lines.entry(file).or_default();
+        }
         let last_touch =
             |file: &str| self.work.touches().rfind(|touch| self.project.in_repository(&touch.path) == file);
         lines.retain(|file, _| last_touch(file).is_some_and(|touch| touch.kind != TouchKind::Deleted));

@@ -140,6 +140,9 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     if !context.is_for_a_person() && work.ending.last_message.as_ref() == Some(&left_off) {
         course.pop_if(|last| !last.is_unfinished);
     }
+    let worded = |step: &NextStep| one_line(&context.say(step), MAX_STEP_CHARS);
+    let is_in_the_course = |step: &&NextStep| context.is_for_a_person() && course::ends_on(&course, step);
+    let steps_in_the_course = next_steps.iter().filter(is_in_the_course).map(worded).collect();
     let mut commits: Vec<_> = delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect();
     for (commit, quotes) in commits.iter_mut().zip(&delivery.quotes) {
         commit.quotes.clone_from(quotes);
@@ -197,7 +200,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         course,
         left_off,
         last_reply: String::new(),
-        next_steps: distinct(next_steps.iter().map(|step| one_line(&context.say(step), MAX_STEP_CHARS)), |step| step),
+        next_steps: distinct(next_steps.iter().map(worded), |step| step),
+        steps_in_the_course,
         tasks_done: if has_listed_todos { tasks::done(&work) } else { Vec::new() },
         tasks_not_begun: tasks_not_begun.iter().map(|task| one_line(task, MAX_STEP_CHARS)).collect(),
         left_for_later: account::left_for_later(&work),

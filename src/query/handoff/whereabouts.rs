@@ -8,6 +8,7 @@ use crate::git::{Commit, Repository};
 use crate::query::edit_evidence::MAX_WAIT;
 
 const MAX_COMMITS_OPENED: usize = 150;
+const MAX_FILES_READ: usize = 200;
 /// An amended or rebased commit keeps a date from before the edits that it took in.
 const MAX_AMENDED_AGE: SignedDuration = SignedDuration::from_hours(24);
 /// So few lines may be the same in another's work by chance, or all be wrapped anew by a formatter.
@@ -23,7 +24,7 @@ pub enum Whereabouts {
     Unknown,
 }
 
-/// `written` has the session's lines for each file of the repository; `edited` is when it first and last edited.
+/// `written` has the session's lines for each file that it touched; `edited` is when it first and last edited.
 pub fn of(
     repository: &Repository,
     written: &FxHashMap<&str, FxHashSet<Mark>>,
@@ -50,12 +51,28 @@ pub fn of(
             return if is_sure { Whereabouts::Committed(Box::new(commit.clone())) } else { Whereabouts::Unknown };
         }
     }
-    let count_in_checkout = |(path, lines): (&&str, &FxHashSet<Mark>)| {
-        marks::of_versions(&[], &repository.working_file(path).unwrap_or_default()).intersection(lines).count()
-    };
-    let in_checkout: usize = written.iter().map(count_in_checkout).sum();
-    let is_missing = total > FEW_LINES && found.len() * SHARE_BY_CHANCE <= total && in_checkout * 2 < total;
-    if is_missing && candidates.len() <= MAX_COMMITS_OPENED { Whereabouts::NotFound } else { Whereabouts::Unknown }
+    let lines: FxHashSet<Mark> = written.values().flatten().copied().collect();
+    let on_disk = written.keys().filter_map(|path| repository.working_file(path));
+    let in_checkout: FxHashSet<Mark> =
+        on_disk.flat_map(|content| &marks::of_versions(&[], &content) & &lines).collect();
+    let is_missing = total > FEW_LINES
+        && found.len() * SHARE_BY_CHANCE <= total
+        && in_checkout.len() * 2 < lines.len()
+        && candidates.len() <= MAX_COMMITS_OPENED
+        && !are_in_a_renamed_file(repository, &candidates, &lines);
+    if is_missing { Whereabouts::NotFound } else { Whereabouts::Unknown }
+}
+
+/// Whether the new files of the person's next commits have many of these lines.
+fn are_in_a_renamed_file(repository: &Repository, commits: &[Commit], lines: &FxHashSet<Mark>) -> bool {
+    let identity = repository.identity();
+    let files = commits.iter().filter(|commit| identity.owns(commit)).flat_map(|commit| {
+        repository.files(&commit.hash).unwrap_or_default().into_iter().map(move |file| (commit, file))
+    });
+    let versions = files.take(MAX_FILES_READ).filter_map(|(commit, file)| repository.versions(commit, &file).ok());
+    let new_files = versions.filter(|(old, _)| old.is_empty());
+    let found: FxHashSet<Mark> = new_files.flat_map(|(_, new)| &marks::of_versions(&[], &new) & lines).collect();
+    found.len() * 2 > lines.len()
 }
 
 /// Oldest first.

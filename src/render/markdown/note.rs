@@ -197,7 +197,7 @@ impl<'r> Note<'r> {
         is_told && (piece.state != PieceState::Blocked || piece.commit_count > 0)
     }
 
-    /// It took a good part of the time, and nothing shows that it is still going on.
+    /// It is worth a line, but nothing shows that it is still going on.
     fn was_set_aside(&self, piece: &Piece) -> bool {
         if piece.minor || piece.pull_request.is_some() || piece.state == PieceState::Blocked {
             return false;
@@ -211,23 +211,32 @@ impl<'r> Note<'r> {
                     || (piece.commit_count > 0 && piece.active_minutes >= MIN_SET_ASIDE_MINUTES);
                 let says_what = !(pieces::is_called_after_its_branch(piece) && piece.highlights.is_empty());
                 let is_all_there_is = self.work.iter().filter(|piece| !piece.minor).count() == 1;
-                ((is_large && says_what) || is_all_there_is) && self.has_rested(piece)
+                match self.has_rested(piece) {
+                    true => (is_large && says_what) || is_all_there_is,
+                    false => says_what && self.is_an_old_try(piece),
+                }
             }
         }
     }
 
-    /// The person may have been away at the end of the period, so only one quick commit is held against that.
     fn has_rested(&self, piece: &Piece) -> bool {
+        has_rested_until(piece, self.last_day)
+    }
+
+    /// The person may have been away at the end of the period, so only one quick commit is held against that.
+    fn is_an_old_try(&self, piece: &Piece) -> bool {
         let is_a_try = piece.commit_count == 1 && piece.active_minutes < MIN_OPEN_MINUTES;
-        let until = if is_a_try { self.end } else { self.last_day };
-        until.zip(day_of(piece)).is_some_and(|(last, own)| (last - own).get_days() > MAX_REST_DAYS)
+        is_a_try && !self.has_uncommitted() && has_rested_until(piece, self.end)
+    }
+
+    fn has_uncommitted(&self) -> bool {
+        self.project.open_items.iter().any(|item| item.kind == OpenKind::Uncommitted)
     }
 
     /// Other work was committed after it, and git shows nothing left over.
     fn is_left_behind(&self, piece: &Piece) -> bool {
         let has_later = self.project.commits.iter().any(|commit| commit.date > piece.last_at);
-        let has_uncommitted = self.project.open_items.iter().any(|item| item.kind == OpenKind::Uncommitted);
-        piece.pull_request.is_none() && !has_uncommitted && has_later
+        piece.pull_request.is_none() && !self.has_uncommitted() && has_later
     }
 
     /// The most significant pieces, and a count of the others.
@@ -337,6 +346,10 @@ impl<'r> Note<'r> {
             move |piece: &&&Piece| self.work.is_empty() || (!piece.minor && piece.active_minutes >= least_minutes);
         self.explored.iter().filter(is_worth_a_line)
     }
+}
+
+fn has_rested_until(piece: &Piece, day: Option<Date>) -> bool {
+    day.zip(day_of(piece)).is_some_and(|(day, own)| (day - own).get_days() > MAX_REST_DAYS)
 }
 
 fn day_of(piece: &Piece) -> Option<Date> {

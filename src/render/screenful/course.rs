@@ -3,7 +3,6 @@
 use crate::answer::handoff::Handoff;
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, request, subject};
-use crate::render::figures::joined;
 
 /// A request is known again by so much of it.
 const OPENING_CHARS: usize = 30;
@@ -12,18 +11,13 @@ pub fn leave_to_it(handoff: &mut Handoff) {
     handoff.outcome = None;
     handoff.left_off = std::mem::take(&mut handoff.stop);
     handoff.last_request.clear();
-    let said = handoff.course.iter().flat_map(|exchange| exchange.request.iter().chain([&exchange.reply]));
-    let said = joined(said, "\n").to_lowercase();
-    let is_said = |text: &str| {
-        let words = prose::opening_words(request::without_lead_in(text), usize::MAX).to_lowercase();
-        said.contains(&words.chars().take(OPENING_CHARS).collect::<String>())
-    };
-    if is_said(&handoff.goal) {
+    let goal = prose::opening_words(request::without_lead_in(&handoff.goal), usize::MAX).to_lowercase();
+    let opening: String = goal.chars().take(OPENING_CHARS).collect();
+    if handoff.course.iter().flat_map(|exchange| &exchange.request).any(|asked| asked.to_lowercase().contains(&opening))
+    {
         handoff.goal.clear();
     }
-    handoff
-        .next_steps
-        .retain(|step| !step.split_once(": ").or(step.split_once('：')).is_some_and(|(_, quoted)| is_said(quoted)));
+    handoff.next_steps.retain(|step| !handoff.steps_in_the_course.contains(step));
     // It is then made of the same replies.
     if handoff.commits.is_empty() && handoff.delivered.is_none() {
         handoff.description = None;
