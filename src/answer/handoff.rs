@@ -229,6 +229,9 @@ pub struct Exchange {
     /// The turn has not ended, and `reply` lists what the agent last said as it worked.
     #[serde(default, rename = "unfinished", skip_serializing_if = "std::ops::Not::not")]
     pub is_unfinished: bool,
+    /// Of such a turn, the names of the files that it has changed.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub edited: Vec<String>,
 }
 
 /// A comment in the code, or the opening of a document.

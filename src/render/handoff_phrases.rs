@@ -109,6 +109,18 @@ impl Words {
         }
     }
 
+    /// Where it stopped. Beside earlier turns, also how far the one that was cut off had come.
+    pub fn where_it_left_off(&self, handoff: &Handoff) -> String {
+        let has_earlier_work = handoff.course.len() > 1 || has_delivered(handoff);
+        let cut_off = handoff.course.last().filter(|last| last.is_unfinished && has_earlier_work && handoff.is_short);
+        let progress = cut_off.map(|turn| match &turn.edited[..] {
+            [] if handoff.has_only_talked => String::new(),
+            [] => self.no_edit_in_turn.to_owned(),
+            names => fill(self.edited_in_turn, &[&joined(names.iter().map(|name| format!("`{name}`")), self.comma)]),
+        });
+        joined([handoff.left_off.clone(), progress.unwrap_or_default()], " ")
+    }
+
     /// The lines beneath a commit.
     pub fn commit_details(&self, commit: &Commit) -> Vec<String> {
         let quoted = |quote: &Quote| fill(self.quoted, &[providers::paths::name(&quote.path), &quote.text]);

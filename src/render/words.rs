@@ -109,6 +109,8 @@ words! {
     merge_not_committed: "That is not committed, so a merge or rebase may still be open.", "这些改动尚未提交，合并或变基可能还没结束。";
     files_not_committed: "Some of its files have uncommitted changes now.", "其中部分文件目前有未提交的改动。";
     rest_not_committed: "What it edited after its last commit is not committed.", "最后一次提交之后的改动尚未提交。";
+    edited_in_turn: "In that turn it had edited {}.", "这一轮已改动 {}。";
+    no_edit_in_turn: "In that turn it had edited nothing yet.", "这一轮尚未改动文件。";
     no_changes: "Its record shows no edits.", "记录中没有文件改动。";
     went_in_with: "Went in with {}", "随 {} 一起合入";
     unmerged_on: "on `{}`, not merged", "在 `{}` 分支，未合并";

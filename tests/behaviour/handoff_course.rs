@@ -96,7 +96,7 @@ fn a_turn_that_was_cut_off_is_told_by_its_tasks_and_what_was_said_since_its_last
     tax.say("Swiss totals round to five cents, unlike euro totals. Let me check the receipts.");
     tax.begin("Bash", json!({"command": "pytest"}));
     let said = "Swiss totals round to five cents, unlike euro totals.";
-    assert_eq!(course(&home), json!([{"reply": said, "unfinished": true}]));
+    assert_eq!(course(&home), json!([{"reply": said, "unfinished": true, "edited": ["tax.py"]}]));
     assert_mentions(
         short(&home),
         &["## Tasks done\n\n- List the rates\n", "- Round to cents (begun; ", "- Print receipts\n"],
@@ -222,4 +222,25 @@ fn a_file_that_someone_edited_after_its_commit_is_not_laid_to_the_session() {
     commit(session(&home, &repository, "s", "main", "09:00").ask("Go"), &repository, "tax.py", "Charge tax");
     repository.write("tax.py", "TAX = 2\n");
     assert_mentions(short(&home), &["Some of its files have uncommitted changes now."]);
+}
+
+#[test]
+fn a_later_turn_that_was_cut_off_says_how_far_it_had_come() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    change(&mut tax, &repository, "Charge tax by country", ("tax", 9), "Good catch! Each country has its rate.");
+    tax.ask("Round the tax to whole cents").run("ls", "tax.py", 0);
+    assert_mentions(short(&home), &["**Agent:**\nEach country", "In that turn it had edited nothing yet."]);
+    write(&mut tax, &repository, "cents.py");
+    assert_mentions(short(&home), &["In that turn it had edited `cents.py`."]);
+}
+
+#[test]
+fn the_first_request_is_the_goal_where_its_turn_is_not_told() {
+    let home = Home::new();
+    let mut talk = session(&home, &shop(&home), "s", "main", "09:00");
+    talk.ask("Hmm, it is wrong again. The receipts show Swiss totals in euros").say("Only at the front till.");
+    talk.ask("And which of the tills is that?").say("The till beside the door prints them.");
+    assert_mentions(short(&home), &["Swiss totals in euros\n", "## Last request\n\nAnd which of the tills"]);
 }

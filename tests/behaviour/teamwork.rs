@@ -151,3 +151,19 @@ fn one_commit_that_looks_like_a_sessions_does_not_make_a_colleagues_work_ones_ow
     merge(&repository, "tax", 12, "Charge tax", at("10:00"));
     assert_like(&work(&home)[0], json!({"pullRequest": {"number": 12}, "helped": true}));
 }
+
+#[test]
+fn ones_own_branch_that_was_caught_up_and_talked_over_is_ones_own_work() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.git(&["checkout", "-q", "-b", "charge-tax"]);
+    repository.write("tax.py", "TAX = 1\n").commit("Charge tax", at("09:00") - jiff::SignedDuration::from_hours(48));
+    repository.git(&["checkout", "-q", "main"]);
+    repository.write("banner.py", "ON = 1\n").commit("Show a banner", at("08:00"));
+    repository.git(&["checkout", "-q", "charge-tax"]);
+    repository.git_at(at("08:30"), &["merge", "-q", "main", "-m", "Merge branch 'main' into charge-tax"]);
+    session(&home, &repository, "s", "charge-tax", "09:00")
+        .ask("Go through the review's comments")
+        .say("Two are open.");
+    assert_mentions(note(&home, &[DAY]), &["Worked on `charge-tax`"]);
+}

@@ -4,7 +4,7 @@
 
 use super::description::{without_bookkeeping, without_good_news};
 use super::digest::is_filler;
-use super::{content_words, joined, next, outcome, sentences, shortened, unmarked, without_marker, words};
+use super::{content_words, has_opening, joined, next, outcome, sentences, shortened, unmarked, without_marker, words};
 use crate::shell::is_among;
 
 const MAX_SENTENCE_CHARS: usize = 420;
@@ -16,6 +16,7 @@ const MIN_LINE_CHARS: usize = 60;
 const MIN_LEAD_IN_WORDS: usize = 4;
 /// Findings are named, though there is no room, until a reply has this many lines.
 const MAX_PARTS_WITH_FINDINGS: usize = 24;
+const PRAISE: &str = "good|great|excellent|perfect|nice";
 const COLONS: [char; 2] = [':', '：'];
 const CUT: &str = "…";
 /// Under a heading with one of these stands what the reader has to act on.
@@ -130,6 +131,7 @@ fn prose(raw: &str) -> Option<Part> {
     }
     let mut told = sentences(&text);
     told.retain(|sentence| (next::is_offer(sentence) || !is_filler(sentence)) && !next::is_small_talk(sentence));
+    told.retain(|sentence| !(has_opening(sentence, PRAISE) && words(sentence).count() <= 2));
     (!told.is_empty()).then(|| Part::paragraph(joined(&told)))
 }
 

@@ -8,7 +8,8 @@ use providers::Order;
 use super::turns::Turn;
 use crate::answer::handoff::Exchange;
 use crate::extract::prose::{self, request};
-use crate::extract::{Said, Work};
+use crate::extract::steps::Step;
+use crate::extract::{Said, Work, changes};
 use crate::sentences::NextStep;
 
 const MAX_EXCHANGES: usize = 3;
@@ -20,6 +21,7 @@ const MAX_OPEN_REQUEST_CHARS: usize = 600;
 const MIN_REQUEST_WORDS: usize = 5;
 /// With less, a reply would say too little to be worth its request.
 const MIN_REPLY_CHARS: usize = 300;
+const MAX_EDITED: usize = 12;
 const MAX_REMARKS: usize = 2;
 const MAX_REMARK_CHARS: usize = 900;
 /// A reply that changed nothing, and is at least this long, tells of something that was found out.
@@ -122,7 +124,12 @@ impl Course<'_> {
             weight_left -= weight;
             told.insert(
                 place,
-                Exchange { request: in_brief(&self.requests(place), MAX_REQUEST_CHARS), reply, is_unfinished: false },
+                Exchange {
+                    request: in_brief(&self.requests(place), MAX_REQUEST_CHARS),
+                    reply,
+                    is_unfinished: false,
+                    edited: Vec::new(),
+                },
             );
         }
         told.into_values().filter(|exchange| !exchange.reply.is_empty()).collect()
@@ -137,8 +144,17 @@ impl Course<'_> {
             current.map(|(_, remark)| prose::abridged(&prose::without_announcements(remark), MAX_REMARK_CHARS, true));
         let remarks: Vec<String> = told.filter(|remark| !remark.is_empty()).collect();
         let reply = remarks[remarks.len().saturating_sub(MAX_REMARKS)..].join("\n\n");
-        let is_told = !requests.is_empty() || !reply.is_empty();
-        is_told.then(|| Exchange { request: in_brief(&requests, MAX_OPEN_REQUEST_CHARS), reply, is_unfinished: true })
+        let began = self.began(self.work.closings.len());
+        let touched = self.work.steps.iter().filter(|step| Some(step.at) > began).filter_map(Step::touch);
+        let names = changes::file_names(touched.map(|touch| touch.path.as_str()));
+        let edited: Vec<String> = names.into_iter().take(MAX_EDITED).map(str::to_owned).collect();
+        let is_told = !edited.is_empty() || !requests.is_empty() || !reply.is_empty();
+        is_told.then(|| Exchange {
+            request: in_brief(&requests, MAX_OPEN_REQUEST_CHARS),
+            reply,
+            is_unfinished: true,
+            edited,
+        })
     }
 
     /// When the turn before it ended.

@@ -52,10 +52,17 @@ impl Destination {
         self.own_pull_requests.get(&commit.hash).copied()
     }
 
-    /// It worked on a branch, and made only a small part of the pull request that merged its work.
-    pub fn may_be_anothers(&self) -> bool {
+    /// The one that has its work if it was on that, and else the one that it ended on.
+    pub fn own_branch(&self, work: &Work) -> Option<String> {
+        let last = work.landmarks.branches.last().map(|(_, branch)| branch.clone());
+        self.branch.clone().filter(|branch| was_on(work, branch)).or(last)
+    }
+
+    /// The pull request's, if the session worked on another branch and made only a small part of it.
+    pub fn anothers_branch(&self, work: &Work) -> Option<String> {
         let is_merged = self.pull_request.is_some() && self.merged.is_some();
-        is_merged && !self.ended_on_a_trunk && !self.made_most_of_the_pull_request
+        let is_a_part = is_merged && !self.ended_on_a_trunk && !self.made_most_of_the_pull_request;
+        self.branch.clone().filter(|branch| is_a_part && !was_on(work, branch))
     }
 
     /// The hash under which a reader will find a commit.
@@ -195,4 +202,11 @@ impl<'t> Trail<'t> {
     fn is_of_its_branch(&self, route: &Route) -> bool {
         self.branch.is_some() && route.branch.as_deref() == self.branch
     }
+}
+
+fn was_on(work: &Work, branch: &str) -> bool {
+    // The store names no branch that was checked out in another worktree.
+    let names_it = |run: &Run| run.changes_git && run.command.split_whitespace().any(|word| word == branch);
+    work.landmarks.branches.iter().any(|(_, own)| own == branch)
+        || work.steps.iter().filter_map(Step::run).any(names_it)
 }

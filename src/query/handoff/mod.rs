@@ -14,6 +14,7 @@ mod headline;
 mod quotes;
 mod remembered;
 mod repository;
+mod search;
 mod summary;
 mod tasks;
 mod turns;
@@ -32,7 +33,7 @@ use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::fixes;
 use crate::extract::prose::{self, description, request};
 use crate::extract::requests::distinct;
-use crate::extract::steps::{Diffs, Run, Step};
+use crate::extract::steps::{Diffs, Step};
 use crate::history::{Filter, ProjectFilter, Session};
 use crate::memory::imported;
 use crate::parallel;
@@ -95,27 +96,17 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let mut open_errors = histories(&steps);
     open_errors.retain(|error| ended_on(error) || failures.iter().any(|failed| std::ptr::eq(*failed, error.last)));
     open_errors.order_by_key(|error| error.last.order);
-    let last_branch = work.landmarks.branches.last().map(|(_, branch)| branch.clone());
-    let was_on = |branch: &String| {
-        // The store names no branch that was checked out in another worktree.
-        let names_it = |run: &Run| run.changes_git && run.command.split_whitespace().any(|word| word == branch);
-        work.landmarks.branches.iter().any(|(_, own)| own == branch)
-            || work.steps.iter().filter_map(Step::run).any(names_it)
-    };
     let destination = &aftermath.destination;
-    let merged_with_branch =
-        destination.branch.clone().filter(|branch| destination.may_be_anothers() && !was_on(branch));
-    info.branch =
-        destination.branch.clone().filter(was_on).or(last_branch).or(info.branch).filter(|branch| branch != "HEAD");
+    info.branch = destination.own_branch(&work).or(info.branch).filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
-    let description = summary::of(&work, &turns, &delivery, &aftermath.destination, info.automated);
+    let description = summary::of(&work, &turns, &delivery, destination, info.automated);
     let plan_made = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
     let plan_made = plan_made.and_then(|successor| context.opening_plan(successor));
     let document = document::main(&work).filter(|_| delivery.commits.is_empty() && !info.automated);
     let title = match plan_made.as_deref().and_then(request::plan_title) {
         Some(heading) => context.say(&Headline::Plan(heading)),
         None => headline::of_document(context, document.as_ref(), &info)
-            .unwrap_or_else(|| headline::of(context, &work, &delivery, &aftermath.destination, &info)),
+            .unwrap_or_else(|| headline::of(context, &work, &delivery, destination, &info)),
     };
     let left_off_with =
         |last_words| account::left_off(context, &work, status, &aftermath, successor.as_ref(), last_words);
@@ -217,8 +208,8 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         more_files: 0,
         commits_since: aftermath.listed(),
         followed_by: aftermath.followed_by,
-        merged_with_branch,
         commits_since_count: aftermath.commit_count,
+        merged_with_branch: destination.anothers_branch(&work),
         pull_request: aftermath.destination.pull_request,
         pull_request_title: aftermath.destination.pull_request_title,
         merged_at: aftermath.destination.merged.map(|at| context.time(at)),

@@ -1,16 +1,15 @@
 //! What became of a session's lines, where no one commit holds its edits.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::search::MAX_AMENDED_AGE;
 use crate::extract::marks::{self, Mark};
 use crate::git::{Commit, Repository};
 use crate::query::edit_evidence::MAX_WAIT;
 
 const MAX_COMMITS_OPENED: usize = 150;
 const MAX_FILES_READ: usize = 200;
-/// An amended or rebased commit keeps a date from before the edits that it took in.
-const MAX_AMENDED_AGE: SignedDuration = SignedDuration::from_hours(24);
 /// So few lines may be the same in another's work by chance, or all be wrapped anew by a formatter.
 const FEW_LINES: usize = 3;
 /// One line in this many may turn up in other work, though the session's was dropped.

@@ -183,6 +183,7 @@ impl Describer<'_> {
         let is_a_trial = piece.branch.is_some()
             && (piece.pull_request.is_none() || says_nothing)
             && piece.commit_sizes == [0]
+            && !piece.commits[0].commit.is_merge()
             && piece.activity(self.members).minutes()
                 < if says_nothing { MIN_UNNAMED_MINUTES } else { MIN_SIDE_MINUTES };
         match standing.state(piece) {
@@ -219,7 +220,9 @@ impl Describer<'_> {
         let is_own_route =
             |place: &usize| piece.route.is_some_and(|route| std::ptr::eq(route, &self.git.routes.all[*place]));
         let only_merges = !piece.commits.is_empty() && piece.commits.iter().all(|authored| authored.commit.is_merge());
-        only_merges && !piece.has_changes() && !self.git.own_merged_routes.iter().any(is_own_route)
+        // Whoever catches their own branch up and then talks it over is at work on it.
+        let is_talked_over = !piece.stints.is_empty() && piece.nearest_route.is_some() && !self.is_a_colleagues(piece);
+        only_merges && !is_talked_over && !piece.has_changes() && !self.git.own_merged_routes.iter().any(is_own_route)
     }
 
     fn is_a_colleagues(&self, piece: &Piece) -> bool {

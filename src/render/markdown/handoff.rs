@@ -42,7 +42,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.outcome, message(handoff.outcome.as_deref().unwrap_or("")));
     page.section(words.course, joined(handoff.course.iter().map(|told| exchange(told, words)), "\n\n"));
     page.section(words.tasks_done, list(&handoff.tasks_done));
-    page.section(words.left_off, message(&handoff.left_off));
+    page.section(words.left_off, message(&words.where_it_left_off(handoff)));
     page.section(words.last_reply, message(&handoff.last_reply));
     page.section(words.standing, inline(&words.standing(handoff)));
     let later = handoff.followed_by.iter();

@@ -1,5 +1,6 @@
 //! A short handoff of work that is under way. Its course has the requests and the replies, so nothing repeats them.
 
+use super::MAX_GOAL_CHARS;
 use crate::answer::handoff::Handoff;
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, request, subject};
@@ -7,32 +8,36 @@ use crate::extract::prose::{self, request, subject};
 /// A request is known again by so much of it.
 const OPENING_CHARS: usize = 30;
 
-pub fn leave_to_it(handoff: &mut Handoff) {
+/// `goal` is whole. Even one that is not put plainly tells what the later turns are about.
+pub fn leave_to_it(handoff: &mut Handoff, goal: &str) {
     handoff.outcome = None;
     handoff.left_off = std::mem::take(&mut handoff.stop);
     handoff.last_request.clear();
-    let goal = prose::opening_words(request::without_lead_in(&handoff.goal), usize::MAX).to_lowercase();
-    let opening: String = goal.chars().take(OPENING_CHARS).collect();
-    if handoff.course.iter().flat_map(|exchange| &exchange.request).any(|asked| asked.to_lowercase().contains(&opening))
-    {
-        handoff.goal.clear();
-    }
     handoff.next_steps.retain(|step| !handoff.steps_in_the_course.contains(step));
     // It is then made of the same replies.
-    if handoff.commits.is_empty() && handoff.delivered.is_none() {
-        handoff.description = None;
+    let has_delivered = !handoff.commits.is_empty() || handoff.delivered.is_some();
+    handoff.description.take_if(|_| !has_delivered);
+    let goal = prose::opening_words(request::without_lead_in(goal), MAX_GOAL_CHARS);
+    let opening: String = goal.to_lowercase().chars().take(OPENING_CHARS).collect();
+    let mut requests = handoff.course.iter().flat_map(|exchange| &exchange.request);
+    let is_in_the_course = !goal.is_empty() && requests.any(|asked| asked.to_lowercase().contains(&opening));
+    let is_told = has_delivered || handoff.purpose.is_some() || subject::repeats(&goal, &handoff.title);
+    handoff.goal = if is_told || is_in_the_course { String::new() } else { goal };
+    if !has_delivered {
+        tell_a_lone_turn_as_any_other_work(handoff, is_in_the_course);
     }
-    tell_a_lone_reply_as_the_summary(handoff);
 }
 
-/// One finished turn is the goal and what came of it.
-fn tell_a_lone_reply_as_the_summary(handoff: &mut Handoff) {
-    let is_lone = handoff.course.len() == 1
-        && handoff.description.is_none()
-        && handoff.commits.is_empty()
-        && handoff.goal.is_empty();
+/// One finished turn is a request and what came of it.
+fn tell_a_lone_turn_as_any_other_work(handoff: &mut Handoff, is_the_first: bool) {
+    let is_lone = handoff.course.len() == 1;
     let Some(only) = handoff.course.pop_if(|only| is_lone && !only.is_unfinished) else { return };
-    handoff.goal = only.request.filter(|asked| !subject::repeats(asked, &handoff.title)).unwrap_or_default();
+    let request = only.request.filter(|asked| !subject::repeats(asked, &handoff.title)).unwrap_or_default();
+    if is_the_first {
+        handoff.goal = request;
+    } else {
+        handoff.last_request = request;
+    }
     match handoff.session.status {
         Status::Waiting if handoff.left_off.is_empty() => handoff.left_off = only.reply,
         _ if handoff.files.is_empty() => handoff.last_reply = only.reply,

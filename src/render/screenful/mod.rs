@@ -28,6 +28,9 @@ const MAX_FILES: usize = 4;
 
 pub fn shorten(handoff: &mut Handoff) {
     handoff.is_short = true;
+    // Where no request names something, the goal is only the session's title.
+    let is_a_request = handoff.goal != handoff.session.info.title || prose::is_talk(&handoff.goal);
+    let first_request = if is_a_request { handoff.goal.clone() } else { String::new() };
     shorten_requests(handoff);
     handoff.session.info.title.clone_from(&handoff.title);
     // Whoever carries on needs the branch that has the work, which may have been cut after the session.
@@ -41,7 +44,7 @@ pub fn shorten(handoff: &mut Handoff) {
     if handoff.course.is_empty() {
         replies::shorten(handoff)
     } else {
-        course::leave_to_it(handoff)
+        course::leave_to_it(handoff, &first_request)
     }
     handoff.plan = None;
     // The next steps name them.

@@ -36,7 +36,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         screen.text_field(if exchange.is_unfinished { words.remarked } else { words.replied }, &exchange.reply);
     }
     screen.list_field(words.tasks_done, &handoff.tasks_done);
-    screen.text_field(words.left_off, &handoff.left_off);
+    screen.text_field(words.left_off, words.where_it_left_off(handoff));
     screen.text_field(words.last_reply, &handoff.last_reply);
     screen.text_field(words.standing, words.standing(handoff));
     let later = handoff.followed_by.iter();
