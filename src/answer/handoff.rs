@@ -18,7 +18,7 @@ pub struct Handoff {
     /// Why its plan was made, in the plan's words.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub purpose: Option<String>,
-    /// A commit followed its last edit, and none of its files is uncommitted now.
+    /// A commit followed its last edit, none of its files is uncommitted now, and most were not lost on the way.
     pub committed: bool,
     /// It is committed or merged, and the session came to an end with nothing left to do and no test failing.
     pub finished: bool,

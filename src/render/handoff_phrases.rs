@@ -158,9 +158,12 @@ impl Words {
         joined(paths.iter().map(|path| format!("`{}`", providers::paths::name(path))), self.comma)
     }
 
-    /// "`cart.py`, `tax.py` and 3 more". `None` in the full form, and where a file is uncommitted.
+    /// "`cart.py`, `tax.py` and 3 more". `None` in the full form, and where a file is uncommitted, or gone beside a commit.
     pub fn file_names(&self, handoff: &Handoff) -> Option<String> {
-        if !handoff.is_short || handoff.files.iter().any(|file| file.state == Some(ChangeState::Uncommitted)) {
+        let is_partly_committed = !handoff.committed && !handoff.commits.is_empty() && handoff.merged_at.is_none();
+        let needs_its_state =
+            |file: &File| is_uncommitted(file) || (is_partly_committed && file.state == Some(ChangeState::Missing));
+        if !handoff.is_short || handoff.files.iter().any(needs_its_state) {
             return None;
         }
         let names = joined(handoff.files.iter().map(|file| format!("`{}`", file.path)), self.comma);

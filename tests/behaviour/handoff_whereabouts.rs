@@ -108,3 +108,19 @@ fn changes_in_a_file_that_was_renamed_are_not_missed() {
         assert_lacks(short(&home), &[NOT_FOUND]);
     }
 }
+
+#[test]
+fn work_is_not_committed_if_most_of_its_new_files_are_gone() {
+    for (gone, is_committed) in [(&["try.py"][..], true), (&["coupons.py", "postage.py"], false)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        tax.ask("Go");
+        for file in gone {
+            tax.create(file, &code("gone", 5));
+        }
+        commit(&mut tax, &repository, "tax.py", "Charge tax");
+        assert_eq!(home.json(&["handoff", "s"])["committed"], is_committed);
+        assert_eq!(short(&home).contains("created, missing"), !is_committed);
+    }
+}

@@ -111,7 +111,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let left_off_with =
         |last_words| account::left_off(context, &work, status, &aftermath, successor.as_ref(), last_words);
     let left_off = left_off_with(work.ending.last_message.clone());
-    let committed = delivery.is_complete && is_clean;
+    let committed = delivery.is_complete && is_clean && !repository::has_lost_most(&project, &delivery, &files);
     // A last edit that no commit holds was given up, if the branch was merged without it.
     let is_delivered = committed || (is_clean && !delivery.commits.is_empty() && aftermath.is_merged_after(&work));
     let has_failed_tests = tests.as_ref().is_some_and(|tests| tests.result == TestResult::Failed);

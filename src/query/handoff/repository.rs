@@ -12,7 +12,7 @@ use super::destination::Destination;
 use crate::answer::handoff::{ChangeState, File};
 use crate::extract::Work;
 use crate::extract::changes::{Changes, Net};
-use crate::extract::test_status::is_source;
+use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::FileState;
 use crate::history::Project;
 use crate::query::Context;
@@ -73,12 +73,32 @@ pub fn files(
             files.push(File { path: project.in_folder(path).to_owned(), change: *change, state, left_out, kept_lines });
         }
     }
+    // So many were no scratch files: they were stashed or dropped.
+    if is_mostly_gone(&files, |file| file.left_out) {
+        files.iter_mut().filter(|file| is_gone_code(file)).for_each(|file| file.left_out = false);
+    }
     files.order_by_key(|file| (file.state, Reverse(sizes.get(file.path.as_str()).copied())));
     // A clean file has not always got the edit: that may have been taken back. It still needs no attention.
     for file in files.iter_mut().filter(|file| file.left_out || delivery.is_in_no_commit) {
         file.state.take_if(|state| *state == ChangeState::Committed);
     }
     files
+}
+
+/// Whether most of its files are new code that no commit of it has, and that is gone.
+pub fn has_lost_most(project: &Project, delivery: &Delivery, files: &[File]) -> bool {
+    let is_left_out =
+        |file: &File| !delivery.files.contains(project.in_repository(&paths::resolve(&project.path, &file.path)));
+    !delivery.commits.is_empty() && is_mostly_gone(files, is_left_out)
+}
+
+fn is_mostly_gone(files: &[File], is_left_out: impl Fn(&File) -> bool) -> bool {
+    files.iter().filter(|file| is_gone_code(file) && is_left_out(file)).count() * 2 > files.len()
+}
+
+fn is_gone_code(file: &File) -> bool {
+    let is_code = is_source(&file.path) && !is_test_file(&file.path) && !paths::is_absolute(&file.path);
+    is_code && file.change == Net::Created && file.state == Some(ChangeState::Missing)
 }
 
 /// Of `files`, those in the project that git does not ignore. One that is gone was most often a note, unless it is code.
