@@ -56,6 +56,9 @@ pub struct Handoff {
     /// The files in which it resolved a merge conflict.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub resolved_conflicts: Vec<String>,
+    /// Not in JSON: no command went on with the merge or the rebase after the last of those.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_open_merge: bool,
     /// Its last push failed, and a remote has the commits now.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub pushed_since: bool,

@@ -11,6 +11,7 @@ use crate::shell::{Category, Script};
 
 /// A failure that says one of these is a slip in the command, or the machine's refusal: the work is not at fault.
 const SLIPS: &[&str] = &[
+    "= not found",
     "command not found",
     "did not match any file",
     "does not exist or no longer",

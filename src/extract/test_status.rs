@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 
+use super::diagnosis::Diagnosis;
 use super::stage::{self, Stage};
 use super::steps::{Run, Step, Verdict};
 use crate::shell::{self, is_among};
@@ -59,9 +60,15 @@ fn other_failure<'s>(before: &[&'s Step], passed: &Run) -> Option<&'s str> {
     let covers = |first: &Run, second: &Run| first.key.clears(&second.key, Some(shell::Stage::Test));
     let mut passes = vec![passed];
     for run in on_the_same_code.filter(|run| run.stage == Some(Stage::Test) && !stage::is_slip(run)) {
-        match run.verdict {
+        // A run may also fail for a wrong path, or in a linter on the same line.
+        let is_of_a_test = |failure: &Diagnosis| {
+            failure.test.is_some() || (covers(run, passed) && failure.stage != Some(shell::Stage::Build))
+        };
+        match &run.verdict {
             Verdict::Passed => passes.push(run),
-            Verdict::Failed(_) if !passes.iter().any(|later| covers(later, run)) => return Some(&run.command),
+            Verdict::Failed(failure) if is_of_a_test(failure) && !passes.iter().any(|later| covers(later, run)) => {
+                return Some(&run.command);
+            }
             _ => {}
         }
     }

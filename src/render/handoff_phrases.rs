@@ -84,13 +84,11 @@ impl Words {
             handoff.committed_in.is_some() || !handoff.commits_since.is_empty() || !handoff.followed_by.is_empty();
         let is_all_open = !has_delivered(handoff) && !has_gone_on;
         let is_its_own_edit = |file: &&File| is_all_open || handoff.edited_after_commit.contains(&file.path);
-        let open: Vec<&File> =
-            handoff.files.iter().filter(|file| is_uncommitted(file)).filter(is_its_own_edit).collect();
-        match &open[..] {
-            [] => self.files_not_committed,
-            _ if open.iter().any(|file| handoff.resolved_conflicts.contains(&file.path)) => self.merge_not_committed,
-            _ if is_all_open => self.not_committed,
-            _ => self.rest_not_committed,
+        match handoff.files.iter().filter(is_its_own_edit).any(is_uncommitted) {
+            false => self.files_not_committed,
+            true if handoff.has_open_merge => self.merge_not_committed,
+            true if is_all_open => self.not_committed,
+            true => self.rest_not_committed,
         }
     }
 

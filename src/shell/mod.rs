@@ -133,6 +133,12 @@ impl Script {
     }
 }
 
+/// The part of a command line that runs tests. It is the last, as a here-document may have lines that look like one.
+pub fn test_step(line: &str) -> Option<&str> {
+    let steps: Vec<&str> = line.split(['\n', ';']).flat_map(|part| part.split("&&")).collect();
+    steps.into_iter().rfind(|step| Script::parse(step).category() == Category::Test)
+}
+
 /// Makes `word` one word for a POSIX shell.
 pub fn quote(word: &str) -> Cow<'_, str> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./:@%+,".contains(c);

@@ -152,20 +152,32 @@ fn conflicts_that_are_resolved_and_not_committed_leave_the_merge_open() {
     let home = Home::new();
     let repository = shop(&home);
     let conflict = "<<<<<<< HEAD\nshop\n=======\nstore\n>>>>>>> tax\n";
-    session(&home, &repository, "s", "main", "09:00")
-        .ask("Merge tax")
-        .edit("README.md", conflict, "store\n")
-        .say("Merged.");
+    let mut rebase = session(&home, &repository, "s", "main", "09:00");
+    rebase.ask("Rebase on tax").edit("README.md", conflict, "store\n");
     repository.write("README.md", "store\n");
     assert_mentions(short(&home), &["a merge or rebase may still be open."]);
+    rebase.run("git rebase --continue", "", 0);
+    assert_lacks(short(&home), &["may still be open"]);
+}
+
+#[test]
+fn a_command_that_also_writes_a_file_is_not_to_be_run_again() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Go").run("cat >> test_tax.py <<'E'\nassert True\nE\npytest -q", "1 passed", 0);
+    write(&mut tax, &repository, "tax.py");
+    assert_mentions(short(&home), &["- Run `pytest -q` again; tax.py changed"]);
 }
 
 #[test]
 fn a_failing_suite_is_named_beside_a_pass_of_another() {
-    let home = Home::new();
-    let mut tax = session(&home, &shop(&home), "s", "main", "09:00");
-    tax.ask("Test it").run("make test-integration", ASSERTION, 1).run("pytest tests/test_tax.py", "1 passed", 0);
-    assert_eq!(home.json(&["handoff", "s"])["tests"]["stillFailing"], "make test-integration");
+    for (output, named) in [(ASSERTION, json!("make test-integration")), ("Error: no such config", json!(null))] {
+        let home = Home::new();
+        let mut tax = session(&home, &shop(&home), "s", "main", "09:00");
+        tax.ask("Test it").run("make test-integration", output, 1).run("pytest tests/test_tax.py", "1 passed", 0);
+        assert_eq!(home.json(&["handoff", "s"])["tests"]["stillFailing"], named);
+    }
 }
 
 #[test]

@@ -6,13 +6,13 @@ use crate::answer::{OpenKind, Tests};
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, left_open, outcome, request};
 use crate::extract::stage::Stage;
-use crate::extract::steps::{Run, Step, Verdict};
+use crate::extract::steps::{Run, Step, Touch, Verdict};
 use crate::extract::{Said, Work};
 use crate::history::Session;
 use crate::query::Context;
 use crate::query::open_items::{LooseEnd, Proposal};
 use crate::sentences::{LeftOff, NextStep, Stop, Underway};
-use crate::shell::{Category, is_among};
+use crate::shell::{Category, is_among, test_step};
 use crate::text::one_line;
 
 /// With one of these, a search, a test run or a download may write files.
@@ -112,6 +112,13 @@ pub fn has_only_looked(work: &Work) -> bool {
         is_harmless && !run.changes_git && !run.command.split(' ').any(|word| is_among(word, WRITING_FLAGS))
     };
     !work.has_changes() && work.steps.iter().filter_map(Step::run).all(changes_nothing)
+}
+
+/// No command has gone on with the merge or the rebase in which it last resolved a conflict.
+pub fn has_left_a_merge_open(work: &Work) -> bool {
+    let resolves = |step: &Step| step.touch().is_some_and(Touch::resolves_a_conflict);
+    let concludes = |run: &Run| !run.commits.is_empty() || (run.changes_git && run.command.contains(" --continue"));
+    work.steps.iter().rfind(|step| resolves(step) || step.run().is_some_and(concludes)).is_some_and(resolves)
 }
 
 fn only_looks(run: &Run) -> bool {
@@ -229,7 +236,9 @@ pub fn next_steps(
     }
     if let Some(tests) = tests.filter(|tests| !tests.edited_since.is_empty()) {
         let files = one_line(&tests.edited_since.join(", "), 100);
-        steps.push(NextStep::Retest { command: one_line(&tests.command, MAX_COMMAND_CHARS), files });
+        // Run again, a here-document would write its file twice.
+        let command = if tests.command.contains("<<") { test_step(&tests.command) } else { Some(&*tests.command) };
+        steps.extend(command.map(|command| NextStep::Retest { command: one_line(command, MAX_COMMAND_CHARS), files }));
     }
     steps.extend(proposal.map(|proposal| NextStep::Proposed(proposal.step)));
     steps

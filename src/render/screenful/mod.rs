@@ -15,7 +15,7 @@ use crate::extract::changes::Net;
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, request, shortened, subject};
 use crate::extract::test_status::{is_source, is_test_file};
-use crate::shell::{Category, Script};
+use crate::shell::test_step;
 
 const MAX_GOAL_CHARS: usize = 420;
 const MAX_PLAIN_CHARS: usize = 100;
@@ -184,12 +184,6 @@ fn shorten_tests(handoff: &mut Handoff) {
     let is_told_whole = tests.result == TestResult::Failed && !tests.command.contains("<<");
     let command = test_step(&tests.command).filter(|_| !is_told_whole).unwrap_or(&tests.command);
     tests.command = shortened(without_plumbing(command), MAX_COMMAND_CHARS);
-}
-
-/// The last, as a here-document before it may have lines that look like one.
-fn test_step(command: &str) -> Option<&str> {
-    let steps: Vec<&str> = command.split(['\n', ';']).flat_map(|part| part.split("&&")).collect();
-    steps.into_iter().rfind(|step| Script::parse(step).category() == Category::Test)
 }
 
 /// Without the redirects and filters at its end.
