@@ -52,6 +52,9 @@ const FALLBACKS: &[&str] = &["||", "??", "?:", "or "];
 /// Come between a name and its value in a command.
 const VALUE_FLAGS: &[&str] = &["--body", "--value", "--secret-string", "-b"];
 
+const MIN_CELL_BYTES: usize = 8;
+const MAX_CELL_BYTES: usize = 512;
+
 /// The syntax, and where the value starts.
 type Attached = Option<(Syntax, usize)>;
 
@@ -78,6 +81,7 @@ pub(super) fn find(text: &[u8], span: Span) -> Attached {
     name.marked()
         .or_else(|| name.paired())
         .or_else(|| name.listed())
+        .or_else(|| name.tabled())
         .or_else(|| name.called())
         .or_else(|| name.defaulted())
         .or_else(|| name.spaced())
@@ -160,6 +164,20 @@ impl Name<'_> {
         let label = ["value", "parametervalue"].into_iter().find(|label| starts_with(&text[at..], label))?;
         let mark = run_end(text, at + label.len(), 8, |byte| b"\"'\\ ".contains(&byte));
         matches!(text.get(mark), Some(b':' | b'=')).then(|| (Syntax::Setting, skip_spaces(text, mark + 1)))
+    }
+
+    /// `| NAME | value |`, where each fills its cell. A shorter word there is a type, such as `base64`.
+    fn tabled(&self) -> Attached {
+        let text = self.text;
+        let opened = run_start(text, self.span.start, 40, |byte| b" `*".contains(&byte));
+        if !text[..opened].ends_with(b"|") || !self.rest().starts_with(b"| ") {
+            return None;
+        }
+        let at = skip_spaces(text, self.next + 1);
+        let end = run_end(text, at, MAX_CELL_BYTES, |byte| !byte.is_ascii_whitespace());
+        let fills_its_cell = text[skip_spaces(text, end)..].starts_with(b"|");
+        (fills_its_cell && text[at..end].iter().filter(|byte| **byte != b'`').count() >= MIN_CELL_BYTES)
+            .then_some((Syntax::Likely, at))
     }
 
     /// The next string in `["--name", "value"]` or `f("NAME", "value")`.

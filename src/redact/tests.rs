@@ -177,6 +177,14 @@ fn a_random_word_soon_after_a_word_for_a_secret_is_hidden() {
 }
 
 #[test]
+fn a_value_beside_its_name_in_a_table_is_hidden() {
+    check_hidden("tableWord991x", &["| DB_PASSWORD | § |", "| Shop | `API_TOKEN`   | `§` | yes |"]);
+    for row in ["| password | required |", "| token | base64 |", "| `API_TOKEN` | OAuth2.0 token of the shop |"] {
+        assert_eq!(redact(row), row);
+    }
+}
+
+#[test]
 fn a_password_may_hold_any_symbol() {
     for secret in ["[x9Kq2w", "{x9Kq2w", "<x9Kq2w", "Größe", "пароль1", "$x9Kq2w7"] {
         check_hidden(secret, &["DB_PASSWORD='§' run"]);
