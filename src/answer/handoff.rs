@@ -145,6 +145,12 @@ pub struct Handoff {
     pub is_short: bool,
 }
 
+impl Handoff {
+    pub fn has_delivered(&self) -> bool {
+        !self.commits.is_empty() || self.delivered.is_some()
+    }
+}
+
 /// There is no session to carry on.
 #[derive(Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]

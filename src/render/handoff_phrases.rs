@@ -82,7 +82,7 @@ impl Words {
     fn uncommitted_standing(&self, handoff: &Handoff) -> &str {
         let has_gone_on =
             handoff.committed_in.is_some() || !handoff.commits_since.is_empty() || !handoff.followed_by.is_empty();
-        let is_all_open = !has_delivered(handoff) && !has_gone_on;
+        let is_all_open = !handoff.has_delivered() && !has_gone_on;
         let is_its_own_edit = |file: &&File| is_all_open || handoff.edited_after_commit.contains(&file.path);
         match handoff.files.iter().filter(is_its_own_edit).any(is_uncommitted) {
             false => self.files_not_committed,
@@ -101,7 +101,7 @@ impl Words {
             true if has_only_documents => self.documents_not_found,
             true => self.changes_not_found,
             false if handoff.has_only_talked => self.no_changes,
-            false if !handoff.files.is_empty() && !has_delivered(handoff) => self.no_commit,
+            false if !handoff.files.is_empty() && !handoff.has_delivered() => self.no_commit,
             false if has_commits && is_merged(handoff) => self.commits_are_merged,
             false => "",
         }
@@ -109,7 +109,7 @@ impl Words {
 
     /// Where it stopped. Beside earlier turns, also how far the one that was cut off had come.
     pub fn where_it_left_off(&self, handoff: &Handoff) -> String {
-        let has_earlier_work = handoff.course.len() > 1 || has_delivered(handoff);
+        let has_earlier_work = handoff.course.len() > 1 || handoff.has_delivered();
         let cut_off = handoff.course.last().filter(|last| last.is_unfinished && has_earlier_work && handoff.is_short);
         let progress = cut_off.map(|turn| match &turn.edited[..] {
             [] if handoff.has_only_talked => String::new(),
@@ -189,8 +189,4 @@ fn is_uncommitted(file: &File) -> bool {
 
 fn is_merged(handoff: &Handoff) -> bool {
     handoff.merged_at.is_some() && handoff.unmerged_branch.is_none()
-}
-
-fn has_delivered(handoff: &Handoff) -> bool {
-    !handoff.commits.is_empty() || handoff.delivered.is_some()
 }

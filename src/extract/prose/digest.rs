@@ -23,8 +23,8 @@ const HEADING_WORDS: &str =
 const APPROACH_WORDS: &str = "approach change changes decision decisions design fix implementation solution steps 方案";
 const MAX_GIST_CHARS: usize = 440;
 const MAX_PURPOSE_CHARS: usize = 560;
-/// A date, a note and a heading may stand before the paragraph with which a document opens.
 const MAX_OPENING_BYTES: usize = 160;
+/// A date, a note and a heading may stand before the paragraph with which a document opens.
 const MAX_OPENING_PARAGRAPHS: usize = 4;
 
 /// Its opening sentences, and its closing question, in about `max` characters.

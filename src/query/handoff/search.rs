@@ -174,7 +174,8 @@ impl<'s> Search<'s> {
         }
         let is_in_no_commit = !self.edits.is_empty() && claimed(work).is_empty() && closing_commit(work).is_none();
         let edited = first_edit.zip(last_edit).filter(|_| is_in_no_commit);
-        let is_not_found = match edited.map(|edited| whereabouts::of(repository, &self.standing_lines(), edited)) {
+        let whereabouts = edited.map(|edited| whereabouts::of(repository, identity, &self.standing_lines(), edited));
+        let is_not_found = match whereabouts {
             Some(Whereabouts::Committed(commit)) => return taken_in_by(*commit),
             Some(Whereabouts::NotFound) => swept_into.is_none(),
             Some(Whereabouts::Unknown) | None => false,

@@ -5,7 +5,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::search::MAX_AMENDED_AGE;
 use crate::extract::marks::{self, Mark};
-use crate::git::{Commit, Repository};
+use crate::git::{Commit, Identity, Repository};
 use crate::query::edit_evidence::MAX_WAIT;
 
 const MAX_COMMITS_OPENED: usize = 150;
@@ -26,14 +26,15 @@ pub enum Whereabouts {
 /// `written` has the session's lines for each file that it touched; `edited` is when it first and last edited.
 pub fn of(
     repository: &Repository,
+    identity: &Identity,
     written: &FxHashMap<&str, FxHashSet<Mark>>,
     edited: (Timestamp, Timestamp),
 ) -> Whereabouts {
     let total: usize = written.values().map(FxHashSet::len).sum();
-    let Some(mut candidates) = candidates(repository, edited).filter(|_| total > 0) else {
+    if total == 0 {
         return Whereabouts::Unknown;
-    };
-    let identity = repository.identity();
+    }
+    let Some(mut candidates) = candidates(repository, edited) else { return Whereabouts::Unknown };
     if candidates.len() > MAX_COMMITS_OPENED {
         candidates.retain(|commit| identity.owns(commit));
     }
@@ -58,13 +59,17 @@ pub fn of(
         && found.len() * SHARE_BY_CHANCE <= total
         && in_checkout.len() * 2 < lines.len()
         && candidates.len() <= MAX_COMMITS_OPENED
-        && !are_in_a_renamed_file(repository, &candidates, &lines);
+        && !are_in_a_renamed_file(repository, identity, &candidates, &lines);
     if is_missing { Whereabouts::NotFound } else { Whereabouts::Unknown }
 }
 
 /// Whether the new files of the person's next commits have many of these lines.
-fn are_in_a_renamed_file(repository: &Repository, commits: &[Commit], lines: &FxHashSet<Mark>) -> bool {
-    let identity = repository.identity();
+fn are_in_a_renamed_file(
+    repository: &Repository,
+    identity: &Identity,
+    commits: &[Commit],
+    lines: &FxHashSet<Mark>,
+) -> bool {
     let files = commits.iter().filter(|commit| identity.owns(commit)).flat_map(|commit| {
         repository.files(&commit.hash).unwrap_or_default().into_iter().map(move |file| (commit, file))
     });

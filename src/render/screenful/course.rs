@@ -15,7 +15,7 @@ pub fn leave_to_it(handoff: &mut Handoff, goal: &str) {
     handoff.last_request.clear();
     handoff.next_steps.retain(|step| !handoff.steps_in_the_course.contains(step));
     // It is then made of the same replies.
-    let has_delivered = !handoff.commits.is_empty() || handoff.delivered.is_some();
+    let has_delivered = handoff.has_delivered();
     handoff.description.take_if(|_| !has_delivered);
     let goal = prose::opening_words(request::without_lead_in(goal), MAX_GOAL_CHARS);
     let opening: String = goal.to_lowercase().chars().take(OPENING_CHARS).collect();

@@ -125,7 +125,7 @@ fn shorten_requests(handoff: &mut Handoff) {
     let is_long = handoff.goal.len() > MAX_GOAL_CHARS || handoff.goal.starts_with('/');
     let goal = if is_long { request::first_sentence(&handoff.goal).unwrap_or_default() } else { brief(&handoff.goal) };
     // A request is often changed on the way, so any account of the work says more than one that is not put plainly.
-    let has_an_account = handoff.description.is_some() || !handoff.commits.is_empty() || handoff.delivered.is_some();
+    let has_an_account = handoff.description.is_some() || handoff.has_delivered();
     let is_plain = request::task_title(&goal).is_some() || (goal.len() <= MAX_PLAIN_CHARS && !prose::is_talk(&goal));
     let has_told_its_changes = !handoff.files.is_empty() && has_replied(handoff);
     let is_chat = request::is_about_the_session(&goal)
