@@ -90,6 +90,10 @@ impl Work {
         self.touches().next().is_some()
     }
 
+    pub fn has_changes_after(&self, time: Timestamp) -> bool {
+        self.steps.iter().any(|step| step.at > time && step.touch().is_some())
+    }
+
     /// Also where it changed nothing.
     pub fn has_only_markdown(&self) -> bool {
         self.touches().all(|touch| touch.path.ends_with(".md"))

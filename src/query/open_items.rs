@@ -1,7 +1,7 @@
 //! What a session left open, and whether it still is.
 
 use jiff::Timestamp;
-use providers::TodoStatus;
+use providers::{Todo, TodoStatus};
 
 use crate::answer::{OpenItem, OpenKind, SessionId, Tests};
 use crate::extract::Work;
@@ -9,6 +9,7 @@ use crate::extract::ending::Status;
 use crate::extract::prose::{next, outcome, plain, request, subject};
 use crate::extract::stage::{self, Stage};
 use crate::extract::steps::{Run, Step, Verdict};
+use crate::extract::test_status::test_status;
 use crate::git::Commit;
 use crate::history::Session;
 use crate::text::one_line;
@@ -53,7 +54,10 @@ impl LooseEnd {
         };
         let Some((listed, todos)) = work.todos.last() else { return ends };
         if work.requests.iter().filter(|request| request.at > *listed).count() <= MAX_REQUESTS_AFTER_TODOS {
-            ends.extend(todos.iter().filter(|todo| todo.status.is_open()).map(|todo| Self {
+            let is_tested = test_status(&work.step_list())
+                .is_some_and(|tests| tests.has_passed && tests.at > *listed && tests.edited_since.is_empty());
+            let is_left = |todo: &&Todo| todo.status.is_open() && !(is_tested && next::only_checks(&todo.content));
+            ends.extend(todos.iter().filter(is_left).map(|todo| Self {
                 kind: OpenKind::Todo,
                 text: todo.content.clone(),
                 at: *listed,

@@ -6,6 +6,8 @@ use super::pieces::number_ranges;
 use super::words::{Words, counted, fill};
 use crate::answer::handoff::{ChangeState, Commit, CommitElsewhere, File, Handoff, Quote};
 
+const MAX_STEPS: usize = 7;
+
 impl Words {
     /// "#75 Round each line · merged 2026-06-16 17:08"
     pub fn delivery(&self, handoff: &Handoff) -> String {
@@ -141,11 +143,18 @@ impl Words {
         handoff.commits_elsewhere.iter().map(line).collect()
     }
 
-    /// The short form names the first few.
+    pub fn step_lines(&self, handoff: &Handoff) -> Vec<String> {
+        self.first_few(&handoff.next_steps, MAX_STEPS, handoff)
+    }
+
     pub fn task_lines(&self, handoff: &Handoff) -> Vec<String> {
-        let tasks = &handoff.tasks_not_begun;
-        let is_cut = handoff.is_short && tasks.len() > SHORT_LIST + 1;
-        let (named, rest) = tasks.split_at(if is_cut { SHORT_LIST } else { tasks.len() });
+        self.first_few(&handoff.tasks_not_begun, SHORT_LIST, handoff)
+    }
+
+    /// The short form only counts the others.
+    fn first_few(&self, lines: &[String], most: usize, handoff: &Handoff) -> Vec<String> {
+        let is_cut = handoff.is_short && lines.len() > most + 1;
+        let (named, rest) = lines.split_at(if is_cut { most } else { lines.len() });
         named.iter().cloned().chain(is_cut.then(|| counted(self.n_more, rest.len()))).collect()
     }
 

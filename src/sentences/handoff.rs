@@ -93,6 +93,10 @@ pub enum NextStep {
         stage: Option<Stage>,
         error: String,
     },
+    /// A failure that edits followed, and no run.
+    Recheck {
+        error: String,
+    },
     Retest {
         command: String,
         files: String,
@@ -111,6 +115,7 @@ impl Sentence for NextStep {
             Self::Fix { stage: Some(Stage::Commit), error } => format!("Commit again; it failed with: {error}"),
             Self::Fix { stage: Some(Stage::Push), error } => format!("Push again; it failed with: {error}"),
             Self::Fix { error, .. } => format!("Fix: {error}"),
+            Self::Recheck { error } => format!("Check whether the last edits fixed this: {error}"),
             Self::Retest { command, files } => {
                 format!("Run `{command}` again; {files} changed after the last test run")
             }
@@ -128,6 +133,7 @@ impl Sentence for NextStep {
             Self::Fix { stage: Some(Stage::Commit), error } => format!("重新提交；上次失败：{error}"),
             Self::Fix { stage: Some(Stage::Push), error } => format!("重新推送；上次失败：{error}"),
             Self::Fix { error, .. } => format!("修复：{error}"),
+            Self::Recheck { error } => format!("确认最后的改动是否已修复：{error}"),
             Self::Retest { command, files } => format!("重新运行 `{command}`；上次测试之后改动了 {files}"),
         }
     }

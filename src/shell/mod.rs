@@ -139,6 +139,12 @@ pub fn test_step(line: &str) -> Option<&str> {
     steps.into_iter().rfind(|step| Script::parse(step).category() == Category::Test)
 }
 
+/// Without the redirects and filters at its end.
+pub fn without_plumbing(step: &str) -> &str {
+    let plumbing = [" 2>&1", " | "].iter().filter_map(|mark| step.find(mark)).min();
+    step[..plumbing.unwrap_or(step.len())].trim()
+}
+
 /// Makes `word` one word for a POSIX shell.
 pub fn quote(word: &str) -> Cow<'_, str> {
     let is_plain = |c: char| c.is_alphanumeric() || "_-./:@%+,".contains(c);

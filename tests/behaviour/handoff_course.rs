@@ -127,9 +127,48 @@ fn a_reply_keeps_its_nested_lists_short_code_and_the_names_of_its_columns() {
 }
 
 #[test]
-fn long_code_is_told_by_its_first_line() {
-    let reply = format!("The till has a new helper:\n```\ndef round_to_cents(total):\n{}```", code("    cent", 20));
-    assert_mentions(kept_of(&reply), &["The till has a new helper: `def round_to_cents(total):` …\n"]);
+fn what_leads_in_to_long_code_stays_only_if_it_stands_alone() {
+    let kept = |lead_in: &str| kept_of(&format!("Tax is by country. {lead_in}:\n```\n{}```", code("cent", 20)));
+    assert_mentions(kept("The till rounds each line to cents"), &["country. The till rounds each line to cents.\n"]);
+    for leaning in ["The printed receipt of the till now looks like", "See the rounded till receipt lines here"] {
+        assert_mentions(kept(leaning), &["Tax is by country.\n"]);
+    }
+}
+
+#[test]
+fn a_long_reply_loses_its_praise_first_and_an_item_keeps_what_it_leads_in_to() {
+    let items =
+        |text: &str, count| (0..count).map(|number| format!("- {text} {number}. It is so.\n")).collect::<String>();
+    let review = format!("## Strengths\n{}## Issues\n{}", items("Neat helper", 40), items("Wrong rate", 9));
+    let kept = kept_of(&review);
+    assert_mentions(&kept, &["- Wrong rate 8. It is so.\n"]);
+    assert_lacks(&kept, &["Neat helper"]);
+
+    let nested = |number| format!("{number}. Change till {number} to:\n   - Round each line\n   - Print the rate\n");
+    let kept = kept_of(&(1..=20).map(nested).collect::<String>());
+    assert_mentions(kept, &["20. Change till 20 to: Round each line; Print the rate\n"]);
+}
+
+#[test]
+fn a_request_is_told_by_what_it_asks_for_and_not_by_what_was_pasted() {
+    let story = "A customer in Spain put three books into the cart and saw a total without any tax on it. ".repeat(6);
+    for (request, told) in [
+        (format!("The total is off. {story}Can you charge tax by country?"), "it. … Can you charge tax by country?"),
+        (
+            "The till fails on refunds:\n=== RUN TestRefund\ntill.go:12: wrong total\nCan you round each line?".into(),
+            "The till fails on refunds: … Can you round each line?",
+        ),
+        ("Do both of these jobs:\n- round each line\n- print the rate".into(), "round each line; print the rate"),
+        ("ok that sounds great, let's get this going".into(), ""),
+    ] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        change(&mut tax, &repository, &request, ("tax", 40), "Each country has its rate.");
+        tax.ask("What is left to do?").say("Only the refunds.");
+        let asked = course(&home)[0]["request"].as_str().unwrap_or("").to_owned();
+        assert!(asked.ends_with(told) && asked.is_empty() == told.is_empty(), "{asked}");
+    }
 }
 
 #[test]

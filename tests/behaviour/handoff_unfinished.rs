@@ -301,3 +301,39 @@ fn a_local_setting_is_not_among_the_files_of_merged_work() {
     repository.commit("Charge tax (#7)", at("10:00"));
     assert_mentions(short(&home), &["## Files\n\n`tax.py`\n"]);
 }
+
+#[test]
+fn a_failure_that_edits_followed_is_to_be_checked_and_not_fixed() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(tax.ask("Charge tax"), &repository, "tax.py");
+    write(tax.run("pytest 2>&1 | tail -20", crate::failures::ASSERTION, 1), &repository, "rate.py");
+    let note = short(&home);
+    assert_mentions(&note, &["- Check whether the last edits fixed this: ", "- Run `pytest` again; rate.py changed"]);
+    assert_lacks(&note, &["- Fix: "]);
+}
+
+#[test]
+fn a_pass_strikes_off_the_task_to_run_the_tests_and_a_long_list_is_counted() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    write(tax.ask("Charge tax"), &repository, "tax.py");
+    let countries: Vec<String> = (1..=10).map(|number| format!("Load the rates of country {number}")).collect();
+    let tasks = ["Run lint and tests"].into_iter().chain(countries.iter().map(String::as_str));
+    tax.todos(&tasks.map(|task| (task, "pending")).collect::<Vec<_>>()).run("pytest", "3 passed in 0.1s", 0);
+    let note = short(&home);
+    assert_mentions(&note, &["- Load the rates of country 7\n- and 3 more\n"]);
+    assert_lacks(&note, &["Run lint"]);
+}
+
+#[test]
+fn where_only_a_terse_subject_would_tell_of_the_work_the_request_does() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tests = session(&home, &repository, "s", "main", "09:00");
+    tests.ask("For every check of the till I'd like literal receipts instead of substrings");
+    commit(&mut tests, &repository, "till.py", "Clearer expectations");
+    assert_mentions(short(&home), &["## Goal\n\nFor every check of the till I'd like literal receipts"]);
+}

@@ -16,7 +16,15 @@ const MIN_LINE_CHARS: usize = 60;
 const MIN_LEAD_IN_WORDS: usize = 4;
 /// Findings are named, though there is no room, until a reply has this many lines.
 const MAX_PARTS_WITH_FINDINGS: usize = 24;
-const PRAISE: &str = "good|great|excellent|perfect|nice";
+/// A sentence that ends in one of these goes on in the code below it, and one with one of those is about that code.
+const TRAILING_WORDS: &str =
+    "are as be becomes by do does from has if is like now of run runs show shows that to use with";
+const POINTING_WORDS: &str = "below example following here see";
+const MAX_FOLDED_BYTES: usize = 260;
+/// Under a heading with one of these stands what needs nothing done about it.
+const PRAISING_WORDS: &str = "achievement benefits positive positives sources strengths well well-covered";
+const MAX_PRAISE_WORDS: usize = 4;
+const PRAISE: &str = "all good|everything looks good|good|great|excellent|perfect|nice";
 const COLONS: [char; 2] = [':', '：'];
 const CUT: &str = "…";
 /// Under a heading with one of these stands what the reader has to act on.
@@ -52,11 +60,17 @@ enum Kind {
 struct Part {
     kind: Kind,
     text: String,
+    /// The items below it are being put on its line.
+    is_folded: bool,
 }
 
 impl Part {
+    fn new(kind: Kind, text: String) -> Self {
+        Self { kind, text, is_folded: false }
+    }
+
     fn paragraph(text: String) -> Self {
-        Self { kind: Kind::Paragraph, text }
+        Self::new(Kind::Paragraph, text)
     }
 
     fn is_heading(&self) -> bool {
@@ -81,6 +95,9 @@ pub fn abridged(reply: &str, max: usize, is_answered: bool) -> String {
     let mut parts = parts_of(&without_good_news(&without_bookkeeping(reply)));
     let question = take_the_closing_question(&mut parts).filter(|_| !is_answered);
     let room = max.saturating_sub(size(question.as_slice()));
+    if size(&at_level(&parts, &LEVELS[0])) > room {
+        parts = without_praise(&parts);
+    }
     let fitting = LEVELS.iter().map(|level| at_level(&parts, level)).find(|kept| size(kept) <= room);
     let mut kept = fitting.unwrap_or_else(|| main_sections(&at_level(&parts, &SHORTEST), room));
     kept.extend(question);
@@ -94,7 +111,7 @@ fn parts_of(reply: &str) -> Vec<Part> {
         let line = raw.trim();
         if let Some(fence) = ["```", "~~~"].into_iter().find(|fence| line.starts_with(fence)) {
             let code: Vec<&str> = source.by_ref().take_while(|line| !line.trim().starts_with(fence)).collect();
-            parts.push(Part { kind: Kind::Code, text: code.join("\n") });
+            parts.push(Part::new(Kind::Code, code.join("\n")));
         } else if line.starts_with('|') {
             parts.extend(row(line, source.peek().is_some_and(|next| next.contains("---"))));
         } else if line.contains(char::is_alphanumeric) {
@@ -110,10 +127,14 @@ fn row(line: &str, is_head: bool) -> Option<Part> {
         return None;
     }
     // An empty cell keeps the others in their columns.
-    let cell = |cell| Some(unmarked(cell)).filter(|text| !text.is_empty() && text != "#").unwrap_or("–".to_owned());
+    let cell = |cell: &str| {
+        Some(unmarked(&cell.replace("<br/>", " ").replace("<br>", " ")))
+            .filter(|text| !text.is_empty() && text != "#")
+            .unwrap_or("–".to_owned())
+    };
     let text = line.trim_matches('|').split('|').map(cell).collect::<Vec<_>>().join(" | ");
     let item = Kind::Item { marker: "-".to_owned(), is_nested: false };
-    Some(if is_head { Part::paragraph(format!("{text}:")) } else { Part { kind: item, text } })
+    Some(if is_head { Part::paragraph(format!("{text}:")) } else { Part::new(item, text) })
 }
 
 /// `None` if it only announces what follows, or is politeness.
@@ -122,16 +143,16 @@ fn prose(raw: &str) -> Option<Part> {
     let text = unmarked(line);
     if outcome::is_list_item(line) {
         let marker = line.split(' ').next().filter(|marker| marker.ends_with('.')).unwrap_or("-").to_owned();
-        return Some(Part { kind: Kind::Item { marker, is_nested: raw.starts_with([' ', '\t']) }, text });
+        return Some(Part::new(Kind::Item { marker, is_nested: raw.starts_with([' ', '\t']) }, text));
     }
     let is_bold =
         line.starts_with("**") && line.trim_end_matches(':').ends_with("**") && line.matches("**").count() == 2;
     if (is_bold || (line.starts_with('#') && without_marker(line) != line)) && !text.ends_with(['?', '？']) {
-        return Some(Part { kind: Kind::Heading, text: text.trim_end_matches(COLONS).to_owned() });
+        return Some(Part::new(Kind::Heading, text.trim_end_matches(COLONS).to_owned()));
     }
     let mut told = sentences(&text);
     told.retain(|sentence| (next::is_offer(sentence) || !is_filler(sentence)) && !next::is_small_talk(sentence));
-    told.retain(|sentence| !(has_opening(sentence, PRAISE) && words(sentence).count() <= 2));
+    told.retain(|sentence| !(has_opening(sentence, PRAISE) && words(sentence).count() < MAX_PRAISE_WORDS));
     (!told.is_empty()).then(|| Part::paragraph(joined(&told)))
 }
 
@@ -145,18 +166,31 @@ fn take_the_closing_question(parts: &mut Vec<Part>) -> Option<Part> {
     Some(question)
 }
 
+fn without_praise(parts: &[Part]) -> Vec<Part> {
+    let praises = |first: &Part| {
+        let is_short = words(&first.text).count() <= MAX_PRAISE_WORDS;
+        first.is_heading() && is_short && words(&first.text).any(|word| is_among(&word, PRAISING_WORDS))
+    };
+    let lists_passes = |section: &[Part]| {
+        has_opening(&section[0].text, "test results") && section[1..].iter().all(|part| part.text.contains("pass"))
+    };
+    let sections = parts.chunk_by(|_, next| !next.is_heading());
+    sections.filter(|section| !praises(&section[0]) && !lists_passes(section)).flatten().cloned().collect()
+}
+
 fn at_level(parts: &[Part], level: &Level) -> Vec<Part> {
     let mut kept: Vec<Part> = Vec::new();
     for part in parts {
-        let cut_to =
-            |max_chars| Part { kind: part.kind.clone(), text: opening(&part.text, level.sentences, max_chars) };
+        let cut_to = |max_chars| Part::new(part.kind.clone(), opening(&part.text, level.sentences, max_chars));
         match part.kind {
             Kind::Heading => {
                 kept.pop_if(|last| last.ends_in_a_colon());
-                kept.push(Part { kind: Kind::Heading, text: shortened(&part.text, MAX_SENTENCE_CHARS) });
+                kept.push(Part::new(Kind::Heading, shortened(&part.text, MAX_SENTENCE_CHARS)));
             }
             Kind::Paragraph => kept.push(cut_to(usize::MAX)),
-            Kind::Item { is_nested: true, .. } if !level.has_nested_items => leave_out(&mut kept),
+            Kind::Item { is_nested: true, .. } if !level.has_nested_items => {
+                fold_in(&mut kept, &cut_to(level.item_chars))
+            }
             Kind::Item { .. } => kept.push(cut_to(level.item_chars)),
             Kind::Code => add_code(&mut kept, part, level),
         }
@@ -165,31 +199,46 @@ fn at_level(parts: &[Part], level: &Level) -> Vec<Part> {
     kept
 }
 
-/// Of a long block, the first line often names what it is.
+/// An item that leads in to others says nothing without them, so the first few go on its line.
+fn fold_in(kept: &mut [Part], nested: &Part) {
+    let Some(last) = kept.last_mut().filter(|last| last.is_item() || last.leads_in()) else { return };
+    let text = nested.text.trim_end_matches(COLONS).trim_end_matches('.');
+    if last.leads_in() {
+        if last.is_heading() {
+            last.kind = Kind::Paragraph;
+        }
+        last.text = format!("{}: {text}", last.text.trim_end_matches(COLONS));
+        last.is_folded = true;
+    } else if last.is_folded && last.text.len() + text.len() <= MAX_FOLDED_BYTES {
+        last.text = format!("{}; {text}", last.text);
+    } else if std::mem::take(&mut last.is_folded) {
+        last.text = format!("{}; {CUT}", last.text);
+    }
+}
+
 fn add_code(kept: &mut Vec<Part>, code: &Part, level: &Level) {
     let is_short = |line: &str| line.len() <= MAX_CODE_LINE_BYTES && !line.contains("```");
     if (1..=level.code_lines).contains(&code.text.lines().count()) && code.text.lines().all(is_short) {
         return kept.push(code.clone());
     }
-    let mut lines = code.text.lines().map(|line| line.trim().trim_end_matches([' ', '{']));
-    let first = lines.find(|line| line.starts_with(char::is_alphabetic));
-    let first =
-        first.filter(|first| level.code_lines > 0 && is_short(first) && first.contains(' ') && !first.contains('`'));
-    match (first, kept.last_mut().filter(|last| last.ends_in_a_colon())) {
-        (Some(first), Some(last)) => last.text = format!("{} `{first}` {CUT}", last.text),
-        _ => leave_out(kept),
+    let Some(last) = kept.pop_if(|last| last.leads_in()) else { return };
+    if last.is_heading() && !outcome::is_list_item(&last.text) {
+        return;
     }
+    let mut told = sentences(last.text.trim_end_matches(COLONS));
+    told.pop_if(|lead_in| !stands_without_its_code(lead_in, last.is_item()));
+    let text = joined(&told);
+    let kind = if last.is_heading() { Kind::Paragraph } else { last.kind };
+    let stop = if text.ends_with(|last: char| last.is_ascii_alphanumeric() || "`)".contains(last)) { "." } else { "" };
+    kept.extend((!text.is_empty()).then(|| Part::new(kind, text + stop)));
 }
 
-/// What the last part led in to is left out. So is that part, unless it says something by itself.
-fn leave_out(kept: &mut Vec<Part>) {
-    let Some(last) = kept.pop_if(|last| last.leads_in()) else { return };
-    let text = last.text.trim_end_matches(COLONS);
-    if last.is_heading() {
-        kept.extend(text.contains('`').then(|| Part::paragraph(format!("{text} {CUT}"))));
-    } else if last.is_item() || content_words(text, "") >= MIN_LEAD_IN_WORDS {
-        kept.push(Part { text: format!("{text} {CUT}"), kind: last.kind });
-    }
+/// "Added a check for empty carts" does, and "The output now looks like" does not.
+fn stands_without_its_code(lead_in: &str, is_an_item: bool) -> bool {
+    let trails_off = words(lead_in).last().is_some_and(|last| is_among(&last, TRAILING_WORDS));
+    let points_at_it = words(lead_in).any(|word| is_among(&word, POINTING_WORDS));
+    let without_its_aside = lead_in.split(" (").next().unwrap_or(lead_in);
+    is_an_item || (!trails_off && !points_at_it && content_words(without_its_aside, "") >= MIN_LEAD_IN_WORDS)
 }
 
 /// As much of the opening as fits, and then whole sections: first those to act on.
@@ -241,7 +290,7 @@ fn size(parts: &[Part]) -> usize {
 
 fn written(parts: &[Part]) -> String {
     let mut lines = Vec::new();
-    for (place, Part { kind, text }) in parts.iter().enumerate() {
+    for (place, Part { kind, text, .. }) in parts.iter().enumerate() {
         // A blank line ends a list, or what follows would join its last item.
         if place > 0 && parts[place - 1].is_item() && !parts[place].is_item() {
             lines.push(String::new());

@@ -3,6 +3,7 @@
 //! Every rule here may answer "nothing", which is better than a sentence that says nothing or is wrong.
 
 mod abridge;
+pub mod asked;
 pub mod comments;
 pub mod description;
 mod digest;
@@ -39,7 +40,6 @@ const SMALL_WORDS: &str = "a about after again all already also am an and any an
 const ANNOUNCEMENTS: &str = "now|next|first|let me|let's|i'll|i will|i need to|i'm going to|i should";
 const PLACEHOLDERS: [char; 3] = ['<', '{', '*'];
 const MIN_REMARK_WORDS: usize = 5;
-const MAX_REQUEST_LINES: usize = 8;
 
 fn pattern(source: &str) -> Regex {
     Regex::new(source).expect("the pattern is a constant")
@@ -172,15 +172,6 @@ pub fn without_announcements(remark: &str) -> String {
     };
     let told = remark.lines().map(told).collect::<Vec<_>>().join("\n");
     if content_words(&told, "") >= MIN_REMARK_WORDS { told } else { String::new() }
-}
-
-/// A person's words on one line, without what was pasted below them.
-pub fn opening_words(request: &str, max: usize) -> String {
-    let own = prose_lines(request).filter(|line| !line.starts_with('>')).take(MAX_REQUEST_LINES).map(unmarked);
-    let own = own.collect::<Vec<_>>().join(" ");
-    let kept = shortened(&own, max.saturating_sub(1));
-    let mark = if kept.len() < own.len() && !kept.ends_with('…') { "…" } else { "" };
-    capitalized(&(kept + mark))
 }
 
 /// In lower case. A path or an identifier is one word.

@@ -12,7 +12,7 @@ use crate::history::Session;
 use crate::query::Context;
 use crate::query::open_items::{LooseEnd, Proposal};
 use crate::sentences::{LeftOff, NextStep, Stop, Underway};
-use crate::shell::{Category, is_among, test_step};
+use crate::shell::{Category, is_among, test_step, without_plumbing};
 use crate::text::one_line;
 
 /// With one of these, a search, a test run or a download may write files.
@@ -34,8 +34,8 @@ pub fn shorten_paths(work: &mut Work, folder: &str) {
     }
     let start = format!("{folder}/");
     let closings = work.closings.iter_mut().map(|reply| &mut reply.text);
-    let recap = work.landmarks.recap.iter_mut().map(|(_, recap)| recap);
-    for reply in closings.chain(&mut work.ending.last_message).chain(recap) {
+    let others = work.landmarks.recap.iter_mut().chain(&mut work.remarks).map(|(_, said)| said);
+    for reply in closings.chain(&mut work.ending.last_message).chain(others) {
         *reply = reply.replace(&start, "");
     }
 }
@@ -83,9 +83,7 @@ pub fn came_to_an_end(work: &Work, status: Status, aftermath: &Aftermath) -> boo
     let only_wraps_up = |run: &Run| run.commits.is_empty() && (only_looks(run) || run.stage == Some(Stage::Push));
     let last_step = work.steps.iter().rfind(|step| !step.run().is_some_and(only_wraps_up));
     let last_run = last_step.and_then(Step::run).filter(|_| work.ending.unfinished_call.is_none());
-    let is_a_chore = |last: &Said| {
-        !request::has_content(&last.text) && !work.steps.iter().any(|step| step.touch().is_some() && step.at > last.at)
-    };
+    let is_a_chore = |last: &Said| !request::has_content(&last.text) && !work.has_changes_after(last.at);
     let is_only_a_chore_left = work.requests.last().is_some_and(is_a_chore);
     match status {
         Status::Completed | Status::Waiting => true,
@@ -210,6 +208,7 @@ pub fn left_off(
 
 /// `tests` are given only while the changes after them are not committed.
 pub fn next_steps(
+    work: &Work,
     ends: &[LooseEnd],
     failures: &[&Step],
     tests: Option<&Tests>,
@@ -232,13 +231,18 @@ pub fn next_steps(
     }
     for step in failures.iter().rev() {
         let stage = step.run().and_then(|run| run.stage);
-        steps.extend(step.kind.diagnosis().map(|error| NextStep::Fix { stage, error: error.message.clone() }));
+        let Some(error) = step.kind.diagnosis().map(|error| error.message.clone()) else { continue };
+        let was_seen_to = stage < Some(Stage::Commit) && work.has_changes_after(step.at);
+        steps.push(if was_seen_to { NextStep::Recheck { error } } else { NextStep::Fix { stage, error } });
     }
     if let Some(tests) = tests.filter(|tests| !tests.edited_since.is_empty()) {
         let files = one_line(&tests.edited_since.join(", "), 100);
         // Run again, a here-document would write its file twice.
         let command = if tests.command.contains("<<") { test_step(&tests.command) } else { Some(&*tests.command) };
-        steps.extend(command.map(|command| NextStep::Retest { command: one_line(command, MAX_COMMAND_CHARS), files }));
+        steps.extend(command.map(|command| NextStep::Retest {
+            command: one_line(without_plumbing(command), MAX_COMMAND_CHARS),
+            files,
+        }));
     }
     steps.extend(proposal.map(|proposal| NextStep::Proposed(proposal.step)));
     steps

@@ -7,7 +7,7 @@ use providers::Order;
 
 use super::turns::Turn;
 use crate::answer::handoff::Exchange;
-use crate::extract::prose::{self, request};
+use crate::extract::prose::{self, asked, request};
 use crate::extract::steps::Step;
 use crate::extract::{Said, Work, changes};
 use crate::sentences::NextStep;
@@ -15,7 +15,7 @@ use crate::sentences::NextStep;
 const MAX_EXCHANGES: usize = 3;
 /// For all replies together.
 const MAX_CHARS: usize = 2_600;
-const MAX_REQUEST_CHARS: usize = 260;
+const MAX_REQUEST_CHARS: usize = 400;
 /// One that got no reply is what is left to do.
 const MAX_OPEN_REQUEST_CHARS: usize = 600;
 const MIN_REQUEST_WORDS: usize = 5;
@@ -122,10 +122,13 @@ impl Course<'_> {
             reply.extend(self.work.ending.question().filter(|_| is_clipped).map(|question| format!("\n…\n{question}")));
             room = room.saturating_sub(reply.chars().count());
             weight_left -= weight;
+            let mut requests = self.requests(place);
+            // The reply tells what was agreed to.
+            requests.retain(|asked| !asked::only_agrees(asked));
             told.insert(
                 place,
                 Exchange {
-                    request: in_brief(&self.requests(place), MAX_REQUEST_CHARS),
+                    request: in_brief(&requests, MAX_REQUEST_CHARS),
                     reply,
                     is_unfinished: false,
                     edited: Vec::new(),
@@ -188,7 +191,6 @@ fn says_something(asked: &str) -> bool {
 /// Without a plan or a template, which the title stands for.
 fn in_brief(requests: &[&str], max: usize) -> Option<String> {
     let typed = requests.iter().filter(|asked| !request::is_plan(asked) && !request::is_template(asked));
-    let told: Vec<String> =
-        typed.map(|asked| prose::opening_words(asked, max)).filter(|words| !words.is_empty()).collect();
+    let told: Vec<String> = typed.map(|asked| asked::in_brief(asked, max)).filter(|words| !words.is_empty()).collect();
     (!told.is_empty()).then(|| told.join(" → "))
 }

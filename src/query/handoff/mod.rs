@@ -88,7 +88,13 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let proposal = Proposal::left_by(&work, Some(status)).filter(|proposal| proposal.is_open(aftermath.sequel()));
 
     let mut next_steps: Vec<NextStep> = remembered.noted_steps().into_iter().map(NextStep::Written).collect();
-    next_steps.extend(account::next_steps(&ends, &failures, tests.as_ref().filter(|_| !is_all_committed), proposal));
+    next_steps.extend(account::next_steps(
+        &work,
+        &ends,
+        &failures,
+        tests.as_ref().filter(|_| !is_all_committed),
+        proposal,
+    ));
     next_steps.extend(remembered.imported_steps().into_iter().map(NextStep::Written));
     let ended_on = |error: &ErrorHistory| {
         status == Status::Failed && steps.last().is_some_and(|last| std::ptr::eq(*last, error.last))

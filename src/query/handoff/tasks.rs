@@ -14,7 +14,7 @@ const MAX_TASK_CHARS: usize = 120;
 pub fn not_begun(work: &Work, own: &[Commit]) -> Vec<String> {
     let Some((listed, todos)) = work.todos.last() else { return Vec::new() };
     let later: Vec<&Commit> = own.iter().filter(|commit| commit.authored >= *listed).collect();
-    let has_gone_on = !later.is_empty() || work.steps.iter().any(|step| step.at > *listed && step.touch().is_some());
+    let has_gone_on = !later.is_empty() || work.has_changes_after(*listed);
     let is_under_way = |todo: &Todo| todo.status == TodoStatus::InProgress;
     let is_done_by = |todo: &Todo, commit: &Commit| {
         subject::repeats(&todo.content, &commit.subject)

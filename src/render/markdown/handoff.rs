@@ -47,7 +47,7 @@ pub fn handoff(handoff: &Handoff, words: &Words) -> Page {
     page.section(words.standing, inline(&words.standing(handoff)));
     let later = handoff.followed_by.iter();
     page.section(words.followed_by, bullets(later.map(|made| commit(&made.hash, &words.follower(made, handoff)))));
-    page.section(words.next_steps, list(&handoff.next_steps));
+    page.section(words.next_steps, list(&words.step_lines(handoff)));
     page.section(words.tasks_not_begun, list(&words.task_lines(handoff)));
     page.section(words.left_for_later, list(&handoff.left_for_later));
     page.section(words.filed_issues, list(&handoff.filed_issues));

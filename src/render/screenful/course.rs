@@ -3,7 +3,7 @@
 use super::MAX_GOAL_CHARS;
 use crate::answer::handoff::Handoff;
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, request, subject};
+use crate::extract::prose::{asked, request, subject};
 
 /// A request is known again by so much of it.
 const OPENING_CHARS: usize = 30;
@@ -17,7 +17,7 @@ pub fn leave_to_it(handoff: &mut Handoff, goal: &str) {
     // It is then made of the same replies.
     let has_delivered = handoff.has_delivered();
     handoff.description.take_if(|_| !has_delivered);
-    let goal = prose::opening_words(request::without_lead_in(goal), MAX_GOAL_CHARS);
+    let goal = asked::in_brief(request::without_lead_in(goal), MAX_GOAL_CHARS);
     let opening: String = goal.to_lowercase().chars().take(OPENING_CHARS).collect();
     let mut requests = handoff.course.iter().flat_map(|exchange| &exchange.request);
     let is_in_the_course = !goal.is_empty() && requests.any(|asked| asked.to_lowercase().contains(&opening));

@@ -10,19 +10,18 @@ use providers::{Order, paths};
 
 use super::foreign::one_line;
 use crate::answer::TestResult;
-use crate::answer::handoff::{ChangeState, File, Handoff};
+use crate::answer::handoff::{ChangeState, Commit, File, Handoff};
 use crate::extract::changes::Net;
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, request, shortened, subject};
+use crate::extract::prose::{self, asked, request, shortened, subject};
 use crate::extract::test_status::{is_source, is_test_file};
-use crate::shell::test_step;
+use crate::shell::{test_step, without_plumbing};
 
 const MAX_GOAL_CHARS: usize = 420;
 const MAX_PLAIN_CHARS: usize = 100;
 const MAX_ITEM_CHARS: usize = 200;
 const MAX_COMMAND_CHARS: usize = 140;
 const REQUEST_OPENING_CHARS: usize = 60;
-const MAX_STEPS: usize = 5;
 const MAX_REMEMBERED: usize = 2;
 const MAX_FILES: usize = 4;
 
@@ -46,10 +45,14 @@ pub fn shorten(handoff: &mut Handoff) {
     } else {
         course::leave_to_it(handoff, &first_request)
     }
+    if is_told_by_nothing(handoff) && request::has_content(&first_request) && !asked::only_agrees(&first_request) {
+        let goal = asked::in_brief(request::without_lead_in(&first_request), MAX_GOAL_CHARS);
+        let is_all_pasted = goal.ends_with(": …");
+        handoff.goal = if is_all_pasted || subject::repeats(&goal, &handoff.title) { String::new() } else { goal };
+    }
     handoff.plan = None;
     // The next steps name them.
     handoff.open_errors.clear();
-    handoff.next_steps.truncate(MAX_STEPS);
     // A branch is seldom merged with its task list undone.
     if handoff.merged_at.is_some() {
         handoff.tasks_not_begun.clear();
@@ -139,6 +142,16 @@ fn shorten_requests(handoff: &mut Handoff) {
     handoff.goal = if is_left_behind || adds_nothing { String::new() } else { goal };
 }
 
+/// All that would tell of it are a few terse subjects.
+fn is_told_by_nothing(handoff: &Handoff) -> bool {
+    let is_terse = |commit: &Commit| {
+        commit.description.is_none() && commit.quotes.is_empty() && subject::says_little(&commit.message)
+    };
+    let has_words = [&handoff.goal, &handoff.left_off, &handoff.last_reply].iter().any(|told| !told.is_empty());
+    let has_an_account = handoff.description.is_some() || handoff.purpose.is_some() || handoff.delivered.is_some();
+    !has_words && !has_an_account && handoff.course.is_empty() && handoff.commits.iter().all(is_terse)
+}
+
 fn is_told_by_its_commits(handoff: &Handoff) -> bool {
     let has_an_account = handoff.description.is_some() || handoff.delivered.is_some() || handoff.purpose.is_some();
     let is_quoted = matches!(&handoff.commits[..], [only] if !only.quotes.is_empty());
@@ -184,10 +197,4 @@ fn shorten_tests(handoff: &mut Handoff) {
     let is_told_whole = tests.result == TestResult::Failed && !tests.command.contains("<<");
     let command = test_step(&tests.command).filter(|_| !is_told_whole).unwrap_or(&tests.command);
     tests.command = shortened(without_plumbing(command), MAX_COMMAND_CHARS);
-}
-
-/// Without the redirects and filters at its end.
-fn without_plumbing(step: &str) -> &str {
-    let plumbing = [" 2>&1", " | "].iter().filter_map(|mark| step.find(mark)).min();
-    step[..plumbing.unwrap_or(step.len())].trim()
 }

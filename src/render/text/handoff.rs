@@ -45,7 +45,7 @@ pub fn handoff(screen: &mut Screen, handoff: &Handoff) {
         Cut,
         later.map(|commit| commit_row(&commit.hash, &words.follower(commit, handoff))),
     );
-    screen.list_field(words.next_steps, &handoff.next_steps);
+    screen.list_field(words.next_steps, &words.step_lines(handoff));
     screen.list_field(words.tasks_not_begun, &words.task_lines(handoff));
     screen.list_field(words.left_for_later, &handoff.left_for_later);
     screen.list_field(words.filed_issues, &handoff.filed_issues);
