@@ -59,6 +59,15 @@ pub struct Piece {
     /// It was not merged, and other work took its place.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub replaced: bool,
+    /// Nothing names it, so its title only lists files or quotes a request.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub unnamed: bool,
+    /// Nothing is changed yet, but a plan was made, or its branch got its first commit later.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub planned: bool,
+    /// All that its pull request changed, if that is one file of settings which its title does not name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub only_file: Option<String>,
     /// For a document: the start and the end of each active stretch.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub spans: Vec<Vec<String>>,

@@ -12,6 +12,7 @@ mod filed_issues;
 pub mod fixes;
 pub mod landmarks;
 pub mod ledger;
+pub mod main_change;
 pub mod marks;
 pub mod notes;
 pub mod own;

@@ -6,11 +6,14 @@ use super::Work;
 use super::landmarks::PullRequest;
 use super::spend::Spend;
 use super::steps::Step;
+use super::test_status::is_test_file;
 use crate::text::clip;
 
 /// The words that matter come first, and a long report keeps every stint.
 const MAX_REQUEST_CHARS: usize = 700;
 const MAX_REPLY_CHARS: usize = 600;
+/// Tests and the hidden files of tools are long, and say little of what the work is.
+const TEST_LINES_PER_LINE: u64 = 10;
 
 #[derive(Default)]
 pub struct Stint {
@@ -28,6 +31,8 @@ pub struct Stint {
     pub last_change: Option<Timestamp>,
     pub lines_added: u32,
     pub lines_removed: u32,
+    /// For comparing its changes with those of other stints.
+    pub size: u64,
     /// Of the commits that its commands made, whether or not git still has them.
     pub subjects: Vec<String>,
     pub pull_requests: Vec<PullRequest>,
@@ -49,6 +54,9 @@ impl Stint {
             && let Some(file) = name(&touch.path)
         {
             let (added, removed) = touch.lines.unwrap_or_default();
+            // A deletion or a script's edit has no lines to show.
+            self.size += touch.changed_lines().max(1)
+                * if is_test_file(&file) || file.starts_with('.') { 1 } else { TEST_LINES_PER_LINE };
             self.files.push(file);
             self.last_change = Some(step.at);
             self.lines_added = self.lines_added.saturating_add(added);

@@ -124,6 +124,10 @@ pub fn name(piece: &Piece, words: &Words) -> String {
         None if is_called_after_its_branch(piece) => branch(piece),
         None => title.to_owned(),
     };
+    let numbered = match &piece.only_file {
+        Some(file) => fill(words.aside, &[&numbered, &format!("`{file}`")]),
+        None => numbered,
+    };
     // Of several that came up, it is not known which the work was for.
     match &piece.issues[..] {
         [only] if !names_the_issue(title, only) && !title.contains('#') => {
@@ -202,16 +206,17 @@ pub fn is_a_long_run(piece: &Piece) -> bool {
 pub fn details(piece: &Piece, span: Span, most: usize) -> &[String] {
     // One commit of many would be taken for all of the work.
     let is_a_days_work = most >= ROOM_FOR_ANY_WORK || most.min(piece.highlights.len()) > 1;
-    let is_under_way = span == Span::Day && piece.state != PieceState::Merged && !is_opened(piece) && is_a_days_work;
+    let has_room = span == Span::Day || most >= ROOM_FOR_ANY_WORK;
+    let is_under_way = has_room && piece.state != PieceState::Merged && !is_opened(piece) && is_a_days_work;
     let is_brief = piece.title.split_whitespace().count() <= MAX_BRIEF_TITLE_WORDS || is_called_after_its_branch(piece);
-    let count = match span {
+    let count = match piece.state {
         _ if has_only_a_branch_name(piece) => 2 * most.max(1),
         _ if piece.pull_request.is_some() && !(is_under_way && is_brief) => 0,
         // Its last commit is half done, so the earlier ones would tell of too much.
-        _ if piece.state == PieceState::InProgress && !is_called_after_its_branch(piece) => 0,
+        PieceState::InProgress if !is_called_after_its_branch(piece) => 0,
         _ if is_called_after_its_branch(piece) && piece.pull_request.is_none() => 2 * most.max(1),
-        Span::Day if is_a_long_run(piece) => 2 * most,
-        Span::Day => most,
+        _ if has_room && is_a_long_run(piece) => 2 * most,
+        _ if has_room => most,
         _ => 0,
     };
     &piece.highlights[..count.min(piece.highlights.len())]

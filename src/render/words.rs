@@ -41,6 +41,7 @@ words! {
         "Partial: transcripts of {} day are gone, leaving only requests and commits.|Partial: transcripts of {} days are gone, leaving only requests and commits.",
         "不完整：有 {} 天的会话记录已被删除，只剩请求和提交。";
     partial: "partial", "不完整";
+    planning: "Planning", "方案设计";
     asked_for: "Asked for", "曾请求";
     n_skipped: "{} line skipped|{} lines skipped", "跳过 {} 行";
     active_for: "{} active", "活跃 {}";

@@ -16,7 +16,7 @@ const CUTS: &[Cut] = &[
     Cut::ProjectList("sessions"),
     Cut::PieceList("commits"),
     Cut::PieceList("sessionIds"),
-    Cut::PieceFields(&["outcome", "lines", "issues", "costUsd", "costIsPartial"]),
+    Cut::PieceFields(&["outcome", "lines", "issues", "onlyFile", "costUsd", "costIsPartial"]),
     Cut::DayTokens,
     Cut::OpenItems,
     Cut::PieceFields(&["highlights", "branch", "firstAt", "commits", "sessionIds"]),

@@ -134,7 +134,10 @@ fn edits_that_were_swept_up_name_their_commit_and_a_chat_gives_no_title() {
     repository.write("shipping.py", "fee = 5\n").write("fees.py", "fee = 5\n").commit("Rework the prices", at("10:00"));
     let short = short(&home);
     let swept = format!("committed with other work, in `{}`.", &repository.head()[..7]);
-    assert_mentions(&short, &["total.py\n", "## Summary\n\nAn empty cart now costs nothing at the till.\n", &swept]);
+    assert_mentions(
+        &short,
+        &["# Handoff: An empty cart", "## Summary\n\nAn empty cart now costs nothing at the till.\n", &swept],
+    );
     assert!(!short.contains("# Handoff: I get") && !short.contains("Later commits"), "{short}");
 }
 

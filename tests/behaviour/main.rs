@@ -71,6 +71,7 @@ mod teamwork;
 mod time_and_place;
 mod titles;
 mod trace;
+mod uncommitted_titles;
 mod usage;
 mod weekly_note;
 mod worth;

@@ -450,3 +450,49 @@ fn an_issue_that_the_title_names_is_not_named_again() {
         assert_mentions(note(&home, &[DAY]), &[&format!("- {subject}{aside}\n")]);
     }
 }
+
+#[test]
+fn the_steps_of_one_change_are_not_what_comes_next() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("Add coupons"), &repository, "coupon.py");
+    coupons.todos(&[("Find the callers", "pending"), ("Wire the till", "pending"), ("Rename the field", "pending")]);
+    coupons.say("I stopped halfway.");
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nIn progress\n- Add coupons\n");
+    assert_eq!(home.json(&["report", DAY])["projects"][0]["work"][0]["next"][2], "Rename the field");
+}
+
+#[test]
+fn a_build_that_fails_in_mid_turn_blocks_nothing() {
+    for has_given_up in [true, false] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut coupons = session(&home, &repository, "s", "main", "09:00");
+        write(coupons.ask("Add coupons"), &repository, "coupon.rs");
+        coupons.run("cargo build", "error[E0425]: cannot find value `rate` in this scope", 101);
+        if has_given_up {
+            coupons.say("I cannot find where the rate comes from.");
+        }
+        assert_eq!(note(&home, &[DAY]).contains("Blocked"), has_given_up);
+    }
+}
+
+#[test]
+fn a_pull_request_that_only_changes_a_setting_names_its_file() {
+    let home = Home::new();
+    let repository = shop(&home);
+    for (number, file, title) in
+        [(1, "release.yml", "Raise the timeout"), (2, "backup.yml", "Run the backup daily"), (3, "tax.py", "Round up")]
+    {
+        let branch = format!("b{number}");
+        repository.git(&["checkout", "-q", "-b", &branch]);
+        repository.write(file, "changed\n").commit(title, at(&format!("1{number}:00")));
+        merge(&repository, &branch, number, title, at(&format!("1{number}:30")));
+    }
+    session(&home, &repository, "s", "main", "08:00").ask("Hello").say("Hello.");
+    assert_mentions(
+        note(&home, &[DAY]),
+        &["#1 Raise the timeout (`release.yml`)\n", "#2 Run the backup daily\n", "#3 Round up\n"],
+    );
+}

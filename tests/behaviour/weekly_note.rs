@@ -29,14 +29,26 @@ fn a_busy_week_counts_what_does_not_fit_and_stands_beside_the_week_before() {
 }
 
 #[test]
-fn a_week_leaves_out_changes_that_came_to_nothing() {
+fn a_week_tells_of_work_that_was_never_committed_and_does_not_call_it_open() {
     let home = Home::new();
     let repository = shop(&home);
     try_coupons_and_give_up(&home, &repository);
     repository.write("banner.py", "on = True\n").commit("Add a banner", at("10:00"));
     let week = note(&home, WEEK);
-    assert_mentions(&week, &["- Add a banner"]);
-    assert_lacks(&week, &["coupons"]);
+    assert_mentions(&week, &["- Add a banner\n\nAlso worked on\n- Add coupons\n"]);
+    assert_lacks(&week, &["Still open"]);
+}
+
+#[test]
+fn a_week_with_one_piece_of_work_names_its_commits() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut till = session(&home, &repository, "s", "main", "09:00");
+    till.ask("Go");
+    for (file, subject) in [("a.py", "Store coupons"), ("b.py", "Expire vouchers"), ("c.py", "Print discounts")] {
+        commit(&mut till, &repository, file, subject);
+    }
+    assert_mentions(note(&home, WEEK), &["- Store coupons\n", "- Expire vouchers\n", "- Print discounts\n"]);
 }
 
 #[test]

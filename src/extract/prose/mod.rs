@@ -5,6 +5,7 @@
 mod abridge;
 pub mod asked;
 pub mod comments;
+pub mod deed;
 pub mod description;
 mod digest;
 mod excerpt;

@@ -13,7 +13,7 @@ const MAX_LINES: usize = 5;
 const INTERJECTIONS: &str = "done|all done|perfect|great|excellent|good|ok|okay|yes|yep|sure|summary:|the fix:|fix:|result:|\
     i've successfully|i have successfully|successfully|i've|i have|完成|好的";
 /// A sentence made only of these says that the work went well, and not what it was.
-const STATUS_WORDS: &str = "add added addressed agents applied apply approved branch build builds change changed changes check checks ci \
+pub(super) const STATUS_WORDS: &str = "add added addressed agents applied apply approved branch build builds change changed changes check checks ci \
     clean cleanly code commit commits committed complete completed confirmed correct created deletions detection done \
     errors failures file files final fix fixed fixes fmt format formatted formatting full good green hook hooks implementation \
     implemented including insertions integration issue issues lint linted linter linting made main merge merged origin overview \

@@ -19,12 +19,12 @@ const LEAD_INS: &str = "ok|okay|alright|right now|great|good|nice|cool|thanks|he
 const CHORE_WORDS: &str = "ahead amend apply back branch changes change check checkout commit commits committed continue \
     create done draft fix get git go going issue issues latest look main make master merge merged open origin pr pull push pushed \
     remote research resume retry run severity ship switch take test tests try update verify work";
-const TASK_VERBS: &str = "add allow build bump change convert create delete disable document drop enable extract fix hide \
-    implement improve make migrate move port refactor remove rename replace rewrite show simplify speed split support switch \
+const TASK_VERBS: &str = "add allow build bump change convert create delete disable document drop enable ensure extract fix \
+    hide implement improve include make migrate move port refactor remove rename replace rewrite show simplify speed split support switch \
     update upgrade use write";
 /// A request that opens with one of these reports something or points somewhere, and does not name a task.
 const VAGUE_OPENINGS: &str = "apparently assume based check commit currently get getting given go help look looking note open push read \
-    regarding right run running see seems since start take tell try trying using";
+    regarding right run running see seems since start take tell thats try trying using";
 const RESUMPTIONS: &str = "where we|where were we|where are we|we were working|left off|pick up|catch up|what's left";
 /// Longer than people type, unless they paste.
 const MIN_TEMPLATE_BYTES: usize = 600;
@@ -123,6 +123,11 @@ pub fn asks_for_a_review(request: &str) -> bool {
     let first = without_lead_in(request).split_whitespace().next().unwrap_or("").to_lowercase();
     let is_a_review = first == "review" || (first.starts_with('/') && first.ends_with("review"));
     is_a_review && !words(request).take(12).any(|word| is_among(&word, "comment comments feedback issue"))
+}
+
+/// Whether a title is that of a look around.
+pub fn only_looks(title: &str) -> bool {
+    opens_with(title, "analyze check explain explore investigate look read review understand")
 }
 
 /// Looser than [`asks_for_a_review`]: "Here is the PR, let's review it" does.

@@ -16,8 +16,8 @@ const MIN_WORDS: usize = 7;
 const MIN_CONTENT_WORDS: usize = 4;
 const MAX_CHARS: usize = 300;
 const INTERJECTIONS: &str = "done|perfect|great|i've successfully|i've|i have|i|successfully";
-const CHANGE_VERBS: &str = "added built changed consolidated converted created deleted extracted fixed implemented \
-    introduced made moved refactored removed renamed replaced restored rewrote simplified split switched updated";
+pub(super) const CHANGE_VERBS: &str = "added built changed consolidated converted created deleted extracted fixed implemented \
+    increased introduced made moved raised reduced refactored removed renamed replaced restored rewrote simplified split switched updated";
 /// With one of these a sentence is meant for the one who asked, points elsewhere, or tells how the checks or git stood then.
 const CHAT_WORDS: &str = "this you your you're you'll me my i let should would could here's pass passes passing passed summary \
     ready complete successfully perfectly following above below committed staged pushed feedback";
@@ -102,7 +102,7 @@ pub fn parts(reply: &str) -> Vec<String> {
 }
 
 /// Both as plain words. A line that is all bold is all label.
-fn split_label(line: &str) -> (String, String) {
+pub(super) fn split_label(line: &str) -> (String, String) {
     static LABELLED: LazyLock<Regex> = LazyLock::new(|| {
         pattern(r"^(?:[-*] |[0-9]+\. )?\*\*([^*]+?)(?::\*\*|\*\*(?: \([^)]*\))?(?::| - | — |$))(.*)$")
     });

@@ -5,8 +5,9 @@ use super::destination::Destination;
 use super::document::Document;
 use crate::answer::SessionInfo;
 use crate::extract::landmarks::PullRequest;
+use crate::extract::main_change::{self, MainChange};
 use crate::extract::prose::{description, is_talk, plain, request, shortened, subject};
-use crate::extract::{Said, Work, changes};
+use crate::extract::{Said, Work, changes, stints};
 use crate::git::Commit;
 use crate::query::Context;
 use crate::sentences::{ChangedFiles, Headline};
@@ -163,6 +164,13 @@ fn title(
             && holds_most
             && (title.contains(' ') || !title.contains('/'))
     };
+    let stints = stints::of(work, |path| Some(path.to_owned()));
+    let says_more_than_the_name =
+        |change: &MainChange| match request::topic_title(name).filter(|_| !request::only_looks(name)) {
+            Some(_) => change.is_most && (is_misnamed || !change.is_first || !is_asked_for(name)),
+            None => change.is_most || (is_talk(name) && branch_title.is_none()),
+        };
+    let main_change = main_change::of(&stints.iter().collect::<Vec<_>>()).filter(says_more_than_the_name);
     let candidates = [
         task,
         only_subject.map(str::to_owned),
@@ -179,6 +187,7 @@ fn title(
             .filter(|sentence| {
                 sentence.chars().count() <= MAX_TITLE_CHARS && (!has_changes || request::stands_alone(sentence))
             }),
+        main_change.filter(|_| delivery.commits.is_empty()).map(|change| change.title),
         pull_request_title
             .map(str::to_owned)
             .or(branch_title)

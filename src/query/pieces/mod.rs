@@ -61,6 +61,8 @@ pub struct Piece<'a> {
     pub commit_lines: Vec<usize>,
     /// Its commits changed only the hidden files in which editors and tools keep their settings.
     pub only_sets_up_tools: bool,
+    /// The name of the one file that its commits changed, if that is neither source nor a document.
+    pub only_file: Option<String>,
     /// When its changes went into a commit of another piece.
     pub committed_elsewhere: Option<Timestamp>,
     /// It gathers the automated sessions that changed nothing.
@@ -88,6 +90,15 @@ impl Piece<'_> {
         let sets_up = |files: Vec<String>| !files.is_empty() && files.iter().all(is_a_setting);
         self.only_sets_up_tools =
             !self.commits.is_empty() && self.commits.iter().all(|authored| sets_up(files_of(&authored.commit.hash)));
+        let own = self.commits.iter().filter(|authored| !authored.commit.is_merge());
+        let mut files: Vec<String> = own.flat_map(|authored| files_of(&authored.commit.hash)).collect();
+        files.dedup();
+        if let [only] = &files[..]
+            && !is_source(only)
+            && !only.ends_with(".md")
+        {
+            self.only_file = Some(providers::paths::name(only).to_owned());
+        }
         self
     }
 

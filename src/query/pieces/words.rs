@@ -6,12 +6,12 @@ use providers::Order;
 use regex::Regex;
 
 use super::{Member, Piece};
-use crate::extract::changes;
 use crate::extract::landmarks::PullRequest;
 use crate::extract::prose::request::{self, MAX_TITLE_CHARS};
 use crate::extract::prose::subject::Kind;
 use crate::extract::prose::{outcome, plain, shortened, subject};
 use crate::extract::stints::Stint;
+use crate::extract::{changes, main_change};
 
 /// A title that a person wrote for a commit or a pull request is rarely longer, and is not worth cutting.
 const MAX_SUBJECT_CHARS: usize = MAX_TITLE_CHARS + 30;
@@ -52,13 +52,26 @@ impl Piece<'_> {
             branch.clone().or(self.branch.map(str::to_owned)).filter(|_| main_count >= MANY_SUBJECTS),
             best_subject.clone().filter(|_| main_count > 0),
             plan,
-            whole_members.find_map(|member| members[member].name.clone()),
         ];
+        let mut name = || whole_members.find_map(|member| members[member].name.clone());
         let title = (candidates.into_iter().flatten().next())
-            .or_else(|| self.request_title(request::topic_title))
-            .or(branch)
+            .or_else(|| self.title_without_commits(name(), branch))
             .or(best_subject);
         title.map(|title| shortened(&plain(&title), MAX_SUBJECT_CHARS))
+    }
+
+    /// `name` is that of its session, and `branch` what its branch's name says.
+    fn title_without_commits(&self, name: Option<String>, branch: Option<String>) -> Option<String> {
+        let change = main_change::of(&self.each_stint().collect::<Vec<_>>());
+        let most = change.as_ref().filter(|change| change.is_most).map(|change| change.title.clone());
+        match name {
+            // An agent names a session after its first request, which may only have been to look at something.
+            Some(name) if request::only_looks(&name) => most.or(Some(name)),
+            Some(name) => Some(name),
+            None => (most.or_else(|| self.request_title(request::topic_title)))
+                .or(branch)
+                .or(change.map(|change| change.title)),
+        }
     }
 
     /// For a piece that nothing names.
@@ -74,6 +87,14 @@ impl Piece<'_> {
     /// The names of the files that its sessions changed, each once.
     pub fn file_names(&self) -> Vec<&str> {
         changes::file_names(self.each_stint().flat_map(|stint| &stint.files).map(String::as_str))
+    }
+
+    /// "Raise the timeout" does not say which. Of a pull request that began earlier, only a part is known.
+    pub fn only_file_beside(&self, title: &str) -> Option<String> {
+        let opening = self.pull_request.and(self.route)?.first_commit.as_ref()?;
+        let is_all_here = self.commits.iter().any(|authored| authored.commit.hash == opening.hash);
+        let is_news = |file: &String| !subject::overlap(title, &file.replace(['.', '-', '_'], " "));
+        self.only_file.clone().filter(|file| is_all_here && is_news(file))
     }
 
     /// Of its commits, and of those that its sessions made and a squash or a rebase has since replaced.
@@ -140,6 +161,10 @@ impl Piece<'_> {
 
     pub fn carries_out_a_plan(&self) -> bool {
         self.each_stint().any(|stint| stint.request.as_deref().is_some_and(request::is_plan))
+    }
+
+    pub fn has_a_plan(&self, members: &[&Member]) -> bool {
+        self.stints.iter().any(|(id, stint)| stint.plan.is_some() || members[id.member].continued_in.is_some())
     }
 
     fn each_stint(&self) -> impl Iterator<Item = &Stint> {

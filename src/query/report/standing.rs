@@ -114,7 +114,14 @@ impl Standing<'_> {
         let is_work = piece.has_changes() || piece.is_committed();
         // Nor does one that the agent went on to mend, though it has not been seen to pass.
         let last_change = piece.stints.iter().filter_map(|(_, stint)| stint.last_change).max();
-        let holds_up = |step: &Step| stage_of(step) >= Some(Stage::Commit) || (is_work && last_change <= Some(step.at));
+        // A compiler or a linter complains all through a turn, which is news only if the agent then gave up.
+        let has_replied =
+            piece.stints.iter().rfind(|(_, stint)| stint.has_changes()).is_none_or(|(_, stint)| stint.reply.is_some());
+        let holds_up = |step: &Step| match stage_of(step) {
+            Some(Stage::Commit | Stage::Push) => true,
+            Some(Stage::Build) if !has_replied => false,
+            _ => is_work && last_change <= Some(step.at),
+        };
         if let Some((_, step)) = self.failures.iter().rfind(|(_, step)| holds_up(step)) {
             let message = shortened(&step.kind.diagnosis()?.message, MAX_BLOCKER_CHARS);
             return Some(Blocker::Failing { stage: stage_of(step)?, message });

@@ -162,6 +162,11 @@ impl Describer<'_> {
             by_others,
             helped: !by_others && self.is_a_colleagues(piece),
             replaced: false,
+            unnamed: is_unnamed,
+            planned: state == PieceState::Explored
+                && !is_unnamed
+                && (is_still_to_come || piece.has_a_plan(self.members)),
+            only_file: piece.only_file_beside(&title).filter(|_| !is_still_to_come),
             spans: spans.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
             title,
         }
@@ -181,11 +186,10 @@ impl Describer<'_> {
         // One quick commit with no code, on a branch that has gone nowhere or whose work is still to come.
         let says_nothing = !is_opened && !piece.subjects().into_iter().any(subject::is_telling);
         let is_a_trial = piece.branch.is_some()
-            && (piece.pull_request.is_none() || says_nothing)
+            && says_nothing
             && piece.commit_sizes == [0]
             && !piece.commits[0].commit.is_merge()
-            && piece.activity(self.members).minutes()
-                < if says_nothing { MIN_UNNAMED_MINUTES } else { MIN_SIDE_MINUTES };
+            && piece.activity(self.members).minutes() < MIN_UNNAMED_MINUTES;
         match standing.state(piece) {
             PieceState::InProgress => is_on_the_side && is_little,
             PieceState::Committed if is_a_trial => true,

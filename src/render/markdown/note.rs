@@ -32,6 +32,7 @@ const MAX_REST_DAYS: i32 = 2;
 /// It is then told only if it has many commits, or took this long.
 const MIN_SET_ASIDE_MINUTES: u64 = 30;
 const MAX_SO_FAR: usize = 2;
+const MAX_STEPS: usize = 2;
 const MANY_COMMITS: usize = 3;
 const MIN_OPEN_MINUTES: u64 = 15;
 /// A shorter look around is not worth its title.
@@ -157,7 +158,8 @@ impl<'r> Note<'r> {
             Some(_) => inline(&pieces::name(piece, words)),
             None => inline(&piece.title),
         };
-        let looked_into: Vec<String> = self.told_explorations().take(few.min(3)).map(topic).collect();
+        let (planned, looked_into): (Vec<&Piece>, Vec<&Piece>) =
+            self.told_explorations().copied().take(few.min(3)).partition(|piece| piece.planned);
         let asked_for = partial::longest(self.project, few);
         let asked_for = asked_for.into_iter().map(|session| inline(&partial::line(session, words)));
         let has_other_work = !(done.is_empty() && open.is_empty() && helped.is_empty());
@@ -167,7 +169,8 @@ impl<'r> Note<'r> {
             section(self.span.open(words), self.lines(&open, Detail { pieces: few + 1, ..detail })),
             section(words.helped_with, self.help(&helped, few + 1)),
             section(set_aside_title, self.lines(&set_aside, Detail { pieces: few, ..detail })),
-            section(words.looked_into, looked_into),
+            section(words.planning, planned.iter().map(topic).collect()),
+            section(words.looked_into, looked_into.iter().map(topic).collect()),
             section(words.asked_for, asked_for.collect()),
             section(words.note_next, self.next(few.min(4))),
             section(words.note_blocked, blocked.take(few).map(|line| inline(&line)).collect()),
@@ -211,7 +214,9 @@ impl<'r> Note<'r> {
                     || (piece.commit_count > 0 && piece.active_minutes >= MIN_SET_ASIDE_MINUTES);
                 let says_what = !(pieces::is_called_after_its_branch(piece) && piece.highlights.is_empty());
                 let is_all_there_is = self.work.iter().filter(|piece| !piece.minor).count() == 1;
+                let was_dropped = piece.commit_count == 0 && (self.has_rested(piece) || self.is_left_behind(piece));
                 match self.has_rested(piece) {
+                    _ if was_dropped && says_what && !piece.unnamed && piece.active_minutes >= MIN_OPEN_MINUTES => true,
                     true => (is_large && says_what) || is_all_there_is,
                     false => says_what && self.is_an_old_try(piece),
                 }
@@ -325,7 +330,9 @@ impl<'r> Note<'r> {
         let is_named = |piece: &Piece| {
             !piece.minor && (piece.state != PieceState::Merged || piece.next.iter().all(|step| step.contains('#')))
         };
-        latest.retain(|piece| !piece.next.is_empty() && is_named(piece));
+        // More are the steps by which an agent makes one change, which mean nothing to a team.
+        let most_steps = |piece: &Piece| if piece.state == PieceState::Explored { 1 } else { MAX_STEPS };
+        latest.retain(|piece| (1..=most_steps(piece)).contains(&piece.next.len()) && is_named(piece));
         latest.retain(|piece| self.span == Span::Day || day_of(piece) == last_day);
         let line = |piece: &&Piece| {
             let name = match &piece.pull_request {
