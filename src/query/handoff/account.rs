@@ -1,8 +1,7 @@
-//! A session in a few sentences: its goal, where it stopped, and what is left to do.
+//! A session in a few sentences: its goal, and where it stopped.
 
 use super::aftermath::Aftermath;
 use super::delivery::closing_commit;
-use crate::answer::{OpenKind, Tests};
 use crate::extract::ending::Status;
 use crate::extract::prose::{self, left_open, outcome, request};
 use crate::extract::stage::Stage;
@@ -10,9 +9,8 @@ use crate::extract::steps::{Run, Step, Touch, Verdict};
 use crate::extract::{Said, Work};
 use crate::history::Session;
 use crate::query::Context;
-use crate::query::open_items::{LooseEnd, Proposal};
-use crate::sentences::{LeftOff, NextStep, Stop, Underway};
-use crate::shell::{Category, is_among, test_step, without_plumbing};
+use crate::sentences::{LeftOff, Stop, Underway};
+use crate::shell::{Category, is_among};
 use crate::text::one_line;
 
 /// With one of these, a search, a test run or a download may write files.
@@ -204,46 +202,4 @@ pub fn left_off(
             has_changes && closing.at < request.at && Some(&closing.text) == last_words.as_ref()
         });
     context.say(&LeftOff { stop, last_words: last_words.filter(|words| !is_stale && !prose::only_announces(words)) })
-}
-
-/// `tests` are given only while the changes after them are not committed.
-pub fn next_steps(
-    work: &Work,
-    ends: &[LooseEnd],
-    failures: &[&Step],
-    tests: Option<&Tests>,
-    proposal: Option<Proposal>,
-) -> Vec<NextStep> {
-    let mut steps = Vec::new();
-    for end in ends {
-        let text = end.text.clone();
-        steps.push(match end.kind {
-            OpenKind::Question => NextStep::GetAnswer { question: text },
-            OpenKind::Interrupted => match request::title(&text).filter(|_| request::is_plan(&text)) {
-                // Its tasks say better what is left of it.
-                Some(_) if ends.iter().any(|end| end.kind == OpenKind::Todo) => continue,
-                Some(plan) => NextStep::FinishPlan(plan),
-                None => NextStep::Finish { request: text },
-            },
-            _ if end.is_begun => NextStep::GoOn { task: text },
-            _ => NextStep::Written(text),
-        });
-    }
-    for step in failures.iter().rev() {
-        let stage = step.run().and_then(|run| run.stage);
-        let Some(error) = step.kind.diagnosis().map(|error| error.message.clone()) else { continue };
-        let was_seen_to = stage < Some(Stage::Commit) && work.has_changes_after(step.at);
-        steps.push(if was_seen_to { NextStep::Recheck { error } } else { NextStep::Fix { stage, error } });
-    }
-    if let Some(tests) = tests.filter(|tests| !tests.edited_since.is_empty()) {
-        let files = one_line(&tests.edited_since.join(", "), 100);
-        // Run again, a here-document would write its file twice.
-        let command = if tests.command.contains("<<") { test_step(&tests.command) } else { Some(&*tests.command) };
-        steps.extend(command.map(|command| NextStep::Retest {
-            command: one_line(without_plumbing(command), MAX_COMMAND_CHARS),
-            files,
-        }));
-    }
-    steps.extend(proposal.map(|proposal| NextStep::Proposed(proposal.step)));
-    steps
 }

@@ -11,6 +11,7 @@ mod elsewhere;
 mod followers;
 mod gist;
 mod headline;
+mod open;
 mod quotes;
 mod remembered;
 mod repository;
@@ -21,19 +22,17 @@ mod turns;
 mod whereabouts;
 
 use jiff::SignedDuration;
-use providers::{Focus, Order, Window};
+use providers::{Focus, Window};
 
-use super::open_items::{self, LooseEnd, Proposal};
+use super::open_items::{self, Proposal};
 use super::{Context, Draft, edit_evidence, keys, titles};
-use crate::answer::handoff::{ChangeState, Earlier, Handoff, NoHandoff, WithStatus};
-use crate::answer::{Answer, OpenItem, OpenKind, TestResult};
+use crate::answer::handoff::{ChangeState, Commit, Earlier, Handoff, NoHandoff, WithStatus};
+use crate::answer::{Answer, SessionInfo, TestResult};
 use crate::extract::Work;
-use crate::extract::ending::Status;
-use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::fixes;
 use crate::extract::prose::{self, description, request};
 use crate::extract::requests::distinct;
-use crate::extract::steps::{Diffs, Step};
+use crate::extract::steps::Diffs;
 use crate::history::{Filter, ProjectFilter, Session};
 use crate::memory::imported;
 use crate::parallel;
@@ -42,6 +41,8 @@ use crate::text::one_line;
 use aftermath::Aftermath;
 pub use choice::latest;
 use delivery::Delivery;
+use destination::Destination;
+use open::Open;
 pub use remembered::Reach;
 use remembered::Remembered;
 
@@ -80,7 +81,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let status = context.status(session, &work.ending, Window::default());
     let successor = context.successor(session, &work.ending);
     let aftermath = Aftermath::of(context, &project, &work, &delivery);
-    let (ends, failures) = if successor.is_some() { Default::default() } else { still_open(&work, status, &aftermath) };
+    let open = if successor.is_some() { Open::default() } else { Open::of(&work, status, &aftermath) };
     let tests = context.tests(&steps, &name);
     let files = repository::files(context, &project, &work, &delivery, &aftermath.destination);
     let is_clean = files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
@@ -88,32 +89,15 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let proposal = Proposal::left_by(&work, Some(status)).filter(|proposal| proposal.is_open(aftermath.sequel()));
 
     let mut next_steps: Vec<NextStep> = remembered.noted_steps().into_iter().map(NextStep::Written).collect();
-    next_steps.extend(account::next_steps(
-        &work,
-        &ends,
-        &failures,
-        tests.as_ref().filter(|_| !is_all_committed),
-        proposal,
-    ));
+    next_steps.extend(open.next_steps(&work, tests.as_ref().filter(|_| !is_all_committed), proposal));
     next_steps.extend(remembered.imported_steps().into_iter().map(NextStep::Written));
-    let ended_on = |error: &ErrorHistory| {
-        status == Status::Failed && steps.last().is_some_and(|last| std::ptr::eq(*last, error.last))
-    };
-    let mut open_errors = histories(&steps);
-    open_errors.retain(|error| ended_on(error) || failures.iter().any(|failed| std::ptr::eq(*failed, error.last)));
-    open_errors.order_by_key(|error| error.last.order);
     let destination = &aftermath.destination;
     info.branch = destination.own_branch(&work).or(info.branch).filter(|branch| branch != "HEAD");
     let goal = account::goal(&work).unwrap_or_else(|| info.title.clone());
     let description = summary::of(&work, &turns, &delivery, destination, info.automated);
-    let plan_made = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
-    let plan_made = plan_made.and_then(|successor| context.opening_plan(successor));
-    let document = document::main(&work).filter(|_| delivery.commits.is_empty() && !info.automated);
-    let title = match plan_made.as_deref().and_then(request::plan_title) {
-        Some(heading) => context.say(&Headline::Plan(heading)),
-        None => headline::of_document(context, document.as_ref(), &info)
-            .unwrap_or_else(|| headline::of(context, &work, &delivery, destination, &info)),
-    };
+    let planned = successor.as_ref().filter(|_| description.is_none() && headline::only_planned(&work, &delivery));
+    let plan_made = planned.and_then(|successor| context.opening_plan(successor));
+    let (title, purpose) = title_and_purpose(context, &work, &delivery, destination, &info, plan_made.as_deref());
     let left_off_with =
         |last_words| account::left_off(context, &work, status, &aftermath, successor.as_ref(), last_words);
     let left_off = left_off_with(work.ending.last_message.clone());
@@ -140,36 +124,21 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let worded = |step: &NextStep| one_line(&context.say(step), MAX_STEP_CHARS);
     let is_in_the_course = |step: &&NextStep| context.is_for_a_person() && course::ends_on(&course, step);
     let steps_in_the_course = next_steps.iter().filter(is_in_the_course).map(worded).collect();
-    let mut commits: Vec<_> = delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect();
-    for (commit, quotes) in commits.iter_mut().zip(&delivery.quotes) {
-        commit.quotes.clone_from(quotes);
-    }
-    if context.is_for_a_person() {
-        // One commit's message would be taken for an account of all, so each gets its own.
-        for (commit, told) in commits.iter_mut().zip(&delivery.descriptions) {
-            commit.description = told.as_deref().and_then(description::in_brief);
-        }
-    }
     let mut commits_elsewhere = elsewhere::commits(context, &work, &delivery.commits);
     commits_elsewhere.truncate(MAX_DELIVERED);
     let is_listed_elsewhere = |subject: &str| {
         context.is_for_a_person() && commits_elsewhere.iter().any(|commit| commit.message == prose::plain(subject))
     };
     let delivered = titles::delivered(&work, MAX_DELIVERED, is_listed_elsewhere);
-    let has_listed_todos = ends.iter().any(|end| end.kind == OpenKind::Todo);
     let tasks_not_begun =
-        if has_listed_todos || successor.is_some() { Vec::new() } else { tasks::not_begun(&work, &delivery.commits) };
+        if open.has_todos() || successor.is_some() { Vec::new() } else { tasks::not_begun(&work, &delivery.commits) };
     Ok(Handoff {
         description,
-        purpose: plan_made
-            .as_deref()
-            .or(account::main_plan(&work))
-            .and_then(prose::plan_purpose)
-            .or(document.map(|document| document.purpose)),
+        purpose,
         title,
         committed,
         finished,
-        commits,
+        commits: own_commits(context, &delivery, &aftermath),
         more_commits: 0,
         lost_commits: delivery.lost.iter().take(MAX_DELIVERED).map(|told| prose::plain(told)).collect(),
         commits_elsewhere,
@@ -200,7 +169,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         last_reply: String::new(),
         next_steps: distinct(next_steps.iter().map(worded), |step| step),
         steps_in_the_course,
-        tasks_done: if has_listed_todos { tasks::done(&work) } else { Vec::new() },
+        tasks_done: if open.has_todos() { tasks::done(&work) } else { Vec::new() },
         tasks_not_begun: tasks_not_begun.iter().map(|task| one_line(task, MAX_STEP_CHARS)).collect(),
         left_for_later: account::left_for_later(&work),
         filed_issues: work.filed_issues.iter().take(MAX_DELIVERED).cloned().collect(),
@@ -209,7 +178,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
         dead_ends: remembered.dead_ends(context),
         deliberate: if context.is_for_a_person() { remembered.deliberate(context, finished) } else { Vec::new() },
         preferences: remembered.preferences(context),
-        open_errors: open_errors.iter().map(|error| context.error(error, &steps, &name)).collect(),
+        open_errors: open.errors(&steps, status).iter().map(|error| context.error(error, &steps, &name)).collect(),
         tests,
         files,
         more_files: 0,
@@ -231,14 +200,37 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     })
 }
 
-/// The loose ends and the failures that nothing in git has overtaken.
-fn still_open<'w>(work: &'w Work, status: Status, aftermath: &Aftermath) -> (Vec<LooseEnd>, Vec<&'w Step>) {
-    let sequel = aftermath.sequel();
-    let mut ends = LooseEnd::left_by(work, Some(status));
-    ends.retain(|end| end.is_open(sequel) && !end.is_overtaken(aftermath.commits.iter()));
-    let mut failures = open_items::failing(work, sequel.last_commit);
-    failures.retain(|step| sequel.moved_on < Some(step.at) && !aftermath.has_pushed(step));
-    (ends, failures)
+/// `plan_made` is the plan that it handed on, if that was all of its work.
+fn title_and_purpose(
+    context: &Context,
+    work: &Work,
+    delivery: &Delivery,
+    destination: &Destination,
+    info: &SessionInfo,
+    plan_made: Option<&str>,
+) -> (String, Option<String>) {
+    let document = document::main(work).filter(|_| delivery.commits.is_empty() && !info.automated);
+    let title = match plan_made.and_then(request::plan_title) {
+        Some(heading) => context.say(&Headline::Plan(heading)),
+        None => headline::of_document(context, document.as_ref(), info)
+            .unwrap_or_else(|| headline::of(context, work, delivery, destination, info)),
+    };
+    let of_plan = plan_made.or(account::main_plan(work)).and_then(prose::plan_purpose);
+    (title, of_plan.or(document.map(|document| document.purpose)))
+}
+
+fn own_commits(context: &Context, delivery: &Delivery, aftermath: &Aftermath) -> Vec<Commit> {
+    let mut commits: Vec<Commit> = delivery.commits.iter().map(|commit| aftermath.own_line(commit)).collect();
+    for (commit, quotes) in commits.iter_mut().zip(&delivery.quotes) {
+        commit.quotes.clone_from(quotes);
+    }
+    if context.is_for_a_person() {
+        // One commit's message would be taken for an account of all, so each gets its own.
+        for (commit, told) in commits.iter_mut().zip(&delivery.descriptions) {
+            commit.description = told.as_deref().and_then(description::in_brief);
+        }
+    }
+    commits
 }
 
 fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
@@ -256,13 +248,8 @@ fn earlier(context: &Context, session: &Session) -> Vec<Earlier> {
         let status = context.status(other, &work.ending, window);
         let mut open_items = Vec::new();
         if context.successor(other, &work.ending).is_none() {
-            let (ends, failures) = still_open(
-                &work,
-                status,
-                &Aftermath::of(context, &context.history().project_of(other), &work, &Delivery::default()),
-            );
-            open_items.extend(ends.iter().map(|end| end.item(None)));
-            open_items.extend(failures.iter().rev().filter_map(|step| OpenItem::error(step, None)));
+            let aftermath = Aftermath::of(context, &context.history().project_of(other), &work, &Delivery::default());
+            open_items = Open::of(&work, status, &aftermath).items();
         }
         Some(Earlier { id: info.id, title: info.title, ended_at: info.ended_at, status, open_items })
     };
