@@ -42,6 +42,16 @@ fn words_sent_with_a_refusal_are_a_request() {
 }
 
 #[test]
+fn a_hooks_stop_and_the_wish_to_talk_about_a_question_are_no_requests() {
+    let home = Home::new();
+    let mut session = started(&home);
+    let call = session.ask("Operation stopped by hook: the till is locked").begin("AskUserQuestion", json!({}));
+    let feedback = json!({"userFeedback": "The user wants to clarify these questions.\nAsk what is unclear."});
+    session.end(&call, "The user doesn't want to proceed.", true, feedback);
+    assert_eq!(requests(&home, "s"), ["Tidy the project"]);
+}
+
+#[test]
 fn a_background_command_takes_its_exit_code_from_the_notice() {
     let home = Home::new();
     let mut session = started(&home);

@@ -26,6 +26,8 @@ const INJECTED: &[&str] = &[
     "This session is being continued from a previous",
     "Your task is to create a detailed summary",
     "Stop hook feedback:",
+    "Operation stopped by hook:",
+    "The user wants to clarify these questions.",
     "[Image: source:",
     "Unknown slash command:",
     "Unknown skill:",
