@@ -62,12 +62,13 @@ fn a_colleagues_branch_is_not_ones_open_work() {
 }
 
 #[test]
-fn a_touch_to_a_colleagues_work_is_left_out_beside_ones_own() {
+fn a_touch_to_a_colleagues_work_is_told_of_a_day_and_not_of_a_week() {
     let home = Home::new();
     let repository = add_to_the_branch_of("Other", &home);
     merge(&repository, "tax", 12, "Charge tax", at("10:00"));
     commit(session(&home, &repository, "t", "main", "11:00").ask("Go"), &repository, "coupon.py", "Add coupons");
-    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- Add coupons\n");
+    assert_mentions(note(&home, &[DAY]), &["Done\n- Add coupons\n\nHelped with\n- #12 Charge tax\n"]);
+    assert_lacks(note(&home, WEEK), &["Helped with"]);
 }
 
 #[test]

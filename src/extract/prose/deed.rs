@@ -75,7 +75,7 @@ fn as_task(order: &str) -> Option<String> {
 
 /// As many whole clauses as fit, are of the wanted kind, and could be followed by someone who was not there.
 fn as_title(sentence: &str, is_of_the_kind: fn(&str) -> bool) -> Option<String> {
-    let sentence = sentence.trim_end_matches(['.', '!', '?', ' ']).trim_end_matches(" please");
+    let sentence = sentence.trim_end_matches(['.', '!', '?', ' ', '✅']).trim_end_matches(" please");
     let head = &sentence[..sentence.floor_char_boundary(MAX_CHARS)];
     let ends = CLAUSE_ENDS.iter().flat_map(|mark| head.match_indices(mark)).map(|(end, _)| end);
     let ends = ends.filter(|end| *end >= MIN_CLAUSE_CHARS).chain((head == sentence).then_some(head.len()));

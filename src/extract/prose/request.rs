@@ -90,7 +90,7 @@ pub fn stands_alone(title: &str) -> bool {
     let is_order =
         title.starts_with(char::is_alphabetic) && !opens_with(title, SMALL_WORDS) && !opens_with(title, VAGUE_OPENINGS);
     let points_elsewhere =
-        words(title).any(|word| is_among(&word, "it this these those them here above again we is are"));
+        words(title).any(|word| is_among(&word, "it this these those them here above again we is are been"));
     is_order && !points_elsewhere && !is_talk(title) && !title.ends_with('…')
 }
 

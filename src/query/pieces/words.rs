@@ -6,12 +6,13 @@ use providers::Order;
 use regex::Regex;
 
 use super::{Member, Piece};
+use crate::extract::changes;
 use crate::extract::landmarks::PullRequest;
+use crate::extract::main_change::{self, MainChange};
 use crate::extract::prose::request::{self, MAX_TITLE_CHARS};
 use crate::extract::prose::subject::Kind;
 use crate::extract::prose::{outcome, plain, shortened, subject};
 use crate::extract::stints::Stint;
-use crate::extract::{changes, main_change};
 
 /// A title that a person wrote for a commit or a pull request is rarely longer, and is not worth cutting.
 const MAX_SUBJECT_CHARS: usize = MAX_TITLE_CHARS + 30;
@@ -55,23 +56,23 @@ impl Piece<'_> {
         ];
         let mut name = || whole_members.find_map(|member| members[member].name.clone());
         let title = (candidates.into_iter().flatten().next())
-            .or_else(|| self.title_without_commits(name(), branch))
+            .or_else(|| self.title_from_the_conversation(name()))
+            .or(branch)
             .or(best_subject);
         title.map(|title| shortened(&plain(&title), MAX_SUBJECT_CHARS))
     }
 
-    /// `name` is that of its session, and `branch` what its branch's name says.
-    fn title_without_commits(&self, name: Option<String>, branch: Option<String>) -> Option<String> {
-        let change = main_change::of(&self.each_stint().collect::<Vec<_>>());
-        let most = change.as_ref().filter(|change| change.is_most).map(|change| change.title.clone());
-        match name {
-            // An agent names a session after its first request, which may only have been to look at something.
-            Some(name) if request::only_looks(&name) => most.or(Some(name)),
-            Some(name) => Some(name),
-            None => (most.or_else(|| self.request_title(request::topic_title)))
-                .or(branch)
-                .or(change.map(|change| change.title)),
-        }
+    /// `name` is that of its session.
+    fn title_from_the_conversation(&self, name: Option<String>) -> Option<String> {
+        // An agent names a session after its first request, which may only have been to look at something.
+        let is_named = name.as_deref().is_some_and(|name| !request::only_looks(name));
+        let title = name.or_else(|| self.request_title(request::topic_title))?;
+        let most = self.main_change().filter(|change| change.is_most && !is_named);
+        Some(most.map_or(title, |change| change.title))
+    }
+
+    pub fn main_change(&self) -> Option<MainChange> {
+        main_change::of(&self.each_stint().collect::<Vec<_>>())
     }
 
     /// For a piece that nothing names.

@@ -110,6 +110,9 @@ impl Describer<'_> {
             && piece.branch.is_none()
             && piece.pull_request.is_none();
         let files = piece.file_names();
+        // That is enough for a title, and not to make a few minutes' work news.
+        let named = named.or_else(|| Some(piece.main_change()?.title));
+        let unnamed = named.is_none();
         let title = match named {
             Some(title) => title,
             None if !files.is_empty() => context.say(&ChangedFiles(files.into_iter().map(str::to_owned).collect())),
@@ -162,7 +165,7 @@ impl Describer<'_> {
             by_others,
             helped: !by_others && self.is_a_colleagues(piece),
             replaced: false,
-            unnamed: is_unnamed,
+            unnamed,
             planned: state == PieceState::Explored
                 && !is_unnamed
                 && (is_still_to_come || piece.has_a_plan(self.members)),

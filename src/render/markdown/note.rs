@@ -310,8 +310,10 @@ impl<'r> Note<'r> {
     /// Colleagues' work. A touch here and there is told only if that was all.
     fn help(&self, helped: &[&Piece], most: usize) -> Vec<String> {
         let is_all_there_is = helped.len() == self.work.len();
-        let is_more_than_a_touch =
-            |piece: &&&Piece| piece.active_minutes >= MIN_OPEN_MINUTES || piece.commit_count >= MANY_COMMITS;
+        let is_more_than_a_touch = |piece: &&&Piece| {
+            let is_a_days_work = self.span == Span::Day && piece.commit_count > 0 && piece.lines.is_some();
+            is_a_days_work || piece.active_minutes >= MIN_OPEN_MINUTES || piece.commit_count >= MANY_COMMITS
+        };
         let told = helped.iter().filter(|piece| is_all_there_is || is_more_than_a_touch(piece));
         let mut shown: Vec<&Piece> = told.copied().collect();
         let rest = shown.split_off(shown.len().min(most));
@@ -337,6 +339,7 @@ impl<'r> Note<'r> {
         let line = |piece: &&Piece| {
             let name = match &piece.pull_request {
                 _ if is_only_work => String::new(),
+                None if piece.issues.len() == 1 => capitalized(&fill(words.issue, &[&piece.issues[0]])),
                 Some(pull_request) => format!("#{}", pull_request.number),
                 None if piece.state == PieceState::Committed && piece.branch.is_some() => pieces::branch(piece),
                 None => pieces::name(piece, words),
