@@ -106,6 +106,9 @@ pub struct Handoff {
     /// How many a renderer has left out.
     #[serde(skip)]
     pub more_files: usize,
+    /// Those are all committed, and some that it names are not.
+    #[serde(skip)]
+    pub are_more_files_committed: bool,
     /// The first few that touch its files, its own last one included.
     pub commits_since: Vec<Commit>,
     /// The first few later commits that go on from it, oldest first.

@@ -21,6 +21,7 @@ const MAX_SAID_CHARS: usize = 4_000;
 /// Of a longer list only the latest state is kept, as its history would grow with the square of its length.
 const MAX_TODOS_WITH_HISTORY: usize = 100;
 const MAX_REMARKS: usize = 6;
+const MAX_FINDING_CHARS: usize = 1_500;
 const MAX_PLAN_CHARS: usize = 20_000;
 
 /// What to spend time and memory on.
@@ -47,6 +48,8 @@ pub struct Work {
     pub closings: Vec<Said>,
     /// What the agent last said between its calls, in a turn that has no final message.
     pub remarks: Vec<(Timestamp, String)>,
+    /// What it said just before each turn's first edit of code, which is often what it found to be wrong.
+    pub findings: Vec<(Timestamp, String)>,
     /// All that reads like a decision.
     pub decisions: Decisions,
     /// The decisions that were settled and that stand alone.
@@ -113,6 +116,7 @@ impl Work {
         self.requests.extend(more.requests);
         self.brief = self.brief.take().or(more.brief);
         self.closings.extend(more.closings);
+        self.findings.extend(more.findings);
         self.decisions.extend(more.decisions);
         self.decisions.order_by_key(|decision| decision.at);
         self.settled.extend(more.settled);
@@ -187,11 +191,18 @@ pub struct Gatherer<'a> {
     decisions: DecisionFinder,
     /// The last message, until a call after it shows that it did not close its turn.
     closing: Option<(u64, Said)>,
+    has_edited_in_turn: bool,
 }
 
 impl<'a> Gatherer<'a> {
     pub fn new(wants: Wants<'a>) -> Self {
-        Self { wants, work: Work::default(), decisions: DecisionFinder::default(), closing: None }
+        Self {
+            wants,
+            work: Work::default(),
+            decisions: DecisionFinder::default(),
+            closing: None,
+            has_edited_in_turn: false,
+        }
     }
 
     pub fn take(&mut self, event: &Event, worker: Worker) {
@@ -281,6 +292,7 @@ impl<'a> Gatherer<'a> {
     }
 
     fn close_turn(&mut self) {
+        self.has_edited_in_turn = false;
         if let Some((_, said)) = self.closing.take() {
             self.work.closings.push(said);
             self.work.remarks.clear();
@@ -318,6 +330,11 @@ impl<'a> Gatherer<'a> {
     }
 
     fn step(&mut self, kind: StepKind, event: &Event) {
+        let edits_code = matches!(&kind, StepKind::Touched(touch) if !touch.path.ends_with(".md"));
+        if edits_code && !std::mem::replace(&mut self.has_edited_in_turn, true) {
+            let said = self.work.remarks.last().map(|(_, remark)| clip(remark, MAX_FINDING_CHARS).into_owned());
+            self.work.findings.extend(said.map(|said| (event.at, said)));
+        }
         let record = if kind.diagnosis().is_some() { event.record.into() } else { Box::default() };
         self.work.steps.push(Step { at: event.at, order: event.at, index: event.index, record, kind });
     }

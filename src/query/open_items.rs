@@ -56,7 +56,15 @@ impl LooseEnd {
         if work.requests.iter().filter(|request| request.at > *listed).count() <= MAX_REQUESTS_AFTER_TODOS {
             let is_tested = test_status(&work.step_list())
                 .is_some_and(|tests| tests.has_passed && tests.at > *listed && tests.edited_since.is_empty());
-            let is_left = |todo: &&Todo| todo.status.is_open() && !(is_tested && next::only_checks(&todo.content));
+            // An agent that ends its turn on passing tests often forgets to strike off its last task.
+            let has_only_chores_ahead =
+                todos.iter().all(|todo| todo.status != TodoStatus::Pending || next::is_delivery(&todo.content));
+            let has_finished =
+                status == Some(Status::Completed) && has_only_chores_ahead && work.has_changes_after(*listed);
+            let is_done = |todo: &Todo| {
+                next::only_checks(&todo.content) || (has_finished && todo.status == TodoStatus::InProgress)
+            };
+            let is_left = |todo: &&Todo| todo.status.is_open() && !(is_tested && is_done(todo));
             ends.extend(todos.iter().filter(is_left).map(|todo| Self {
                 kind: OpenKind::Todo,
                 text: todo.content.clone(),

@@ -178,7 +178,9 @@ impl Words {
     }
 
     pub fn more_files(&self, handoff: &Handoff) -> String {
-        counted(self.n_more, handoff.more_files)
+        let more = counted(self.n_more, handoff.more_files);
+        let has_a_state = handoff.are_more_files_committed && !more.is_empty();
+        if has_a_state { joined([&more, self.term(ChangeState::Committed)], self.comma) } else { more }
     }
 
     /// The short form only warns that the files have moved on. The full one counts what it does not list.

@@ -295,3 +295,62 @@ fn the_first_request_is_the_goal_where_its_turn_is_not_told() {
     talk.ask("And which of the tills is that?").say("The till beside the door prints them.");
     assert_mentions(short(&home), &["Swiss totals in euros\n", "## Last request\n\nAnd which of the tills"]);
 }
+
+#[test]
+fn what_the_agent_found_before_its_edits_tells_of_a_turn_that_does_not() {
+    let found = "The rate is read before the country is known, so every cart gets the default. Let me fix it.";
+    for (reply, is_told) in
+        [(None, true), (Some("It should work now."), true), (Some(&*finding("Rates are late.")), false)]
+    {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        write(
+            tax.ask("The tax is wrong for Spain").respond(json!({"type": "text", "text": found}), "tool_use"),
+            &repository,
+            "tax.py",
+        );
+        if let Some(reply) = reply {
+            tax.say(reply);
+        }
+        let note = short(&home);
+        assert_eq!(note.contains("so every cart gets the default.\n"), is_told, "{note}");
+    }
+}
+
+#[test]
+fn a_number_or_a_letter_before_a_sentence_does_not_end_it() {
+    let options = format!(
+        "{}\n**1. Round each line.** It is exact.\n\n- **A. Ask the ledger** for its rate",
+        finding("So.").repeat(4)
+    );
+    assert_mentions(kept_of(&options), &["1. Round each line.", "- A. Ask the ledger for its rate"]);
+}
+
+#[test]
+fn files_that_are_only_counted_beside_uncommitted_ones_are_called_committed() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Charge tax");
+    for name in ["a", "b", "c", "d", "e"] {
+        commit(&mut tax, &repository, &format!("{name}.py"), &format!("Load the rates of {name}"));
+    }
+    change(&mut tax, &repository, "Print the rate", ("receipt", 9), "The receipt has the rate.");
+    assert_mentions(short(&home), &["and 2 more, committed\n"]);
+}
+
+#[test]
+fn a_file_whose_edit_was_taken_back_is_left_out_and_an_ignored_one_is_not() {
+    let home = Home::new();
+    let repository = shop(&home);
+    repository.write("till.py", "rate = 0\n").write(".gitignore", "local.ini\n").commit("Add the till", at("08:00"));
+    repository.write("local.ini", "debug = 1\n");
+    let mut tax = session(&home, &repository, "s", "main", "09:00");
+    tax.ask("Charge tax").edit("local.ini", "debug = 0", "debug = 1");
+    tax.edit("till.py", "rate = 0", "rate = 1").edit("till.py", "rate = 1", "rate = 0");
+    change(&mut tax, &repository, "Print the rate", ("receipt", 9), "The receipt has the rate.");
+    let note = short(&home);
+    assert_mentions(&note, &["`receipt.py`", "`local.ini`"]);
+    assert_lacks(&note, &["till.py"]);
+}

@@ -337,3 +337,16 @@ fn where_only_a_terse_subject_would_tell_of_the_work_the_request_does() {
     commit(&mut tests, &repository, "till.py", "Clearer expectations");
     assert_mentions(short(&home), &["## Goal\n\nFor every check of the till I'd like literal receipts"]);
 }
+
+#[test]
+fn a_turn_that_ends_on_passing_tests_has_done_its_last_task() {
+    for (ahead, is_open) in [("Commit", false), ("Print the rate", true)] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        tax.ask("Charge tax").todos(&[("Load the rates", "in_progress"), (ahead, "pending")]);
+        write(&mut tax, &repository, "tax.py");
+        tax.run("pytest", "3 passed in 0.1s", 0).say("The rates are loaded.");
+        assert_eq!(short(&home).contains("Load the rates"), is_open);
+    }
+}

@@ -20,6 +20,8 @@ const MAX_PARTS_WITH_FINDINGS: usize = 24;
 const TRAILING_WORDS: &str =
     "are as be becomes by do does from has if is like now of run runs show shows that to use with";
 const POINTING_WORDS: &str = "below example following here see";
+/// So short an item is the name of a file or a topic.
+const MAX_LABEL_WORDS: usize = 2;
 const MAX_FOLDED_BYTES: usize = 260;
 /// Under a heading with one of these stands what needs nothing done about it.
 const PRAISING_WORDS: &str = "achievement benefits positive positives sources strengths well well-covered";
@@ -203,7 +205,7 @@ fn at_level(parts: &[Part], level: &Level) -> Vec<Part> {
 fn fold_in(kept: &mut [Part], nested: &Part) {
     let Some(last) = kept.last_mut().filter(|last| last.is_item() || last.leads_in()) else { return };
     let text = nested.text.trim_end_matches(COLONS).trim_end_matches('.');
-    if last.leads_in() {
+    if last.leads_in() || words(&last.text).count() <= MAX_LABEL_WORDS {
         if last.is_heading() {
             last.kind = Kind::Paragraph;
         }

@@ -39,6 +39,7 @@ const SMALL_WORDS: &str = "a about after again all already also am an and any an
     yet you you're your";
 
 const ANNOUNCEMENTS: &str = "now|next|first|let me|let's|i'll|i will|i need to|i'm going to|i should";
+const EMPTY_INTENT_WORDS: &str = "changes check clear context full implement implementing picture start step";
 const PLACEHOLDERS: [char; 3] = ['<', '{', '*'];
 const MIN_REMARK_WORDS: usize = 5;
 
@@ -133,8 +134,11 @@ fn sentences(line: &str) -> Vec<&str> {
         let end = place + character.len_utf8();
         let is_abbreviation =
             || ["e.g.", "i.e.", " vs.", " etc.", "incl."].iter().any(|short| line[..end].ends_with(short));
+        // As in "A. Round each line".
+        let is_numbering =
+            || place - start <= 1 && line[start..].starts_with(|first: char| first.is_ascii_alphanumeric());
         let ends = "。！？".contains(character)
-            || (".!?".contains(character) && line[end..].starts_with(' ') && !is_abbreviation());
+            || (".!?".contains(character) && line[end..].starts_with(' ') && !is_abbreviation() && !is_numbering());
         if ends && !is_in_code {
             found.push(line[start..end].trim());
             start = end;
@@ -166,7 +170,20 @@ pub fn only_announces(text: &str) -> bool {
 
 /// What an agent says between its calls, without what it is about to do. Empty if little else is left.
 pub fn without_announcements(remark: &str) -> String {
-    let is_news = |sentence: &&str| !has_opening(sentence, ANNOUNCEMENTS) && !digest::is_filler(sentence);
+    news_in(remark, |sentence| !has_opening(sentence, ANNOUNCEMENTS) && !digest::is_filler(sentence))
+}
+
+/// What an agent says before it edits. "Let me add a check for empty carts to `total`" then tells what the edits are.
+pub fn finding_and_intent(remark: &str) -> String {
+    let lines: Vec<String> = remark.lines().map(|line| line.replace("Let me ", "I'll ")).collect();
+    news_in(&lines.join("\n"), |sentence| match has_opening(sentence, ANNOUNCEMENTS) {
+        true => has_content_words(sentence, EMPTY_INTENT_WORDS, MIN_REMARK_WORDS),
+        false => !digest::is_filler(sentence),
+    })
+}
+
+fn news_in(remark: &str, is_news: impl Fn(&str) -> bool) -> String {
+    let is_news = |sentence: &&str| is_news(sentence);
     let told = |line: &str| match line.starts_with(char::is_alphabetic) {
         true => joined(&sentences(line).into_iter().filter(is_news).collect::<Vec<_>>()),
         false => line.to_owned(),

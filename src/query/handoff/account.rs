@@ -10,7 +10,7 @@ use crate::extract::{Said, Work};
 use crate::history::Session;
 use crate::query::Context;
 use crate::sentences::{LeftOff, Stop, Underway};
-use crate::shell::{Category, is_among};
+use crate::shell::{Category, Script, is_among};
 use crate::text::one_line;
 
 /// With one of these, a search, a test run or a download may write files.
@@ -23,7 +23,7 @@ const MAX_REQUESTS_BEFORE_GOAL: usize = 6;
 /// A turn that changed less than one part in this many of the largest only touched the work up.
 const SHARE_OF_LARGEST_CHANGE: u64 = 5;
 
-/// Takes the session's folder off the paths in its replies. A full path would be cut to its file's name, which several
+/// Takes the session's folder off the paths in what was said. A full path would be cut to its file's name, which several
 /// files may have.
 pub fn shorten_paths(work: &mut Work, folder: &str) {
     // Of no folder, or of the root, only the slash would be looked for.
@@ -31,10 +31,11 @@ pub fn shorten_paths(work: &mut Work, folder: &str) {
         return;
     }
     let start = format!("{folder}/");
-    let closings = work.closings.iter_mut().map(|reply| &mut reply.text);
-    let others = work.landmarks.recap.iter_mut().chain(&mut work.remarks).map(|(_, said)| said);
-    for reply in closings.chain(&mut work.ending.last_message).chain(others) {
-        *reply = reply.replace(&start, "");
+    let closings = work.closings.iter_mut().chain(&mut work.requests).map(|said| &mut said.text);
+    let others =
+        work.landmarks.recap.iter_mut().chain(&mut work.remarks).chain(&mut work.findings).map(|(_, said)| said);
+    for said in closings.chain(&mut work.ending.last_message).chain(others) {
+        *said = said.replace(&start, "");
     }
 }
 
@@ -154,6 +155,7 @@ pub fn left_off(
     let underway = match (&work.ending.unfinished_call, last_run) {
         // A tool's bare name, such as `Task`.
         (Some(call), _) if call.starts_with(char::is_uppercase) && !call.contains(' ') => Underway::Unknown,
+        (Some(call), _) if Script::parse(call).only_looks() => Underway::Unknown,
         (Some(call), _) => Underway::UnfinishedCall(one_line(call, MAX_COMMAND_CHARS)),
         (None, Some(run)) => Underway::LastCommand(one_line(&run.command, MAX_COMMAND_CHARS)),
         (None, None) => Underway::Unknown,

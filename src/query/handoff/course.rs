@@ -24,6 +24,9 @@ const MIN_REPLY_CHARS: usize = 300;
 const MAX_EDITED: usize = 12;
 const MAX_REMARKS: usize = 2;
 const MAX_REMARK_CHARS: usize = 900;
+const MAX_FINDING_CHARS: usize = 600;
+/// A shorter reply to a change is often only "It should work now".
+const THIN_REPLY_BYTES: usize = 130;
 /// A reply that changed nothing, and is at least this long, tells of something that was found out.
 const FINDING_BYTES: usize = 700;
 /// A turn that changed less than one part in this many only touched the work up.
@@ -117,6 +120,11 @@ impl Course<'_> {
             let share = (room as f64 * weight / weight_left) as usize;
             let is_answered = place + 1 < replies.len();
             let mut reply = prose::abridged(&replies[place].text, share.max(MIN_REPLY_CHARS), is_answered);
+            if reply.len() < THIN_REPLY_BYTES
+                && let Some(finding) = self.finding(place)
+            {
+                reply = format!("{finding}\n\n{reply}");
+            }
             // Of a very long reply, only the opening was kept.
             let is_clipped = !is_answered && replies[place].text.ends_with('…');
             reply.extend(self.work.ending.question().filter(|_| is_clipped).map(|question| format!("\n…\n{question}")));
@@ -146,7 +154,8 @@ impl Course<'_> {
         let told =
             current.map(|(_, remark)| prose::abridged(&prose::without_announcements(remark), MAX_REMARK_CHARS, true));
         let remarks: Vec<String> = told.filter(|remark| !remark.is_empty()).collect();
-        let reply = remarks[remarks.len().saturating_sub(MAX_REMARKS)..].join("\n\n");
+        let latest = remarks[remarks.len().saturating_sub(MAX_REMARKS)..].iter().cloned();
+        let reply = self.finding(self.work.closings.len()).into_iter().chain(latest).collect::<Vec<_>>().join("\n\n");
         let began = self.began(self.work.closings.len());
         let touched = self.work.steps.iter().filter(|step| Some(step.at) > began).filter_map(Step::touch);
         let names = changes::file_names(touched.map(|touch| touch.path.as_str()));
@@ -158,6 +167,13 @@ impl Course<'_> {
             is_unfinished: true,
             edited,
         })
+    }
+
+    /// Why a turn made its edits, unless a plan says so.
+    fn finding(&self, place: usize) -> Option<String> {
+        let (_, said) = self.work.findings.iter().find(|(at, _)| self.work.turn_at(*at) == place)?;
+        let told = prose::abridged(&prose::finding_and_intent(said), MAX_FINDING_CHARS, true);
+        (!told.is_empty() && !self.requests(place).into_iter().any(request::is_plan)).then_some(told)
     }
 
     /// When the turn before it ended.

@@ -7,7 +7,7 @@ use crate::answer::{OpenItem, OpenKind, Tests};
 use crate::extract::Work;
 use crate::extract::ending::Status;
 use crate::extract::errors::{ErrorHistory, histories};
-use crate::extract::prose::request;
+use crate::extract::prose::{asked, request};
 use crate::extract::stage::Stage;
 use crate::extract::steps::Step;
 use crate::query::open_items::{self, LooseEnd, Proposal};
@@ -68,6 +68,7 @@ impl<'w> Open<'w> {
                 // Its tasks say better what is left of it.
                 Some(_) if self.has_todos() => return None,
                 Some(plan) => NextStep::FinishPlan(plan),
+                None if self.has_todos() && asked::only_agrees(&text) => return None,
                 None => NextStep::Finish { request: text },
             },
             _ if end.is_begun => NextStep::GoOn { task: text },
@@ -84,7 +85,8 @@ fn step_for_a_failure(work: &Work, failed: &Step) -> Option<NextStep> {
 }
 
 fn retest(tests: &Tests) -> Option<NextStep> {
-    if tests.edited_since.is_empty() {
+    // A project's tests seldom run its scripts.
+    if tests.edited_since.iter().all(|file| file.ends_with(".sh")) {
         return None;
     }
     // Run again, a here-document would write its file twice.

@@ -83,8 +83,10 @@ pub fn shorten(handoff: &mut Handoff) {
 fn shorten_files(handoff: &mut Handoff) {
     // What git ignores is in no commit.
     let has_repository = handoff.files.iter().any(|file| file.state.is_some());
-    let is_no_news =
-        |file: &File| has_repository && file.state.is_none() && (handoff.finished || file.change == Net::Deleted);
+    // Beside uncommitted files, one that is as git has it had its edit taken back.
+    let has_uncommitted = handoff.files.iter().any(|file| file.state == Some(ChangeState::Uncommitted));
+    let is_gone = |file: &File| file.change == Net::Deleted || (has_uncommitted && file.kept_lines.is_some());
+    let is_no_news = |file: &File| has_repository && file.state.is_none() && (handoff.finished || is_gone(file));
     // Beside a merge, one that git never had and that is gone was a note or a local setting.
     let is_merged = handoff.finished && handoff.merged_at.is_some();
     let was_local = |file: &File| {
@@ -103,6 +105,9 @@ fn shorten_files(handoff: &mut Handoff) {
             Reverse(file.kept_lines),
         )
     });
+    let mut unnamed = handoff.files.iter().skip(MAX_FILES);
+    handoff.are_more_files_committed =
+        has_uncommitted && unnamed.all(|file| file.state == Some(ChangeState::Committed));
     handoff.files.truncate(MAX_FILES);
     handoff.more_files = count - handoff.files.len();
 }
