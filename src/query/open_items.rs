@@ -6,10 +6,10 @@ use providers::{Todo, TodoStatus};
 use crate::answer::{OpenItem, OpenKind, SessionId, Tests};
 use crate::extract::Work;
 use crate::extract::ending::Status;
-use crate::extract::prose::{next, outcome, plain, request, subject};
+use crate::extract::prose::{description, next, outcome, plain, request, subject};
 use crate::extract::stage::{self, Stage};
 use crate::extract::steps::{Run, Step, Verdict};
-use crate::extract::test_status::test_status;
+use crate::extract::test_status::{TestStatus, test_status};
 use crate::git::Commit;
 use crate::history::Session;
 use crate::text::one_line;
@@ -54,17 +54,9 @@ impl LooseEnd {
         };
         let Some((listed, todos)) = work.todos.last() else { return ends };
         if work.requests.iter().filter(|request| request.at > *listed).count() <= MAX_REQUESTS_AFTER_TODOS {
-            let is_tested = test_status(&work.step_list())
-                .is_some_and(|tests| tests.has_passed && tests.at > *listed && tests.edited_since.is_empty());
-            // An agent that ends its turn on passing tests often forgets to strike off its last task.
-            let has_only_chores_ahead =
-                todos.iter().all(|todo| todo.status != TodoStatus::Pending || next::is_delivery(&todo.content));
-            let has_finished =
-                status == Some(Status::Completed) && has_only_chores_ahead && work.has_changes_after(*listed);
-            let is_done = |todo: &Todo| {
-                next::only_checks(&todo.content) || (has_finished && todo.status == TodoStatus::InProgress)
-            };
-            let is_left = |todo: &&Todo| todo.status.is_open() && !(is_tested && is_done(todo));
+            let has_finished = status == Some(Status::Completed) && ends_well(work, *listed, todos);
+            let is_left =
+                |todo: &&Todo| todo.status.is_open() && !(has_finished && todo.status == TodoStatus::InProgress);
             ends.extend(todos.iter().filter(is_left).map(|todo| Self {
                 kind: OpenKind::Todo,
                 text: todo.content.clone(),
@@ -132,6 +124,15 @@ impl LooseEnd {
             ends_with_a_commit: true,
         })
     }
+}
+
+/// An agent that ends on passing tests and good news often forgets to strike off its last task.
+fn ends_well(work: &Work, listed: Timestamp, todos: &[Todo]) -> bool {
+    let is_ahead = |todo: &Todo| todo.status == TodoStatus::Pending && !next::is_delivery(&todo.content);
+    let is_tested = |tests: TestStatus| tests.has_passed && tests.at > listed && tests.edited_since.is_empty();
+    !todos.iter().any(is_ahead)
+        && work.closings.last().is_some_and(|reply| !description::is_qualified(&reply.text))
+        && test_status(&work.step_list()).is_some_and(is_tested)
 }
 
 impl Proposal {

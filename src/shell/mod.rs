@@ -15,6 +15,10 @@ mod split;
 mod tests;
 mod words;
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use std::borrow::Cow;
 
 pub use category::Category;
@@ -141,8 +145,11 @@ pub fn test_step(line: &str) -> Option<&str> {
 
 /// Without the redirects and filters at its end.
 pub fn without_plumbing(step: &str) -> &str {
-    let plumbing = [" 2>&1", " | "].iter().filter_map(|mark| step.find(mark)).min();
-    step[..plumbing.unwrap_or(step.len())].trim()
+    static PLUMBING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?: 2>&1| \| (?:cat|grep|head|tail|tee|rg|sed|awk|sort|wc)\b(?:"[^"]*"|'[^']*'|[^&;|])*)+ *$"#)
+            .expect("it is a constant")
+    });
+    step[..PLUMBING.find(step).map_or(step.len(), |plumbing| plumbing.start())].trim()
 }
 
 /// Makes `word` one word for a POSIX shell.

@@ -130,7 +130,8 @@ fn a_reply_keeps_its_nested_lists_short_code_and_the_names_of_its_columns() {
 fn what_leads_in_to_long_code_stays_only_if_it_stands_alone() {
     let kept = |lead_in: &str| kept_of(&format!("Tax is by country. {lead_in}:\n```\n{}```", code("cent", 20)));
     assert_mentions(kept("The till rounds each line to cents"), &["country. The till rounds each line to cents.\n"]);
-    for leaning in ["The printed receipt of the till now looks like", "See the rounded till receipt lines here"] {
+    for leaning in ["The printed receipt of the till now looks like", "The nightly till deploy failed with this error"]
+    {
         assert_mentions(kept(leaning), &["Tax is by country.\n"]);
     }
 }
@@ -144,9 +145,13 @@ fn a_long_reply_loses_its_praise_first_and_an_item_keeps_what_it_leads_in_to() {
     assert_mentions(&kept, &["- Wrong rate 8. It is so.\n"]);
     assert_lacks(&kept, &["Neat helper"]);
 
-    let nested = |number| format!("{number}. Change till {number} to:\n   - Round each line\n   - Print the rate\n");
+    for bad in ["## What didn't go well\n- Refunds leak", "## Test results:\n- 3 passed, 12 failed. Refunds leak"] {
+        assert_mentions(kept_of(&format!("{review}{bad}")), &["Refunds leak"]);
+    }
+
+    let nested = |number| format!("{number}. Remove:\n   - a{number}.py\n   - b.py\n");
     let kept = kept_of(&(1..=20).map(nested).collect::<String>());
-    assert_mentions(kept, &["20. Change till 20 to: Round each line; Print the rate\n"]);
+    assert_mentions(kept, &["20. Remove: a20.py; b.py\n"]);
 }
 
 #[test]
@@ -159,6 +164,9 @@ fn a_request_is_told_by_what_it_asks_for_and_not_by_what_was_pasted() {
             "The till fails on refunds: … Can you round each line?",
         ),
         ("Do both of these jobs:\n- round each line\n- print the rate".into(), "round each line; print the rate"),
+        ("[P1] The bug is in /srv/app/api/orders.py.\nKeep the ledger.".into(), "orders.py. Keep the ledger."),
+        ("> They are rounded\nNo they are not, so drop that".into(), "No they are not, so drop that"),
+        ("No, don't do that, it is not right".into(), "it is not right"),
         ("ok that sounds great, let's get this going".into(), ""),
     ] {
         let home = Home::new();

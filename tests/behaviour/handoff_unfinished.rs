@@ -315,17 +315,14 @@ fn a_failure_that_edits_followed_is_to_be_checked_and_not_fixed() {
 }
 
 #[test]
-fn a_pass_strikes_off_the_task_to_run_the_tests_and_a_long_list_is_counted() {
+fn next_steps_that_do_not_fit_are_counted() {
     let home = Home::new();
     let repository = shop(&home);
     let mut tax = session(&home, &repository, "s", "main", "09:00");
     write(tax.ask("Charge tax"), &repository, "tax.py");
     let countries: Vec<String> = (1..=10).map(|number| format!("Load the rates of country {number}")).collect();
-    let tasks = ["Run lint and tests"].into_iter().chain(countries.iter().map(String::as_str));
-    tax.todos(&tasks.map(|task| (task, "pending")).collect::<Vec<_>>()).run("pytest", "3 passed in 0.1s", 0);
-    let note = short(&home);
-    assert_mentions(&note, &["- Load the rates of country 7\n- and 3 more\n"]);
-    assert_lacks(&note, &["Run lint"]);
+    tax.todos(&countries.iter().map(|task| (task.as_str(), "pending")).collect::<Vec<_>>());
+    assert_mentions(short(&home), &["- Load the rates of country 7\n- and 3 more\n"]);
 }
 
 #[test]
@@ -340,13 +337,29 @@ fn where_only_a_terse_subject_would_tell_of_the_work_the_request_does() {
 
 #[test]
 fn a_turn_that_ends_on_passing_tests_has_done_its_last_task() {
-    for (ahead, is_open) in [("Commit", false), ("Print the rate", true)] {
+    let (good, bad) = ("The rates are loaded.", "I could not reach the ledger.");
+    for (ahead, reply, is_open) in [("Commit", good, false), ("Print the rate", good, true), ("Commit", bad, true)] {
         let home = Home::new();
         let repository = shop(&home);
         let mut tax = session(&home, &repository, "s", "main", "09:00");
         tax.ask("Charge tax").todos(&[("Load the rates", "in_progress"), (ahead, "pending")]);
         write(&mut tax, &repository, "tax.py");
-        tax.run("pytest", "3 passed in 0.1s", 0).say("The rates are loaded.");
+        tax.run("pytest", "3 passed in 0.1s", 0).say(reply);
         assert_eq!(short(&home).contains("Load the rates"), is_open);
+    }
+}
+
+#[test]
+fn the_command_to_run_again_loses_only_the_filters_at_its_end() {
+    for (command, told) in [
+        ("pytest 2>&1 | grep -E 'ok|failed' | tail -3", "pytest"),
+        ("make 2>&1 | tail -3 && pytest", "make 2>&1 | tail -3 && pytest"),
+        ("yes | pytest", "yes | pytest"),
+    ] {
+        let home = Home::new();
+        let repository = shop(&home);
+        let mut tax = session(&home, &repository, "s", "main", "09:00");
+        write(tax.ask("Charge tax").run(command, "3 passed in 0.1s", 0), &repository, "tax.py");
+        assert_mentions(short(&home), &[&format!("- Run `{told}` again;")]);
     }
 }

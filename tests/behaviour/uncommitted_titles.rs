@@ -40,6 +40,10 @@ fn a_request_that_names_no_task_leaves_it_to_the_reply() {
         ("All tests pass. An empty cart now costs nothing.", "An empty cart now costs nothing"),
         ("Here's the summary:\n\n**Behaviour**: the till now rounds each line.", "The till now rounds each line"),
         ("Fixed both of them.", "Changes to till.py"),
+        ("Right now the parser ignores quoted commas.", "Changes to till.py"),
+        ("The checkout now loads, but still crashes on empty carts.", "Changes to till.py"),
+        ("Should the cart now round each line?", "Changes to till.py"),
+        ("Made no changes to the payment gateway.", "Changes to till.py"),
     ] {
         assert_eq!(titles(&[("can you fix this? I get an error", "till.py", 9, reply)]), [title; 2]);
     }
@@ -61,4 +65,13 @@ fn talk_on_a_branch_that_gets_its_commits_later_is_planning() {
     repository.write("card.py", "on = True\n").commit("Store gift cards", next_day);
     merge(&repository, "gift-cards", 7, "Sell gift cards", next_day);
     assert_mentions(note(&home, &[DAY]), &["Planning\n- Sell gift cards\n"]);
+}
+
+#[test]
+fn a_wish_that_is_denied_or_doubted_names_nothing() {
+    for request in ["I don't think we should remove the coupon field", "Why can we delete orders without a login?"] {
+        for title in titles(&[(request, "till.py", 9, "Done.")]) {
+            assert!(!title.starts_with("Remove") && !title.starts_with("Delete"), "{title}");
+        }
+    }
 }

@@ -145,18 +145,3 @@ fn a_branch_that_was_made_anew_and_merged_is_not_still_open() {
         assert_eq!(note(&home, WEEK).contains("Still open"), is_open);
     }
 }
-
-#[test]
-fn an_attempt_is_left_out_once_a_pull_request_has_settled_its_ticket() {
-    for (ticket, is_told) in [("SHOP-12", false), ("SHOP-123", true)] {
-        let home = Home::new();
-        let repository = shop(&home);
-        let mut trial = session(&home, &repository, "s", "main", "09:00");
-        trial.ask("/goal SHOP-12: cache the rates").create("cache.py", "rates = {}\n");
-        for minute in ["04", "08", "12", "16"] {
-            trial.at(&format!("{DAY}T09:{minute}:00Z")).run("ls", "cache.py", 0);
-        }
-        repository.write("tax.py", "on = True\n").commit(&format!("Load rates once, {ticket} (#4)"), at("10:00"));
-        assert_eq!(note(&home, WEEK).contains("cache the rates"), is_told);
-    }
-}

@@ -2,10 +2,13 @@
 //!
 //! An excerpt keeps only the opening, which is enough beside a commit. Work that is not committed has no other account.
 
-use super::description::{without_bookkeeping, without_good_news};
+use super::description::{is_qualified, without_bookkeeping, without_good_news};
 use super::digest::is_filler;
-use super::{content_words, has_opening, joined, next, outcome, sentences, shortened, unmarked, without_marker, words};
+use super::{
+    content_words, has_any, has_opening, joined, next, outcome, sentences, shortened, unmarked, without_marker, words,
+};
 use crate::shell::is_among;
+use crate::text::is_ideograph;
 
 const MAX_SENTENCE_CHARS: usize = 420;
 const MAX_QUESTION_CHARS: usize = 300;
@@ -19,14 +22,15 @@ const MAX_PARTS_WITH_FINDINGS: usize = 24;
 /// A sentence that ends in one of these goes on in the code below it, and one with one of those is about that code.
 const TRAILING_WORDS: &str =
     "are as be becomes by do does from has if is like now of run runs show shows that to use with";
-const POINTING_WORDS: &str = "below example following here see";
+const POINTING_WORDS: &str = "below example following here see these this";
 /// So short an item is the name of a file or a topic.
 const MAX_LABEL_WORDS: usize = 2;
 const MAX_FOLDED_BYTES: usize = 260;
-/// Under a heading with one of these stands what needs nothing done about it.
-const PRAISING_WORDS: &str = "achievement benefits positive positives sources strengths well well-covered";
-const MAX_PRAISE_WORDS: usize = 4;
-const PRAISE: &str = "all good|everything looks good|good|great|excellent|perfect|nice";
+/// Under one of these stands what needs nothing done about it.
+const PRAISING_HEADINGS: &str =
+    "benefits|positives|sources|strengths|well-covered|what it does well|what's good|what went well|what works well";
+const PRAISE: &str = "good|great|excellent|perfect|nice";
+const MORE_PRAISE: &[&str] = &["All good.", "Everything looks good."];
 const COLONS: [char; 2] = [':', '：'];
 const CUT: &str = "…";
 /// Under a heading with one of these stands what the reader has to act on.
@@ -154,7 +158,8 @@ fn prose(raw: &str) -> Option<Part> {
     }
     let mut told = sentences(&text);
     told.retain(|sentence| (next::is_offer(sentence) || !is_filler(sentence)) && !next::is_small_talk(sentence));
-    told.retain(|sentence| !(has_opening(sentence, PRAISE) && words(sentence).count() < MAX_PRAISE_WORDS));
+    told.retain(|sentence| !(has_opening(sentence, PRAISE) && words(sentence).count() <= 2));
+    told.retain(|sentence| !MORE_PRAISE.contains(sentence));
     (!told.is_empty()).then(|| Part::paragraph(joined(&told)))
 }
 
@@ -169,15 +174,14 @@ fn take_the_closing_question(parts: &mut Vec<Part>) -> Option<Part> {
 }
 
 fn without_praise(parts: &[Part]) -> Vec<Part> {
-    let praises = |first: &Part| {
-        let is_short = words(&first.text).count() <= MAX_PRAISE_WORDS;
-        first.is_heading() && is_short && words(&first.text).any(|word| is_among(&word, PRAISING_WORDS))
-    };
-    let lists_passes = |section: &[Part]| {
-        has_opening(&section[0].text, "test results") && section[1..].iter().all(|part| part.text.contains("pass"))
+    let is_praise = |section: &[Part]| {
+        let heading = words(&section[0].text).collect::<Vec<_>>().join(" ");
+        let has_passed = |part: &Part| part.text.contains("pass") && !is_qualified(&part.text);
+        PRAISING_HEADINGS.split('|').any(|praising| praising == heading)
+            || (heading == "test results" && section[1..].iter().all(has_passed))
     };
     let sections = parts.chunk_by(|_, next| !next.is_heading());
-    sections.filter(|section| !praises(&section[0]) && !lists_passes(section)).flatten().cloned().collect()
+    sections.filter(|section| !is_praise(section)).flatten().cloned().collect()
 }
 
 fn at_level(parts: &[Part], level: &Level) -> Vec<Part> {
@@ -205,7 +209,8 @@ fn at_level(parts: &[Part], level: &Level) -> Vec<Part> {
 fn fold_in(kept: &mut [Part], nested: &Part) {
     let Some(last) = kept.last_mut().filter(|last| last.is_item() || last.leads_in()) else { return };
     let text = nested.text.trim_end_matches(COLONS).trim_end_matches('.');
-    if last.leads_in() || words(&last.text).count() <= MAX_LABEL_WORDS {
+    let is_a_label = !last.is_folded && last.text.is_ascii() && words(&last.text).count() <= MAX_LABEL_WORDS;
+    if last.leads_in() || is_a_label {
         if last.is_heading() {
             last.kind = Kind::Paragraph;
         }
@@ -228,19 +233,25 @@ fn add_code(kept: &mut Vec<Part>, code: &Part, level: &Level) {
         return;
     }
     let mut told = sentences(last.text.trim_end_matches(COLONS));
-    told.pop_if(|lead_in| !stands_without_its_code(lead_in, last.is_item()));
-    let text = joined(&told);
+    let text = match told.last().is_some_and(|lead_in| stands_without_its_code(lead_in)) {
+        true => format!("{}.", joined(&told).trim_end_matches('.')),
+        // Its number would else be missing from the list.
+        false if last.is_item() || last.is_heading() => format!("{} {CUT}", joined(&told)),
+        false => {
+            told.pop();
+            joined(&told)
+        }
+    };
     let kind = if last.is_heading() { Kind::Paragraph } else { last.kind };
-    let stop = if text.ends_with(|last: char| last.is_ascii_alphanumeric() || "`)".contains(last)) { "." } else { "" };
-    kept.extend((!text.is_empty()).then(|| Part::new(kind, text + stop)));
+    kept.extend((!text.is_empty()).then(|| Part::new(kind, text)));
 }
 
-/// "Added a check for empty carts" does, and "The output now looks like" does not.
-fn stands_without_its_code(lead_in: &str, is_an_item: bool) -> bool {
+/// "Added a check for empty carts" does, and "The output now looks like" does not. Of Chinese it cannot tell.
+fn stands_without_its_code(lead_in: &str) -> bool {
     let trails_off = words(lead_in).last().is_some_and(|last| is_among(&last, TRAILING_WORDS));
-    let points_at_it = words(lead_in).any(|word| is_among(&word, POINTING_WORDS));
     let without_its_aside = lead_in.split(" (").next().unwrap_or(lead_in);
-    is_an_item || (!trails_off && !points_at_it && content_words(without_its_aside, "") >= MIN_LEAD_IN_WORDS)
+    let says_enough = content_words(without_its_aside, "") >= MIN_LEAD_IN_WORDS && !lead_in.contains(is_ideograph);
+    says_enough && !trails_off && !has_any(lead_in, POINTING_WORDS)
 }
 
 /// As much of the opening as fits, and then whole sections: first those to act on.

@@ -6,7 +6,7 @@ use providers::Order;
 use regex::Regex;
 
 use super::{
-    capitalized, has_content_words, has_opening, joined, outcome, pattern, prose_lines, request, sentences, shortened,
+    capitalized, has_any, has_content_words, joined, outcome, pattern, prose_lines, request, sentences, shortened,
     unmarked,
 };
 
@@ -17,16 +17,26 @@ const CUT: &str = "…";
 /// What follows one of these, anywhere in a sentence, is what the person wants.
 const ASKS: &[&str] = &["can you ", "can we ", "could you ", "could we ", "let's ", "we should ", "i'd like to "];
 const WISHES: &[&str] = &["i want", "i'd like", "i would like", "please", "should ", "make sure"];
+const NEGATIONS: &str = "don't dont never no not nothing stop";
+/// After one of these, "can we delete orders" is not a wish.
+const DOUBTS: &str = "before how if what when where whether why";
 /// A request made only of these agrees to something, and does not say to what.
 const ASSENT_WORDS: &str = "address ahead continue definitely fine fix follow get go going good great idea implement \
     perfect proceed recommendation recommendations right sounds sure through try yeah yep yup";
 
 /// In at most `max` characters. Of a long one, the sentences that ask for something are kept first.
 pub fn in_brief(request: &str, max: usize) -> String {
-    let lines: Vec<&str> = prose_lines(request.trim_start_matches("❯ ")).take(MAX_LINES).collect();
-    let typed: Vec<String> = lines.iter().take_while(|line| !is_pasted(line)).map(|line| as_prose(line)).collect();
-    // Below what was pasted, only a wish is sure to be the person's.
-    let later = lines[typed.len()..].iter().filter(|line| !is_pasted(line) && after_an_ask(line).is_some());
+    let unquoted = prose_lines(request.trim_start_matches("❯ ")).filter(|line| !line.starts_with('>'));
+    let lines: Vec<&str> = unquoted.take(MAX_LINES).collect();
+    // People type a full path too, but not all through a long request.
+    let is_long = request.chars().count() > max;
+    let is_pasted = |place: usize| is_output(lines[place]) || (is_long && place > 0 && only_has_a_path(lines[place]));
+    let pasted = (0..lines.len()).find(|place| is_pasted(*place)).unwrap_or(lines.len());
+    let typed: Vec<String> = lines[..pasted].iter().map(|line| as_prose(line)).collect();
+    // Below what was pasted, only an order is sure to be the person's.
+    let is_an_order =
+        |line: &&&str| after_an_ask(line).is_some() || (request::opens_with_a_task(line) && line.ends_with('.'));
+    let later = lines[pasted..].iter().filter(|line| !is_output(line)).filter(is_an_order);
     let later: Vec<String> = later.map(|line| as_prose(line)).collect();
     let mut all: Vec<&str> = typed.iter().flat_map(|line| sentences(line)).collect();
     if typed.len() < lines.len() && !all.is_empty() {
@@ -39,14 +49,16 @@ pub fn in_brief(request: &str, max: usize) -> String {
 
 /// "Sounds great, let's get this going" does.
 pub fn only_agrees(request: &str) -> bool {
-    !has_content_words(request, ASSENT_WORDS, 1) && !has_opening(request, "what|which|why|how")
+    let objects = has_any(request, NEGATIONS) || has_any(request, DOUBTS) || request.ends_with(['?', '？']);
+    !objects && !has_content_words(request, ASSENT_WORDS, 1)
 }
 
 /// "I was wrong, let's remove the coupon field" from "remove" on.
 pub(super) fn after_an_ask(sentence: &str) -> Option<&str> {
     let lower = sentence.to_ascii_lowercase();
-    let start = ASKS.iter().filter_map(|ask| Some(lower.find(ask)? + ask.len())).min()?;
-    Some(request::without_lead_in(&sentence[start..]))
+    let (start, ask) = ASKS.iter().filter_map(|ask| Some((lower.find(ask)?, ask))).min()?;
+    let is_in_doubt = has_any(&sentence[..start], NEGATIONS) || has_any(&sentence[..start], DOUBTS);
+    (!is_in_doubt).then(|| request::without_lead_in(&sentence[start + ask.len()..]))
 }
 
 fn is_a_wish(sentence: &str) -> bool {
@@ -58,12 +70,16 @@ fn is_a_wish(sentence: &str) -> bool {
 }
 
 /// A line of a log, a diff or a terminal.
-fn is_pasted(line: &str) -> bool {
+fn is_output(line: &str) -> bool {
     static OUTPUT: LazyLock<Regex> = LazyLock::new(|| {
-        pattern(r"^(?:[+>❯⨯│\[]|\$ |===|---|at \S+ \(|[0-9]{4}-[0-9]{2}-[0-9]{2}T|\S+:[0-9]+:|\S+@\S+ .*[%$>] )")
+        pattern(r"^(?:[+❯⨯│]|\$ |===|---|at \S+ \(|[0-9]{4}-[0-9]{2}-[0-9]{2}T|\S+:[0-9]+:|\S+@\S+ .*[%$>] )")
     });
+    OUTPUT.is_match(line)
+}
+
+fn only_has_a_path(line: &str) -> bool {
     static FULL_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"[ \[]/[^ /]+/[^ /]+/[^ /]+/"));
-    OUTPUT.is_match(line) || (FULL_PATH.is_match(line) && !is_a_wish(line))
+    FULL_PATH.is_match(line) && !is_a_wish(line)
 }
 
 /// Items have no full stops, so a semicolon keeps them apart.

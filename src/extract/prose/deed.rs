@@ -4,7 +4,7 @@ use super::asked::after_an_ask;
 use super::outcome::{STATUS_WORDS, is_list_item};
 use super::statements::{self, CHANGE_VERBS};
 use super::{
-    capitalized, has_content_words, has_opening, is_talk, plain, prose_lines, request, sentences, subject,
+    capitalized, has_any, has_content_words, has_opening, is_talk, plain, prose_lines, request, sentences, subject,
     without_openings, words,
 };
 use crate::shell::is_among;
@@ -25,6 +25,8 @@ const POINTING_WORDS: &str = "above both here i it me my same something that the
 /// These say how the work was done, or who asked for it, and not what it was.
 const EMPTY_WORDS: &str = "address behavior behaviour bug bugbot comment comments feedback finding findings least \
     problem remove removed suggestion";
+/// A sentence that opens so has "now", and is about the checks or about how things were.
+const OTHER_NOWS: &str = "all|everything|tests|right now|for now|until now|by now";
 const CLAUSE_ENDS: &[&str] = &[", ", "; ", " — ", " - ", " (", " and ", " so ", " since ", " because ", " which "];
 
 /// A request that opens with its task says it best, and the reply next best.
@@ -53,7 +55,8 @@ fn reported(reply: &str) -> Option<String> {
     let lines: Vec<String> = opening.filter(|line| !line.starts_with(['#', '*'])).map(plain).collect();
     let told = lines.iter().flat_map(|line| sentences(line)).map(|sentence| without_openings(sentence, INTERJECTIONS));
     let mut told = told.filter(|sentence| has_content_words(sentence, STATUS_WORDS, 1)).take(MAX_REPLY_SENTENCES);
-    told.find_map(|sentence| as_title(sentence, tells_of_a_change)).or_else(|| labelled(reply))
+    let stated = |sentence: &str| as_title(sentence, tells_of_a_change).filter(|_| !sentence.ends_with('?'));
+    told.find_map(stated).or_else(|| labelled(reply))
 }
 
 /// "**Behaviour**: an empty cart now costs nothing."
@@ -65,7 +68,8 @@ fn labelled(reply: &str) -> Option<String> {
 
 fn tells_of_a_change(sentence: &str) -> bool {
     let opens_with_one = words(sentence).next().is_some_and(|first| is_among(&first, CHANGE_VERBS));
-    opens_with_one || (sentence.contains(" now ") && !has_opening(sentence, "all|everything|tests"))
+    let tells_a_state = sentence.contains(" now ") && !has_opening(sentence, OTHER_NOWS) && !has_any(sentence, "still");
+    (opens_with_one && !words(sentence).nth(1).is_some_and(|second| is_among(&second, "no nothing"))) || tells_a_state
 }
 
 fn as_task(order: &str) -> Option<String> {
@@ -89,7 +93,7 @@ fn stands_alone(title: &str) -> bool {
     let is_closed = count('`').is_multiple_of(2) && count('"').is_multiple_of(2) && count('(') == count(')');
     let is_whole = is_closed && !title.ends_with([':', '…']) && !title.contains("://");
     let unquoted = title.split(['`', '"']).step_by(2).collect::<Vec<_>>().join(" ");
-    let points_elsewhere = words(&unquoted).any(|word| is_among(&word, POINTING_WORDS));
+    let points_elsewhere = has_any(&unquoted, POINTING_WORDS);
     let named: Vec<String> = words(title).skip(1).filter(|word| !is_among(word, EMPTY_WORDS)).collect();
     is_whole && !points_elsewhere && has_content_words(&named.join(" "), STATUS_WORDS, 2)
 }

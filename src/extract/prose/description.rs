@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{
-    capitalized, excerpt, fitting, has_opening, next, outcome, pattern, plain, sentences, unmarked, without_openings,
-    words,
+    capitalized, excerpt, fitting, has_any, has_opening, next, outcome, pattern, plain, sentences, unmarked,
+    without_openings, words,
 };
 use crate::git::message::is_trailer;
 use crate::shell::is_among;
@@ -30,7 +30,7 @@ const CHECKLIST_HEADINGS: &str = "verification|verified|test results";
 const CHORE_ITEMS: &str = "added import|added imports|all tests pass|all tests passing";
 const EMPTY_OPENINGS: &str = "summary:|i've successfully|i have successfully|successfully";
 const GOOD_NEWS: &str = "clean complete done fixed green pass passed passes passing resolved updated";
-const QUALIFIERS: &str = "but except fail failed failing fails no none not only some still yet";
+const QUALIFIERS: &str = "but except fail failed failing fails failure failures no none not only some still yet";
 /// A reply tells how git stood then.
 const PASSING_STATES: &[&str] = &[
     "git status",
@@ -117,11 +117,14 @@ pub(super) fn without_bookkeeping(reply: &str) -> String {
 
 /// Without "All tests pass." and "Done.", which say nothing of the work. Bad news stays.
 pub fn without_good_news(reply: &str) -> String {
-    let has_any = |sentence: &str, wanted| words(sentence).any(|word| is_among(&word, wanted));
-    let is_qualified = |sentence: &str| has_any(sentence, QUALIFIERS) || sentence.contains("n't ");
     without_sentences(reply, |sentence| {
         is_about_checks(sentence) && has_any(sentence, GOOD_NEWS) && !is_qualified(sentence)
     })
+}
+
+/// Whether it may hold bad news.
+pub fn is_qualified(text: &str) -> bool {
+    has_any(text, QUALIFIERS) || text.contains("n't ")
 }
 
 fn is_about_checks(sentence: &str) -> bool {

@@ -175,9 +175,8 @@ pub fn without_announcements(remark: &str) -> String {
 
 /// What an agent says before it edits. "Let me add a check for empty carts to `total`" then tells what the edits are.
 pub fn finding_and_intent(remark: &str) -> String {
-    let lines: Vec<String> = remark.lines().map(|line| line.replace("Let me ", "I'll ")).collect();
-    news_in(&lines.join("\n"), |sentence| match has_opening(sentence, ANNOUNCEMENTS) {
-        true => has_content_words(sentence, EMPTY_INTENT_WORDS, MIN_REMARK_WORDS),
+    news_in(&remark.replace("Let me ", "I'll "), |sentence| match has_opening(sentence, ANNOUNCEMENTS) {
+        true => !sentence.starts_with("I'll know") && has_content_words(sentence, EMPTY_INTENT_WORDS, MIN_REMARK_WORDS),
         false => !digest::is_filler(sentence),
     })
 }
@@ -228,6 +227,11 @@ pub fn is_talk(text: &str) -> bool {
     speaks
         || text.ends_with(['?', '？'])
         || words(text).next().is_some_and(|word| is_among(&word, "can could hmm hmmm ok okay yes"))
+}
+
+/// `wanted` has spaces between its words.
+fn has_any(text: &str, wanted: &str) -> bool {
+    words(text).any(|word| is_among(&word, wanted))
 }
 
 fn has_digit(word: &str) -> bool {

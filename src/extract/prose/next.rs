@@ -13,9 +13,6 @@ const NEXT_TASK: &str = "to work on?|to work on next?|to do next?|help with?|hel
 /// A step with one of these is talk between the person and the agent, which no one else could follow.
 const CONVERSATIONAL_WORDS: &str = "i i'll i'm me my you you'd you're you've your it this that these those them instead \
     else either option options await awaiting wait waiting user above";
-const CHECK_WORDS: &str = "build changes check checks final fix fmt format formatting full gates lint linter linting pass \
-    quality run suite test tests verification verify";
-const GIT_WORDS: &str = "branch ci commit commits create git open pr pull push request";
 
 /// Whether a question only offers more, or is politeness.
 pub fn is_offer(question: &str) -> bool {
@@ -51,12 +48,9 @@ pub fn step(text: &str) -> Option<String> {
 
 /// Whether a step is only to commit, push, test or open a pull request, which a later commit shows was done.
 pub fn is_delivery(step: &str) -> bool {
-    words(step).any(|word| word == "commit") || content_words(step, &format!("{CHECK_WORDS} {GIT_WORDS}")) == 0
-}
-
-/// Whether a step is only to run the tests and their like.
-pub fn only_checks(step: &str) -> bool {
-    words(step).any(|word| is_among(&word, "test tests")) && content_words(step, CHECK_WORDS) == 0
+    let delivery = "branch build changes check checks ci commit commits create final fix fmt format formatting full \
+        gates git lint linter linting open pass pr push quality request pull run suite test tests verification verify";
+    words(step).any(|word| word == "commit") || content_words(step, delivery) == 0
 }
 
 /// Whether a step is to push, or to open a pull request that the work now has.

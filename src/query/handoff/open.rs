@@ -10,6 +10,7 @@ use crate::extract::errors::{ErrorHistory, histories};
 use crate::extract::prose::{asked, request};
 use crate::extract::stage::Stage;
 use crate::extract::steps::Step;
+use crate::extract::test_status::is_source;
 use crate::query::open_items::{self, LooseEnd, Proposal};
 use crate::sentences::NextStep;
 use crate::shell::{test_step, without_plumbing};
@@ -80,7 +81,8 @@ impl<'w> Open<'w> {
 fn step_for_a_failure(work: &Work, failed: &Step) -> Option<NextStep> {
     let stage = failed.run().and_then(|run| run.stage);
     let error = failed.kind.diagnosis()?.message.clone();
-    let was_seen_to = stage < Some(Stage::Commit) && work.has_changes_after(failed.at);
+    let mut later = work.steps.iter().filter(|step| step.at > failed.at).filter_map(Step::touch);
+    let was_seen_to = stage < Some(Stage::Commit) && later.any(|touch| is_source(&touch.path));
     Some(if was_seen_to { NextStep::Recheck { error } } else { NextStep::Fix { stage, error } })
 }
 

@@ -13,10 +13,12 @@ use crate::extract::stints::Stint;
 use crate::extract::test_status::{is_source, is_test_file};
 use crate::git::{Commit, Route};
 use crate::history::Session;
+use crate::shell::is_among;
 pub use grouping::group;
 
 /// In a hidden folder, or hidden itself, such a file only sets up a tool.
 const SETTING_ENDINGS: &[&str] = &[".gitignore", ".json", ".toml"];
+const CONFIGURATION_ENDINGS: &str = "cfg conf ini json toml yaml yml";
 /// A commit of this many files may be one edit made everywhere. It then counts for a file for each few of its lines.
 const WIDE_FILES: usize = 15;
 const MIN_LINES_PER_FILE: usize = 10;
@@ -61,7 +63,7 @@ pub struct Piece<'a> {
     pub commit_lines: Vec<usize>,
     /// Its commits changed only the hidden files in which editors and tools keep their settings.
     pub only_sets_up_tools: bool,
-    /// The name of the one file that its commits changed, if that is neither source nor a document.
+    /// The name of the one file that its commits changed, if it holds settings.
     pub only_file: Option<String>,
     /// When its changes went into a commit of another piece.
     pub committed_elsewhere: Option<Timestamp>,
@@ -94,8 +96,7 @@ impl Piece<'_> {
         let mut files: Vec<String> = own.flat_map(|authored| files_of(&authored.commit.hash)).collect();
         files.dedup();
         if let [only] = &files[..]
-            && !is_source(only)
-            && !only.ends_with(".md")
+            && only.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, CONFIGURATION_ENDINGS))
         {
             self.only_file = Some(providers::paths::name(only).to_owned());
         }

@@ -24,7 +24,6 @@ pub fn mark(answers: &mut [work::Piece], pieces: &[Piece], repository: Option<&R
         answers[place].replaced = is_open(answer)
             && (piece.pull_request.is_some_and(|number| superseded.contains(&number))
                 || answers.iter().any(|later| later.is_own() && is_another_try(later, answer))
-                || answers.iter().any(|later| has_settled_its_ticket(later, answer))
                 || has_lost_its_commits(piece, pieces)
                 || pieces
                     .iter()
@@ -46,14 +45,6 @@ fn is_another_try(later: &work::Piece, earlier: &work::Piece) -> bool {
         later.state == PieceState::Merged && earlier.pull_request.is_none() && later.last_at < earlier.last_at;
     let is_opened_again = later.title == earlier.title && number(later) > number(earlier) && !goes_on;
     is_opened_again || (is_next_version && later.last_at > earlier.last_at)
-}
-
-/// Nothing of it was committed, and then a pull request was merged that has the ticket with which its title opens.
-fn has_settled_its_ticket(later: &work::Piece, earlier: &work::Piece) -> bool {
-    static TICKET: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"[A-Z]{2,}-[0-9]+").expect("it is a constant"));
-    let is_overtaken = earlier.commit_count == 0 && later.is_merged_pull_request() && later.last_at > earlier.last_at;
-    let names_it = |own: regex::Match| TICKET.find_iter(&later.title).any(|other| other.as_str() == own.as_str());
-    is_overtaken && TICKET.find(&earlier.title).filter(|own| own.start() == 0).is_some_and(names_it)
 }
 
 /// After the last commit on a branch without a pull request, other work made one of its main commits anew. A commit
