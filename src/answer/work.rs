@@ -65,6 +65,9 @@ pub struct Piece {
     /// Nothing is changed yet, but a plan was made, or its branch got its first commit later.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub planned: bool,
+    /// It is not merged, and more than a touch was changed after its last commit.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub goes_on: bool,
     /// All that its pull request changed, if that is one file of settings which its title does not name.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub only_file: Option<String>,

@@ -12,8 +12,10 @@ use crate::shell::{Category, Script};
 /// A failure that says one of these is a slip in the command, or the machine's refusal: the work is not at fault.
 const SLIPS: &[&str] = &[
     "= not found",
+    "build constraints exclude all",
     "command not found",
     "did not match any file",
+    "directory not found",
     "does not exist or no longer",
     "illegal option",
     "invalid option",

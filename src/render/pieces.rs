@@ -61,6 +61,8 @@ impl Span {
             PieceState::Merged => true,
             // Nothing here can tell whether it was merged.
             PieceState::Committed if piece.repository.is_some() => self == Self::Day || piece.pull_request.is_some(),
+            // Under a commit's subject, and with no "Worked on" before it, it would read as finished.
+            PieceState::Committed if piece.goes_on && is_called_after_a_commit_on_a_branch(piece) => false,
             // A day's commits are done; a week's are not, until their branch is merged.
             PieceState::Committed => self == Self::Day || (piece.branch.is_none() && piece.pull_request.is_none()),
             PieceState::Blocked => self == Self::Day && piece.commit_count > 0,
@@ -156,6 +158,10 @@ pub fn is_called_after_its_branch(piece: &Piece) -> bool {
     let is_its_name =
         |branch: &str| branch == piece.title || request::branch_title(branch).as_ref() == Some(&piece.title);
     piece.branch.as_deref().is_some_and(is_its_name)
+}
+
+fn is_called_after_a_commit_on_a_branch(piece: &Piece) -> bool {
+    piece.branch.is_some() && piece.pull_request.is_none() && !is_called_after_its_branch(piece)
 }
 
 /// A branch on which no session worked, and of whose commits none says what it did.

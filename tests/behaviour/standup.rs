@@ -464,7 +464,7 @@ fn the_steps_of_one_change_are_not_what_comes_next() {
 }
 
 #[test]
-fn a_build_that_fails_in_mid_turn_blocks_nothing() {
+fn a_build_that_fails_in_a_turn_that_was_cut_off_blocks_nothing() {
     for has_given_up in [true, false] {
         let home = Home::new();
         let repository = shop(&home);
@@ -495,4 +495,30 @@ fn a_pull_request_that_only_changes_a_setting_names_its_file() {
         note(&home, &[DAY]),
         &["#1 Raise the timeout (`release.yml`)\n", "#2 Run the backup daily\n", "#3 Round up\n"],
     );
+}
+
+#[test]
+fn a_test_that_fails_in_mid_turn_blocks_only_once_the_session_has_gone_quiet() {
+    let home = Home::new();
+    let repository = shop(&home);
+    let mut coupons = session(&home, &repository, "s", "main", "09:00");
+    write(coupons.ask("Add coupons"), &repository, "coupon.py");
+    coupons.run("pytest", ASSERTION, 1);
+    for (until, is_blocked) in [("09:05", false), ("09:30", true)] {
+        let note = note(&home, &["--since", DAY, "--until", &format!("{DAY}T{until}:00")]);
+        assert_eq!(note.contains("Blocked"), is_blocked, "{note}");
+    }
+}
+
+#[test]
+fn a_branch_whose_edits_went_on_after_its_commit_is_in_progress() {
+    for (lines, heading) in [(5, "Done"), (50, "In progress")] {
+        let home = Home::new();
+        let repository = shop(&home);
+        repository.git(&["checkout", "-q", "-b", "cards"]);
+        let mut cards = session(&home, &repository, "s", "cards", "09:00");
+        commit(cards.ask("Go"), &repository, "card.py", "Redeem a gift card");
+        cards.at(&format!("{DAY}T09:30:00Z")).ask("Now the refunds").create("refund.py", &code("refund", lines));
+        assert_mentions(note(&home, &[DAY]), &[&format!("{heading}\n- Redeem a gift card (on `cards`)\n")]);
+    }
 }

@@ -20,9 +20,9 @@ const MIN_LEAD_IN_WORDS: usize = 4;
 /// Findings are named, though there is no room, until a reply has this many lines.
 const MAX_PARTS_WITH_FINDINGS: usize = 24;
 /// A sentence that ends in one of these goes on in the code below it, and one with one of those is about that code.
-const TRAILING_WORDS: &str =
-    "are as be becomes by do does from has if is like now of run runs show shows that to use with";
-const POINTING_WORDS: &str = "below example following here see these this";
+const TRAILING_WORDS: &str = "are as becomes by contains do does from has if includes is like now of prints returns run runs \
+    shows that to use with";
+const POINTING_WORDS: &str = "below example following here see these this will would";
 /// So short an item is the name of a file or a topic.
 const MAX_LABEL_WORDS: usize = 2;
 const MAX_FOLDED_BYTES: usize = 260;

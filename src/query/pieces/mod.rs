@@ -22,6 +22,7 @@ const CONFIGURATION_ENDINGS: &str = "cfg conf ini json toml yaml yml";
 /// A commit of this many files may be one edit made everywhere. It then counts for a file for each few of its lines.
 const WIDE_FILES: usize = 15;
 const MIN_LINES_PER_FILE: usize = 10;
+const MAX_TOUCH_LINES: u64 = 30;
 
 /// A session, as far as the grouping needs it.
 pub struct Member {
@@ -159,6 +160,13 @@ impl Piece<'_> {
     /// Its last commit only saves work that is under way.
     pub fn ends_half_done(&self) -> bool {
         self.commits.last().is_some_and(|last| subject::is_half_done(&last.commit.subject))
+    }
+
+    pub fn has_gone_on_since_its_last_commit(&self) -> bool {
+        let Some(committed) = self.last_commit().max(self.committed_elsewhere) else { return false };
+        let later = self.stints.iter().rev().map(|(_, stint)| stint);
+        let later = later.take_while(|stint| stint.start > committed && !stint.has_delivered());
+        later.map(|stint| u64::from(stint.lines_added) + u64::from(stint.lines_removed)).sum::<u64>() > MAX_TOUCH_LINES
     }
 
     pub fn is_squash(&self, commit: &Commit) -> bool {

@@ -36,6 +36,8 @@ pub struct Part {
     pub abroad: Vec<abroad::Delivery>,
     pub line: SessionLine,
     pub bounds: (Timestamp, Timestamp),
+    /// When its last turn in the window ended.
+    pub last_reply: Option<Timestamp>,
     pub spending: SessionSpending,
     /// Every day on which it was active.
     pub days: BTreeSet<Date>,
@@ -68,6 +70,7 @@ impl Part {
             member,
             line,
             bounds,
+            last_reply: work.closings.last().map(|reply| reply.at),
             days,
             visited: visited(context, &project, &work.steps),
             abroad: abroad::deliveries(context, &work),

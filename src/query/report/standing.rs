@@ -1,6 +1,6 @@
 //! Where each piece of work stands at the end of the window, and what of it is still open.
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use providers::{Order, Window};
 use rustc_hash::FxHashMap;
 
@@ -19,6 +19,7 @@ use crate::sentences::Blocker;
 
 const MAX_NEXT_STEPS: usize = 3;
 const MAX_BLOCKER_CHARS: usize = 140;
+const QUIET: SignedDuration = SignedDuration::from_mins(10);
 
 /// One for each piece, in their order.
 pub struct Standings<'p>(pub Vec<Standing<'p>>);
@@ -29,6 +30,8 @@ pub struct Standing<'p> {
     /// Each with the place of its session, as are the loose ends.
     failures: Vec<(usize, &'p Step)>,
     loose_ends: Vec<(usize, &'p LooseEnd)>,
+    /// The failures at which the work stopped.
+    stops: Vec<&'p Step>,
     proposal: Option<&'p str>,
 }
 
@@ -68,10 +71,12 @@ impl<'p> Standings<'p> {
                 }
             }
         }
+        let end = window.until.map_or(context.now, |until| until.min(context.now));
         for (member, step) in failures(context, parts, git, window) {
             let piece = holder(member, step.at);
             if standings[piece].merged < Some(step.at) {
                 standings[piece].failures.push((member, step));
+                standings[piece].stops.extend(has_stopped_at(step, &parts[member], end).then_some(step));
             }
         }
         Self(standings)
@@ -114,15 +119,8 @@ impl Standing<'_> {
         let is_work = piece.has_changes() || piece.is_committed();
         // Nor does one that the agent went on to mend, though it has not been seen to pass.
         let last_change = piece.stints.iter().filter_map(|(_, stint)| stint.last_change).max();
-        // A compiler or a linter complains all through a turn, which is news only if the agent then gave up.
-        let has_replied =
-            piece.stints.iter().rfind(|(_, stint)| stint.has_changes()).is_none_or(|(_, stint)| stint.reply.is_some());
-        let holds_up = |step: &Step| match stage_of(step) {
-            Some(Stage::Commit | Stage::Push) => true,
-            Some(Stage::Build) if !has_replied => false,
-            _ => is_work && last_change <= Some(step.at),
-        };
-        if let Some((_, step)) = self.failures.iter().rfind(|(_, step)| holds_up(step)) {
+        let holds_up = |step: &Step| stage_of(step) >= Some(Stage::Commit) || (is_work && last_change <= Some(step.at));
+        if let Some(step) = self.stops.iter().rfind(|step| holds_up(step)) {
             let message = shortened(&step.kind.diagnosis()?.message, MAX_BLOCKER_CHARS);
             return Some(Blocker::Failing { stage: stage_of(step)?, message });
         }
@@ -146,6 +144,13 @@ impl Standing<'_> {
     fn ends_of(&self, kind: OpenKind) -> impl Iterator<Item = &str> {
         self.loose_ends.iter().filter(move |(_, end)| end.kind == kind).map(|(_, end)| end.text.as_str())
     }
+}
+
+/// Runs fail all through a turn. That is news once the agent has ended its turn, or, but for a compiler's or a linter's
+/// complaint, once it has gone quiet.
+fn has_stopped_at(failed: &Step, part: &Part, end: Timestamp) -> bool {
+    let has_gone_quiet = end.duration_since(part.bounds.1) >= QUIET;
+    part.last_reply >= Some(failed.at) || (has_gone_quiet && stage_of(failed) != Some(Stage::Build))
 }
 
 fn stage_of(step: &Step) -> Option<Stage> {

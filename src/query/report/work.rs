@@ -169,6 +169,7 @@ impl Describer<'_> {
             planned: state == PieceState::Explored
                 && !is_unnamed
                 && (is_still_to_come || piece.has_a_plan(self.members)),
+            goes_on: state == PieceState::Committed && piece.has_gone_on_since_its_last_commit(),
             only_file: piece.only_file_beside(&title).filter(|_| !is_still_to_come),
             spans: spans.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
             title,
@@ -186,13 +187,14 @@ impl Describer<'_> {
             .and_then(|route| route.last_commit.as_ref().zip(route.merged))
             .is_some_and(|(last, merged)| last.committed != merged);
         let is_opened = piece.told_pull_request().is_some_and(|told| told.is_opened);
-        // One quick commit with no code, on a branch that has gone nowhere or whose work is still to come.
+        // One quick commit with no code or settings, on a branch that has gone nowhere or whose work is still to come.
         let says_nothing = !is_opened && !piece.subjects().into_iter().any(subject::is_telling);
         let is_a_trial = piece.branch.is_some()
-            && says_nothing
+            && (says_nothing || (piece.pull_request.is_none() && piece.only_file.is_none()))
             && piece.commit_sizes == [0]
             && !piece.commits[0].commit.is_merge()
-            && piece.activity(self.members).minutes() < MIN_UNNAMED_MINUTES;
+            && piece.activity(self.members).minutes()
+                < if says_nothing { MIN_UNNAMED_MINUTES } else { MIN_SIDE_MINUTES };
         match standing.state(piece) {
             PieceState::InProgress => is_on_the_side && is_little,
             PieceState::Committed if is_a_trial => true,
