@@ -43,7 +43,7 @@ fn any_text_is_cut_to_its_room_without_a_panic() {
         assert!(excerpt(&text, room).chars().count() <= 2 * room + 40, "{text:?}");
         assert!(abridged(&text, room, false).matches("```\n").count() <= 2 * text.matches("```").count(), "{text:?}");
         assert!(asked::in_brief(&text, room).chars().count() <= room, "{text:?}");
-        assert!(without_announcements(&text).lines().count() <= text.lines().count(), "{text:?}");
+        assert!(remarks::without_announcements(&text).lines().count() <= text.lines().count(), "{text:?}");
         for path in ["a.py", "a.go"] {
             let source = text.replace('\n', "\n# ").replace(". ", "\n// ");
             let added = comments::added(path, &source, &Default::default());

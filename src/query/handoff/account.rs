@@ -3,7 +3,7 @@
 use super::aftermath::Aftermath;
 use super::delivery::closing_commit;
 use crate::extract::ending::Status;
-use crate::extract::prose::{self, left_open, outcome, request};
+use crate::extract::prose::{left_open, outcome, remarks, request};
 use crate::extract::stage::Stage;
 use crate::extract::steps::{Run, Step, Touch, Verdict};
 use crate::extract::{Said, Work};
@@ -203,5 +203,5 @@ pub fn left_off(
         || work.closings.last().zip(work.requests.last()).is_some_and(|(closing, request)| {
             has_changes && closing.at < request.at && Some(&closing.text) == last_words.as_ref()
         });
-    context.say(&LeftOff { stop, last_words: last_words.filter(|words| !is_stale && !prose::only_announces(words)) })
+    context.say(&LeftOff { stop, last_words: last_words.filter(|words| !is_stale && !remarks::only_announces(words)) })
 }

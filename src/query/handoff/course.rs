@@ -7,7 +7,7 @@ use providers::Order;
 
 use super::turns::Turn;
 use crate::answer::handoff::Exchange;
-use crate::extract::prose::{self, asked, request};
+use crate::extract::prose::{self, asked, remarks, request};
 use crate::extract::steps::Step;
 use crate::extract::{Said, Work, changes};
 use crate::sentences::NextStep;
@@ -152,9 +152,9 @@ impl Course<'_> {
         // What it saw before an edit may since have been mended.
         let current = self.work.remarks.iter().filter(|(at, _)| Some(at) >= self.edits.last());
         let told =
-            current.map(|(_, remark)| prose::abridged(&prose::without_announcements(remark), MAX_REMARK_CHARS, true));
-        let remarks: Vec<String> = told.filter(|remark| !remark.is_empty()).collect();
-        let latest = remarks[remarks.len().saturating_sub(MAX_REMARKS)..].iter().cloned();
+            current.map(|(_, remark)| prose::abridged(&remarks::without_announcements(remark), MAX_REMARK_CHARS, true));
+        let news: Vec<String> = told.filter(|remark| !remark.is_empty()).collect();
+        let latest = news[news.len().saturating_sub(MAX_REMARKS)..].iter().cloned();
         let reply = self.finding(self.work.closings.len()).into_iter().chain(latest).collect::<Vec<_>>().join("\n\n");
         let began = self.began(self.work.closings.len());
         let touched = self.work.steps.iter().filter(|step| Some(step.at) > began).filter_map(Step::touch);
@@ -172,7 +172,7 @@ impl Course<'_> {
     /// Why a turn made its edits, unless a plan says so.
     fn finding(&self, place: usize) -> Option<String> {
         let (_, said) = self.work.findings.iter().find(|(at, _)| self.work.turn_at(*at) == place)?;
-        let told = prose::abridged(&prose::finding_and_intent(said), MAX_FINDING_CHARS, true);
+        let told = prose::abridged(&remarks::finding_and_intent(said), MAX_FINDING_CHARS, true);
         (!told.is_empty() && !self.requests(place).into_iter().any(request::is_plan)).then_some(told)
     }
 

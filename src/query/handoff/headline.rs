@@ -1,5 +1,7 @@
 //! What a session's work is called.
 
+use providers::paths;
+
 use super::delivery::{Delivery, claimed};
 use super::destination::Destination;
 use super::document::Document;
@@ -39,7 +41,7 @@ pub fn of(
         .or_else(|| several_pull_requests(context, delivery, destination).map(|several| context.say(&several)))
         .or_else(|| review(work, delivery, destination, info).map(|review| context.say(&review)))
         .or_else(|| {
-            let title = title(work, delivery, destination, &info.title, tasks.first().cloned())?;
+            let title = title(work, delivery, destination, info, tasks.first().cloned())?;
             Some(part_of(work, delivery, destination, &title).map_or(title, |part| context.say(&part)))
         })
         .or_else(|| if info.automated { by_automated_reply(work) } else { None })
@@ -126,9 +128,10 @@ fn title(
     work: &Work,
     delivery: &Delivery,
     destination: &Destination,
-    name: &str,
+    info: &SessionInfo,
     task: Option<String>,
 ) -> Option<String> {
+    let name = info.title.as_str();
     let pull_request_title = destination.pull_request_title.as_deref();
     let branch_title = branch_title(work);
     let opening = work.requests.first().map(|request| request.text.as_str());
@@ -164,13 +167,13 @@ fn title(
             && holds_most
             && (title.contains(' ') || !title.contains('/'))
     };
-    let stints = stints::of(work, |path| Some(path.to_owned()));
-    let says_more_than_the_name =
-        |change: &MainChange| match request::topic_title(name).filter(|_| !request::only_looks(name)) {
-            Some(_) => change.is_most && (is_misnamed || !change.is_first || !is_asked_for(name)),
-            None => change.is_most || (is_talk(name) && branch_title.is_none()),
-        };
-    let main_change = main_change::of(&stints.iter().collect::<Vec<_>>()).filter(says_more_than_the_name);
+    let says_more_than_the_name = |change: &MainChange| match request::topic_title(name) {
+        Some(_) if !request::only_looks(name) => {
+            change.is_most && (is_misnamed || !change.is_first || !is_asked_for(name))
+        }
+        _ => change.is_most || (is_talk(name) && branch_title.is_none()),
+    };
+    let main_change = main_change_of(work, &info.project).filter(says_more_than_the_name);
     let candidates = [
         task,
         only_subject.map(str::to_owned),
@@ -195,6 +198,11 @@ fn title(
         opening.filter(|text| is_misnamed && !request::is_template(text)).and_then(request::title),
     ];
     candidates.into_iter().flatten().next().map(|title| shortened(&plain(&title), MAX_TITLE_CHARS))
+}
+
+fn main_change_of(work: &Work, project: &str) -> Option<MainChange> {
+    let stints = stints::of(work, |path| Some(paths::below(project, path).unwrap_or(path).to_owned()));
+    main_change::of(&stints.iter().collect::<Vec<_>>())
 }
 
 /// For a session whose name is only a turn in a conversation, or that of its template.
