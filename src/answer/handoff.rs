@@ -196,6 +196,12 @@ pub struct File {
     pub kept_lines: Option<u64>,
 }
 
+impl File {
+    pub fn is_uncommitted(&self) -> bool {
+        self.state == Some(ChangeState::Uncommitted)
+    }
+}
+
 /// What has become of a change, in the order of what needs attention.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]

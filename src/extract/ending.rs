@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::own;
 use crate::text::{Redactor, clip, one_line};
 
-const ACTIVE_WITHIN: SignedDuration = SignedDuration::from_mins(10);
+pub const ACTIVE_WITHIN: SignedDuration = SignedDuration::from_mins(10);
 const MAX_MESSAGE_CHARS: usize = 10_000;
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -130,7 +130,8 @@ impl LooseEnd {
 fn ends_well(work: &Work, listed: Timestamp, todos: &[Todo]) -> bool {
     let is_ahead = |todo: &Todo| todo.status == TodoStatus::Pending && !next::is_delivery(&todo.content);
     let is_tested = |tests: TestStatus| tests.has_passed && tests.at > listed && tests.edited_since.is_empty();
-    !todos.iter().any(is_ahead)
+    todos.iter().any(|todo| todo.status == TodoStatus::InProgress)
+        && !todos.iter().any(is_ahead)
         && work.closings.last().is_some_and(|reply| !description::is_qualified(&reply.text))
         && test_status(&work.step_list()).is_some_and(is_tested)
 }

@@ -31,7 +31,7 @@ impl Words {
 
     /// What became of a session's changes.
     pub fn standing(&self, handoff: &Handoff) -> String {
-        let has_uncommitted = handoff.files.iter().any(is_uncommitted);
+        let has_uncommitted = handoff.files.iter().any(File::is_uncommitted);
         let commits = match handoff.committed {
             _ if !handoff.lost_commits.is_empty() => {
                 joined([self.some_are_lost, if is_merged(handoff) { self.the_rest_is_merged } else { "" }], " ")
@@ -86,7 +86,7 @@ impl Words {
             handoff.committed_in.is_some() || !handoff.commits_since.is_empty() || !handoff.followed_by.is_empty();
         let is_all_open = !handoff.has_delivered() && !has_gone_on;
         let is_its_own_edit = |file: &&File| is_all_open || handoff.edited_after_commit.contains(&file.path);
-        match handoff.files.iter().filter(is_its_own_edit).any(is_uncommitted) {
+        match handoff.files.iter().filter(is_its_own_edit).any(File::is_uncommitted) {
             false => self.files_not_committed,
             true if handoff.has_open_merge => self.merge_not_committed,
             true if is_all_open => self.not_committed,
@@ -169,7 +169,7 @@ impl Words {
     pub fn file_names(&self, handoff: &Handoff) -> Option<String> {
         let is_partly_committed = !handoff.committed && !handoff.commits.is_empty() && handoff.merged_at.is_none();
         let needs_its_state =
-            |file: &File| is_uncommitted(file) || (is_partly_committed && file.state == Some(ChangeState::Missing));
+            |file: &File| file.is_uncommitted() || (is_partly_committed && file.state == Some(ChangeState::Missing));
         if !handoff.is_short || handoff.files.iter().any(needs_its_state) {
             return None;
         }
@@ -192,10 +192,6 @@ impl Words {
             _ => String::new(),
         }
     }
-}
-
-fn is_uncommitted(file: &File) -> bool {
-    file.state == Some(ChangeState::Uncommitted)
 }
 
 fn is_merged(handoff: &Handoff) -> bool {

@@ -15,11 +15,10 @@ mod split;
 mod tests;
 mod words;
 
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use regex::Regex;
-
-use std::borrow::Cow;
 
 pub use category::Category;
 use command::SimpleCommand;

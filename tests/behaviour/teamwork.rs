@@ -67,7 +67,7 @@ fn a_touch_to_a_colleagues_work_is_told_of_a_day_and_not_of_a_week() {
     let repository = add_to_the_branch_of("Other", &home);
     merge(&repository, "tax", 12, "Charge tax", at("10:00"));
     commit(session(&home, &repository, "t", "main", "11:00").ask("Go"), &repository, "coupon.py", "Add coupons");
-    assert_mentions(note(&home, &[DAY]), &["Done\n- Add coupons\n\nHelped with\n- #12 Charge tax\n"]);
+    assert_eq!(note(&home, &[DAY]), "**Tue 10 Mar · shop**\n\nDone\n- Add coupons\n\nHelped with\n- #12 Charge tax\n");
     assert_lacks(note(&home, WEEK), &["Helped with"]);
 }
 

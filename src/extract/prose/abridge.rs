@@ -101,11 +101,12 @@ pub fn abridged(reply: &str, max: usize, is_answered: bool) -> String {
     let mut parts = parts_of(&without_good_news(&without_bookkeeping(reply)));
     let question = take_the_closing_question(&mut parts).filter(|_| !is_answered);
     let room = max.saturating_sub(size(question.as_slice()));
-    if size(&at_level(&parts, &LEVELS[0])) > room {
-        parts = without_praise(&parts);
+    let mut kept = at_level(&parts, &LEVELS[0]);
+    if size(&kept) > room {
+        let parts = without_praise(&parts);
+        let fitting = LEVELS.iter().map(|level| at_level(&parts, level)).find(|kept| size(kept) <= room);
+        kept = fitting.unwrap_or_else(|| main_sections(&at_level(&parts, &SHORTEST), room));
     }
-    let fitting = LEVELS.iter().map(|level| at_level(&parts, level)).find(|kept| size(kept) <= room);
-    let mut kept = fitting.unwrap_or_else(|| main_sections(&at_level(&parts, &SHORTEST), room));
     kept.extend(question);
     written(&kept)
 }
@@ -263,7 +264,7 @@ fn main_sections(parts: &[Part], mut room: usize) -> Vec<Part> {
     let mut counts = vec![0; sections.len()];
     counts[0] = fitting.or(endings.next()).unwrap_or(0);
     room = room.saturating_sub(size(&opening[..counts[0]]));
-    let is_leading = |place: &usize| words(&sections[*place][0].text).any(|word| is_among(&word, LEADING_WORDS));
+    let is_leading = |place: &usize| has_any(&sections[*place][0].text, LEADING_WORDS);
     let (leading, others): (Vec<usize>, Vec<usize>) = (1..sections.len()).partition(is_leading);
     for place in leading.into_iter().chain(others) {
         if let Some(left) = room.checked_sub(size(sections[place])) {

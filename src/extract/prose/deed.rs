@@ -4,8 +4,8 @@ use super::asked::after_an_ask;
 use super::outcome::{STATUS_WORDS, is_list_item};
 use super::statements::{self, CHANGE_VERBS};
 use super::{
-    capitalized, has_any, has_content_words, has_opening, is_talk, plain, prose_lines, request, sentences, subject,
-    without_openings, words,
+    capitalized, has_any, has_content_words, has_opening, is_talk, opens_with, plain, prose_lines, request, sentences,
+    subject, without_openings, words,
 };
 use crate::shell::is_among;
 
@@ -67,7 +67,7 @@ fn labelled(reply: &str) -> Option<String> {
 }
 
 fn tells_of_a_change(sentence: &str) -> bool {
-    let opens_with_one = words(sentence).next().is_some_and(|first| is_among(&first, CHANGE_VERBS));
+    let opens_with_one = opens_with(sentence, CHANGE_VERBS);
     let tells_a_state = sentence.contains(" now ") && !has_opening(sentence, OTHER_NOWS) && !has_any(sentence, "still");
     (opens_with_one && !words(sentence).nth(1).is_some_and(|second| is_among(&second, "no nothing"))) || tells_a_state
 }

@@ -9,7 +9,6 @@ use super::{
     without_openings, words,
 };
 use crate::git::message::is_trailer;
-use crate::shell::is_among;
 use crate::text::is_ideograph;
 
 const MAX_CHARS: usize = 860;
@@ -91,7 +90,7 @@ pub fn of_reply(reply: &str) -> Option<String> {
         is_about_checks(sentence)
             || PASSING_STATES.iter().any(|state| sentence.contains(state))
             || next::is_offer(sentence)
-            || words(sentence).any(|word| is_among(&word, "you you'd you'll you're your"))
+            || has_any(sentence, "you you'd you'll you're your")
     };
     let text = without_sentences(&without_bookkeeping(&outcome::account(reply)), is_for_the_asker);
     // The paragraphs before the first word of a change are the agent's thinking aloud.
@@ -151,7 +150,7 @@ fn without_sentences(text: &str, is_unwanted: impl Fn(&str) -> bool) -> String {
 /// In Chinese it cannot tell, and assumes so.
 fn tells_of_a_change(paragraph: &str) -> bool {
     let opens_in_the_past = words(paragraph).next().is_some_and(|first| first.ends_with("ed"));
-    opens_in_the_past || paragraph.contains(is_ideograph) || words(paragraph).any(|word| is_among(&word, CHANGE_WORDS))
+    opens_in_the_past || paragraph.contains(is_ideograph) || has_any(paragraph, CHANGE_WORDS)
 }
 
 /// An automated session opens its reply with what it did, and then goes through its template's checklist.

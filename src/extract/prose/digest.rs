@@ -1,10 +1,9 @@
 //! A long message as one short paragraph.
 
 use super::{
-    capitalized, content_words, excerpt, fitting, outcome, plain, prose_lines, sentences, shortened, without_openings,
-    words,
+    capitalized, content_words, excerpt, fitting, has_any, outcome, plain, prose_lines, sentences, shortened,
+    without_openings,
 };
-use crate::shell::is_among;
 use crate::text::one_line;
 
 const MAX_LINES: usize = 200;
@@ -120,7 +119,7 @@ fn why_and_how(plan: &str) -> [&str; 2] {
     let body = plan.trim_start().split_once('\n').map_or("", |(_, body)| body);
     let is_approach = |(start, _): &(usize, &str)| {
         let heading = body[start + 1..].lines().next().unwrap_or("");
-        words(heading).any(|word| is_among(&word, APPROACH_WORDS))
+        has_any(heading, APPROACH_WORDS)
     };
     body.split_at(body.match_indices("\n#").find(is_approach).map_or(body.len(), |(start, _)| start)).into()
 }
@@ -131,7 +130,7 @@ pub(super) fn is_filler(sentence: &str) -> bool {
         !is_contrast && sentence.is_ascii() && sentence.len() < 30 && content_words(sentence, HEADING_WORDS) == 0;
     let rest = without_openings(sentence, FILLERS);
     // After "Here's what was removed:", a list means the opposite of what it would alone.
-    let gives_its_list_a_meaning = rest.ends_with(':') && words(rest).any(|word| is_among(&word, LIST_VERBS));
+    let gives_its_list_a_meaning = rest.ends_with(':') && has_any(rest, LIST_VERBS);
     is_heading || (rest.len() < sentence.len() && !gives_its_list_a_meaning)
 }
 

@@ -194,14 +194,17 @@ fn content_weights(text: &str, empty_words: &str) -> impl Iterator<Item = usize>
 /// Whether a text is a person's turn in a conversation, and not a line that could stand in a note.
 pub fn is_talk(text: &str) -> bool {
     let speaks = words(text).take(12).any(|word| is_among(&word, "i i'm i'd i've me my you your please let's"));
-    speaks
-        || text.ends_with(['?', '？'])
-        || words(text).next().is_some_and(|word| is_among(&word, "can could hmm hmmm ok okay yes"))
+    speaks || text.ends_with(['?', '？']) || opens_with(text, "can could hmm hmmm ok okay yes")
 }
 
 /// `wanted` has spaces between its words.
 fn has_any(text: &str, wanted: &str) -> bool {
     words(text).any(|word| is_among(&word, wanted))
+}
+
+/// Whether its first word is among these.
+fn opens_with(text: &str, wanted: &str) -> bool {
+    words(text).next().is_some_and(|word| is_among(&word, wanted))
 }
 
 fn has_digit(word: &str) -> bool {

@@ -1,7 +1,6 @@
 //! What comes next, from an agent's closing question or its recap.
 
-use super::{capitalized, content_words, has_opening, plain, sentences, shortened, without_openings, words};
-use crate::shell::is_among;
+use super::{capitalized, content_words, has_any, has_opening, plain, sentences, shortened, without_openings, words};
 
 const MAX_STEP_CHARS: usize = 140;
 /// A question that opens so offers more work; the work that was asked for is not held up by it.
@@ -42,7 +41,7 @@ pub fn step(text: &str) -> Option<String> {
     let text = text.split_once(": ").filter(|(label, _)| is_numbering(label)).map_or(&*text, |(_, step)| step);
     let sentence = *sentences(text).first()?;
     let sentence = sentence.trim_end_matches(['.', '?', '。', '？', '吗']).trim_end_matches(" when you're ready");
-    let stands_alone = !words(sentence).any(|word| is_among(&word, CONVERSATIONAL_WORDS));
+    let stands_alone = !has_any(sentence, CONVERSATIONAL_WORDS);
     (stands_alone && content_words(sentence, "") >= 2).then(|| capitalized(&shortened(sentence, MAX_STEP_CHARS)))
 }
 

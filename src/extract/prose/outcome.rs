@@ -3,7 +3,8 @@
 use serde_json::Value;
 
 use super::{
-    capitalized, has_content_words, has_opening, plain, prose_lines, sentences, shortened, without_openings, words,
+    capitalized, has_any, has_content_words, has_opening, plain, prose_lines, sentences, shortened, without_openings,
+    words,
 };
 use crate::shell::is_among;
 
@@ -64,7 +65,7 @@ pub(super) fn is_list_item(line: &str) -> bool {
 
 /// Whether a sentence only says that the checks or the commit went well.
 pub(super) fn is_status(sentence: &str) -> bool {
-    let went_well = words(sentence).any(|word| is_among(&word, "pass passes passing passed green clean"));
+    let went_well = has_any(sentence, "pass passes passing passed green clean");
     let is_a_commit = has_opening(sentence, "committed|pushed");
     let names_something = has_content_words(sentence, STATUS_WORDS, if went_well { 3 } else { 1 });
     !sentence.ends_with([':', '：']) && (is_a_commit || !names_something)

@@ -1,8 +1,8 @@
 //! What a request, a plan or a branch says the work is.
 
 use super::{
-    SMALL_WORDS, capitalized, content_words, has_content_words, has_digit, is_talk, plain, prose_lines, sentences,
-    shortened, without_openings, words,
+    SMALL_WORDS, capitalized, content_words, has_any, has_content_words, has_digit, is_talk, opens_with, plain,
+    prose_lines, sentences, shortened, without_openings, words,
 };
 use crate::shell::is_among;
 use crate::text::is_ideograph;
@@ -89,17 +89,12 @@ fn names_a_task(request: &str, title: &str) -> bool {
 pub fn stands_alone(title: &str) -> bool {
     let is_order =
         title.starts_with(char::is_alphabetic) && !opens_with(title, SMALL_WORDS) && !opens_with(title, VAGUE_OPENINGS);
-    let points_elsewhere =
-        words(title).any(|word| is_among(&word, "it this these those them here above again we is are been"));
+    let points_elsewhere = has_any(title, "it this these those them here above again we is are been");
     is_order && !points_elsewhere && !is_talk(title) && !title.ends_with('…')
 }
 
 pub(super) fn opens_with_a_task(text: &str) -> bool {
     opens_with(text, TASK_VERBS)
-}
-
-fn opens_with(text: &str, openings: &str) -> bool {
-    words(text).next().is_some_and(|word| is_among(&word, openings))
 }
 
 /// After a verb such as "fix", one word is enough.

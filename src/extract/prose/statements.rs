@@ -5,8 +5,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::{
-    capitalized, has_content_words, has_opening, outcome, pattern, plain, prose_lines, sentences, without_openings,
-    words,
+    capitalized, has_any, has_content_words, has_opening, outcome, pattern, plain, prose_lines, sentences,
+    without_openings, words,
 };
 use crate::shell::is_among;
 use crate::text::is_ideograph;
@@ -173,6 +173,6 @@ fn without_code(sentence: &str) -> String {
 }
 
 fn is_about_a_side_matter(text: &str) -> bool {
-    words(&without_code(text)).any(|word| is_among(&word, SIDE_WORDS))
+    has_any(&without_code(text), SIDE_WORDS)
         || ["`Test", "_test.", ".test.", "test_"].iter().any(|mark| text.contains(mark))
 }

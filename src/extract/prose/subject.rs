@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use providers::Order;
 use regex::Regex;
 
-use super::{content_words, is_talk, pattern, request, words};
+use super::{content_words, has_any, is_talk, opens_with, pattern, request, words};
 use crate::shell::is_among;
 
 /// A subject made only of these tidies up after the real work.
@@ -68,7 +68,7 @@ pub fn is_telling(subject: &str) -> bool {
 
 /// "Better coupon handling" names a topic, and not what is different.
 pub fn is_vague(subject: &str) -> bool {
-    words(subject).any(|word| is_among(&word, VAGUE_WORDS))
+    has_any(subject, VAGUE_WORDS)
 }
 
 /// It is vague, or names no more than one or two things.
@@ -84,8 +84,7 @@ pub fn is_generated(subject: &str) -> bool {
 /// "Add coupons" does; "Coupon improvements" and "Even more coupons" do not.
 fn stands_alone(subject: &str) -> bool {
     let told = without_scope(subject);
-    let leans = words(told).next().is_some_and(|first| is_among(&first, LEANING_WORDS))
-        || told.trim_end_matches('.').ends_with(" too");
+    let leans = opens_with(told, LEANING_WORDS) || told.trim_end_matches('.').ends_with(" too");
     let is_a_label = subject.is_ascii() && words(subject).count() <= 2 && !request::opens_with_a_task(told);
     !leans && content_words(told, UPKEEP_WORDS) >= if is_a_label { 2 } else { 1 }
 }
@@ -164,7 +163,7 @@ fn stem(word: String) -> String {
 }
 
 pub fn is_about_documents(subject: &str) -> bool {
-    words(subject).next().is_some_and(|first| is_among(&first, "docs document readme"))
+    opens_with(subject, "docs document readme")
 }
 
 /// What kind of change a subject or a title tells of, the most notable first.
@@ -178,12 +177,12 @@ pub enum Kind {
 
 pub fn kind(subject: &str) -> Kind {
     let lower = subject.to_lowercase();
-    let opens_with = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
-    let is_upkeep =
-        is_about_documents(subject) || opens_with(&["test", "chore", "style", "ci:", "ci(", "fix(ci)", "wip", "bump "]);
+    let starts_with_any = |starts: &[&str]| starts.iter().any(|start| lower.starts_with(start));
+    let is_upkeep = is_about_documents(subject)
+        || starts_with_any(&["test", "chore", "style", "ci:", "ci(", "fix(ci)", "wip", "bump "]);
     if follows_up(subject) {
         Kind::FollowUp
-    } else if opens_with(&["feat", "initial version"]) || is_release(subject) {
+    } else if starts_with_any(&["feat", "initial version"]) || is_release(subject) {
         Kind::Feature
     } else if is_upkeep
         || !is_telling(subject)

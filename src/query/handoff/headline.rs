@@ -173,7 +173,7 @@ fn title(
         }
         _ => change.is_most || (is_talk(name) && branch_title.is_none()),
     };
-    let main_change = main_change_of(work, &info.project).filter(says_more_than_the_name);
+    let main_change = if delivery.commits.is_empty() { main_change_of(work, &info.project) } else { None };
     let candidates = [
         task,
         only_subject.map(str::to_owned),
@@ -190,7 +190,7 @@ fn title(
             .filter(|sentence| {
                 sentence.chars().count() <= MAX_TITLE_CHARS && (!has_changes || request::stands_alone(sentence))
             }),
-        main_change.filter(|_| delivery.commits.is_empty()).map(|change| change.title),
+        main_change.filter(says_more_than_the_name).map(|change| change.title),
         pull_request_title
             .map(str::to_owned)
             .or(branch_title)

@@ -26,7 +26,7 @@ use providers::{Focus, Window};
 
 use super::open_items::{self, Proposal};
 use super::{Context, Draft, edit_evidence, keys, titles};
-use crate::answer::handoff::{ChangeState, Commit, Earlier, Handoff, NoHandoff, WithStatus};
+use crate::answer::handoff::{Commit, Earlier, Handoff, NoHandoff, WithStatus};
 use crate::answer::{Answer, SessionInfo, TestResult};
 use crate::extract::Work;
 use crate::extract::fixes;
@@ -84,7 +84,7 @@ pub fn of(context: &Context, session: &Session, reach: Reach) -> Result<Handoff,
     let open = if successor.is_some() { Open::default() } else { Open::of(&work, status, &aftermath) };
     let tests = context.tests(&steps, &name);
     let files = repository::files(context, &project, &work, &delivery, &aftermath.destination);
-    let is_clean = files.iter().all(|file| file.state != Some(ChangeState::Uncommitted));
+    let is_clean = files.iter().all(|file| !file.is_uncommitted());
     let is_all_committed = project.location.is_some() && is_clean;
     let proposal = Proposal::left_by(&work, Some(status)).filter(|proposal| proposal.is_open(aftermath.sequel()));
 

@@ -85,16 +85,16 @@ impl Member {
 
 impl Piece<'_> {
     fn measured(mut self, files_of: &mut dyn FnMut(&str) -> Vec<String>) -> Self {
-        let mut size = |hash: &str| files_of(hash).iter().filter(|file| is_source(file) && !is_test_file(file)).count();
-        let commits = self.commits.iter().map(|authored| &authored.commit);
-        self.commit_sizes = commits.map(|commit| if commit.is_merge() { 0 } else { size(&commit.hash) }).collect();
+        let commits = || self.commits.iter().map(|authored| &authored.commit);
+        let own: Vec<Vec<String>> =
+            commits().map(|commit| if commit.is_merge() { Vec::new() } else { files_of(&commit.hash) }).collect();
+        let size = |files: &Vec<String>| files.iter().filter(|file| is_source(file) && !is_test_file(file)).count();
+        self.commit_sizes = own.iter().map(size).collect();
         let is_a_setting =
             |file: &String| file.starts_with('.') && SETTING_ENDINGS.iter().any(|ending| file.ends_with(ending));
         let sets_up = |files: Vec<String>| !files.is_empty() && files.iter().all(is_a_setting);
-        self.only_sets_up_tools =
-            !self.commits.is_empty() && self.commits.iter().all(|authored| sets_up(files_of(&authored.commit.hash)));
-        let own = self.commits.iter().filter(|authored| !authored.commit.is_merge());
-        let mut files: Vec<String> = own.flat_map(|authored| files_of(&authored.commit.hash)).collect();
+        self.only_sets_up_tools = !self.commits.is_empty() && commits().all(|commit| sets_up(files_of(&commit.hash)));
+        let mut files: Vec<String> = own.into_iter().flatten().collect();
         files.dedup();
         if let [only] = &files[..]
             && only.rsplit_once('.').is_some_and(|(_, ending)| is_among(ending, CONFIGURATION_ENDINGS))

@@ -65,9 +65,11 @@ impl Piece<'_> {
     /// `name` is that of its session.
     fn title_from_the_conversation(&self, name: Option<String>) -> Option<String> {
         // An agent names a session after its first request, which may only have been to look at something.
-        let is_named = name.as_deref().is_some_and(|name| !request::only_looks(name));
+        if name.as_deref().is_some_and(|name| !request::only_looks(name)) {
+            return name;
+        }
         let title = name.or_else(|| self.request_title(request::topic_title))?;
-        let most = self.main_change().filter(|change| change.is_most && !is_named);
+        let most = self.main_change().filter(|change| change.is_most);
         Some(most.map_or(title, |change| change.title))
     }
 

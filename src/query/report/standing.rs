@@ -1,6 +1,6 @@
 //! Where each piece of work stands at the end of the window, and what of it is still open.
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 use providers::{Order, Window};
 use rustc_hash::FxHashMap;
 
@@ -8,6 +8,7 @@ use super::part::Part;
 use super::repository::GitFacts;
 use crate::answer::work::PieceState;
 use crate::answer::{OpenItem, OpenKind};
+use crate::extract::ending::ACTIVE_WITHIN;
 use crate::extract::prose::{next, shortened};
 use crate::extract::stage::{self, Stage};
 use crate::extract::steps::Step;
@@ -19,7 +20,6 @@ use crate::sentences::Blocker;
 
 const MAX_NEXT_STEPS: usize = 3;
 const MAX_BLOCKER_CHARS: usize = 140;
-const QUIET: SignedDuration = SignedDuration::from_mins(10);
 
 /// One for each piece, in their order.
 pub struct Standings<'p>(pub Vec<Standing<'p>>);
@@ -149,7 +149,7 @@ impl Standing<'_> {
 /// Runs fail all through a turn. That is news once the agent has ended its turn, or, but for a compiler's or a linter's
 /// complaint, once it has gone quiet.
 fn has_stopped_at(failed: &Step, part: &Part, end: Timestamp) -> bool {
-    let has_gone_quiet = end.duration_since(part.bounds.1) >= QUIET;
+    let has_gone_quiet = end.duration_since(part.bounds.1) >= ACTIVE_WITHIN;
     part.last_reply >= Some(failed.at) || (has_gone_quiet && stage_of(failed) != Some(Stage::Build))
 }
 

@@ -112,7 +112,7 @@ impl Describer<'_> {
         let files = piece.file_names();
         // That is enough for a title, and not to make a few minutes' work news.
         let named = named.or_else(|| Some(piece.main_change()?.title));
-        let unnamed = named.is_none();
+        let has_a_last_resort_title = named.is_none();
         let title = match named {
             Some(title) => title,
             None if !files.is_empty() => context.say(&ChangedFiles(files.into_iter().map(str::to_owned).collect())),
@@ -165,12 +165,12 @@ impl Describer<'_> {
             by_others,
             helped: !by_others && self.is_a_colleagues(piece),
             replaced: false,
-            unnamed,
+            unnamed: has_a_last_resort_title,
             planned: state == PieceState::Explored
                 && !is_unnamed
                 && (is_still_to_come || piece.has_a_plan(self.members)),
             goes_on: state == PieceState::Committed && piece.has_gone_on_since_its_last_commit(),
-            only_file: piece.only_file_beside(&title).filter(|_| !is_still_to_come),
+            only_file: piece.only_file_beside(&title),
             spans: spans.iter().map(|(start, end)| vec![context.time(*start), context.time(*end)]).collect(),
             title,
         }

@@ -214,11 +214,14 @@ impl<'r> Note<'r> {
                     || (piece.commit_count > 0 && piece.active_minutes >= MIN_SET_ASIDE_MINUTES);
                 let says_what = !(pieces::is_called_after_its_branch(piece) && piece.highlights.is_empty());
                 let is_all_there_is = self.work.iter().filter(|piece| !piece.minor).count() == 1;
-                let was_dropped = piece.commit_count == 0 && (self.has_rested(piece) || self.is_left_behind(piece));
-                match self.has_rested(piece) {
-                    _ if was_dropped && says_what && !piece.unnamed && piece.active_minutes >= MIN_OPEN_MINUTES => true,
-                    true => (is_large && says_what) || is_all_there_is,
-                    false => says_what && self.is_an_old_try(piece),
+                let has_rested = self.has_rested(piece);
+                let was_dropped = piece.commit_count == 0 && (has_rested || self.is_left_behind(piece));
+                if was_dropped && says_what && !piece.unnamed && piece.active_minutes >= MIN_OPEN_MINUTES {
+                    true
+                } else if has_rested {
+                    (is_large && says_what) || is_all_there_is
+                } else {
+                    says_what && self.is_an_old_try(piece)
                 }
             }
         }

@@ -84,7 +84,7 @@ fn shorten_files(handoff: &mut Handoff) {
     // What git ignores is in no commit.
     let has_repository = handoff.files.iter().any(|file| file.state.is_some());
     // Beside uncommitted files, one that is as git has it had its edit taken back.
-    let has_uncommitted = handoff.files.iter().any(|file| file.state == Some(ChangeState::Uncommitted));
+    let has_uncommitted = handoff.files.iter().any(File::is_uncommitted);
     let is_gone = |file: &File| file.change == Net::Deleted || (has_uncommitted && file.kept_lines.is_some());
     let is_no_news = |file: &File| has_repository && file.state.is_none() && (handoff.finished || is_gone(file));
     // Beside a merge, one that git never had and that is gone was a note or a local setting.
@@ -94,12 +94,12 @@ fn shorten_files(handoff: &mut Handoff) {
     };
     handoff.files.retain(|file| !file.left_out && !is_no_news(file) && !was_local(file));
     if handoff.files.iter().any(|file| !paths::is_absolute(&file.path)) {
-        handoff.files.retain(|file| !paths::is_absolute(&file.path) || file.state == Some(ChangeState::Uncommitted));
+        handoff.files.retain(|file| !paths::is_absolute(&file.path) || file.is_uncommitted());
     }
     let count = handoff.files.len();
     handoff.files.order_by_key(|file| {
         (
-            file.state != Some(ChangeState::Uncommitted),
+            !file.is_uncommitted(),
             file.kept_lines.is_none() || paths::is_absolute(&file.path),
             file.path.starts_with('.') || is_test_file(&file.path),
             Reverse(file.kept_lines),
